@@ -1,0 +1,1 @@
+"""An exercise grader that tells each student what went wrong."""

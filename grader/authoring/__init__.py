@@ -1,0 +1,1 @@
+"""Help for the author of an assignment."""

@@ -1,0 +1,1 @@
+"""A whole class: from the course platform's download to its gradebook."""

@@ -1,0 +1,50 @@
+"""The `grader` command. Only the chosen command's module is imported, to keep a cold start short."""
+
+import argparse
+import importlib
+import io
+import sys
+from collections.abc import Sequence
+
+from grader.errors import Exit, GraderError, UsageError
+
+COMMANDS = {
+    "check": "grade one submission and write its report",
+    "batch": "grade a class",
+    "handout": "make what students or a platform need, with no solution in it",
+    "verify": "find the gaps in an assignment",
+    "new": "start an assignment",
+    "list": "show the bundled assignments",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a console may lack a letter of a student's name
+    parser = argparse.ArgumentParser(prog="grader", description="Grade exercises, and say what went wrong.")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary)
+        if words[:1] == [name]:
+            module = importlib.import_module(f"grader.commands.{name}")
+            module.configure(command)
+            command.set_defaults(run=module.run)
+    args = parser.parse_args(words)
+    try:
+        return int(args.run(args))
+    except UsageError as error:
+        print(f"grader: {error}", file=sys.stderr)
+        return Exit.USAGE
+    except (GraderError, OSError) as error:
+        print(f"grader: could not finish: {error}", file=sys.stderr)
+        return Exit.GRADER_ERROR
+    except KeyboardInterrupt:
+        return Exit.INTERRUPTED
+    except Exception:
+        import traceback
+
+        traceback.print_exc()
+        print("grader: this is a fault in the grader, not in anyone's work.", file=sys.stderr)
+        return Exit.GRADER_ERROR

@@ -1,0 +1,1 @@
+"""Takes submissions through sandbox and judge, as a pytest run."""

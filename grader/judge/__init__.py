@@ -1,0 +1,1 @@
+"""Key and observed values in, result out. Nothing here does I/O."""

@@ -1,0 +1,140 @@
+"""The result of grading one submission. Every output is a rendering of it.
+
+Messages are plain text in which `backticks` mark code. Any of them may hold a student's words.
+"""
+
+from collections.abc import Iterable
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from grader.sandbox.wire import Place, Plain
+
+FORMAT = 1
+
+Status = Literal["grader_error", "pending", "passed", "partial", "missing", "timeout", "error", "failed"]
+
+
+class Excerpt(Struct, frozen=True):
+    """Some of the student's own lines."""
+
+    start: Place
+    lines: list[str]
+    marked: int | None = None  # the failing line, numbered as `start.line` is
+
+
+class Example(Struct, frozen=True):
+    """The smallest failing case."""
+
+    case: int  # its index in the key
+    code: str  # can be pasted into Python
+    expected: list[str]  # more than one is a tie
+    got: str
+    value: Plain = None  # what `got` shows, for the figure
+    printed: str = ""
+    hidden: bool = False
+
+
+class GroupResult(Struct, frozen=True):
+    name: str
+    points: float
+    passed: bool
+
+
+class PartResult(Struct, frozen=True, kw_only=True):
+    name: str
+    status: Status
+    score: float
+    max_score: float
+    answer: str = ""  # as typed
+    message: str = ""
+    mistake: str | None = None
+    expected: str | None = None  # only when revealed
+    comment: str = ""  # a marker's
+
+
+class ExerciseResult(Struct, frozen=True, kw_only=True):
+    id: str
+    status: Status
+    score: float | None
+    max_score: float
+    pending: float = 0
+    mistakes: list[str] = []
+    carried: list[str] = []
+    message: str = ""
+    fix_first: list[str] = []  # failed exercises whose fault may be what fails this one
+    groups: list[GroupResult] = []
+    parts: list[PartResult] = []
+    example: Example | None = None
+    source: Excerpt | None = None
+    trace: list[Excerpt] = []  # an exception's frames, a line each, outermost first
+    printed: str = ""  # on practice cases
+    fingerprint: str = ""  # equal for submissions that fail in the same unnamed way
+    comment: str = ""  # a marker's
+
+
+class Note(Struct, frozen=True):
+    """Something about the submission as a whole, such as a statement that was skipped."""
+
+    message: str
+    source: Excerpt | None = None
+
+
+class Adjustment(Struct, frozen=True):
+    """A marker's change to the total."""
+
+    points: float
+    comment: str = ""
+
+
+class Result(Struct, frozen=True, kw_only=True):
+    format: int
+    assignment: str
+    student: str
+    score: float | None
+    max_score: float
+    pending: float
+    version: str
+    cases: Literal["all", "practice"]
+    confinement: str
+    exercises: list[ExerciseResult]
+    notes: list[Note] = []
+    printed: str = ""  # while the file was loading
+    adjustments: list[Adjustment] = []
+
+    @property
+    def lost_points(self) -> bool:
+        return self.score is None or points(self.score + self.pending) < self.max_score
+
+    def to_json(self) -> bytes:
+        return msgspec.json.format(msgspec.json.encode(self), indent=1) + b"\n"
+
+
+def points(amount: float) -> float:
+    """At most two decimals, and none where the amount is whole."""
+    rounded = round(amount + 1e-9, 2)
+    return int(rounded) if rounded == int(rounded) else rounded
+
+
+def status_of(score: float, max_score: float, pending: float = 0, otherwise: Status = "failed") -> Status:
+    """The first status that fits; `otherwise` says why nothing was earned."""
+    if pending:
+        return "pending"
+    if score >= max_score and (max_score > 0 or otherwise == "passed"):
+        return "passed"
+    return "partial" if score > 0 else otherwise
+
+
+def with_exercises(result: Result, exercises: Iterable[ExerciseResult]) -> Result:
+    """`result` with these exercises, and the totals that follow from them and its adjustments."""
+    exercises = list(exercises)
+    scores = [exercise.score for exercise in exercises if exercise.score is not None]
+    total = max(0.0, sum(scores) + sum(adjustment.points for adjustment in result.adjustments))
+    return msgspec.structs.replace(
+        result,
+        exercises=exercises,
+        score=points(total) if len(scores) == len(exercises) else None,
+        max_score=points(sum(exercise.max_score for exercise in exercises)),
+        pending=points(sum(exercise.pending for exercise in exercises)),
+    )

@@ -1,0 +1,98 @@
+"""The answer key's records: plain data, so that grading needs no reference."""
+
+from msgspec import Struct
+
+from grader.key.part_model import PartKey
+from grader.sandbox.wire import Plain, Routine
+
+FORMAT = 1
+
+
+class Text(Struct, frozen=True):
+    markdown: str
+    html: str
+
+
+class Hint(Struct, frozen=True):
+    """What a student is told about a named mistake."""
+
+    title: str
+    text: Text
+
+
+class Comparison(Struct, frozen=True):
+    tolerance: float | None = None
+    relative_tolerance: float | None = None
+    any_order: bool = False
+    extra_keys: bool = False
+
+
+class Case(Struct, frozen=True, array_like=True):
+    group: int
+    hidden: bool
+    inputs: dict[str, Plain]
+    accepted: list[Plain]  # the reference's answer first; more than one is a tie
+    figure_data: Plain = None
+
+
+class Group(Struct, frozen=True):
+    name: str
+    points: float
+
+
+class Form(Struct, frozen=True):
+    """One form of a mistake, as it shows in one exercise."""
+
+    mistake: str
+    credit: float
+    distance: int  # 0 if it lies in the exercise's own function; more, the further back in `uses`
+    wrong: dict[int, Plain]  # its output by case index, where that is not right; a crash is {"error": type}
+
+
+class Task(Struct, frozen=True, kw_only=True, tag_field="kind"):
+    id: str
+    title: str
+    prompt: Text
+    points: float
+    void: bool = False
+
+
+class FunctionKey(Task, frozen=True, kw_only=True, tag="function"):
+    routine: Routine
+    functions: list[str]  # those of `routine.names` that this exercise asks for
+    signatures: dict[str, str]  # as the reference has them: "entropy(y)"
+    comparison: Comparison
+    groups: list[Group]
+    cases: list[Case]  # practice cases first
+    forms: list[Form]
+    uses: dict[str, str]  # function name: the exercise that asks for it
+    figure: str | None = None  # a name in `Key.templates`
+
+
+class WrittenKey(Task, frozen=True, kw_only=True, tag="written"):
+    parts: list[PartKey]
+
+
+class Key(Struct, frozen=True, kw_only=True):
+    format: int
+    id: str
+    title: str
+    version: str  # hash of the assignment
+    introduction: Text
+    exercises: list[FunctionKey | WrittenKey]
+    hints: dict[str, Hint]  # by mistake id
+    packages: dict[str, list[str]]  # distribution: its top-level modules
+    preload: list[str]  # modules of those packages that the reference imports
+    memory_mb: int
+    files: dict[str, bytes]
+    templates: dict[str, str]  # figure templates, by path from the assignment's folder
+    starter: dict[str, str]  # solution.py and answers.yaml
+    share_written_answers: bool
+    practice: bool = False  # true once the hidden cases are taken out
+    lendable: dict[str, str] = {}  # function name: reference source that defines it
+    sources: dict[str, str] = {}  # absolute path of each file that the key was built from: its hash
+
+    @property
+    def function_names(self) -> list[str]:
+        """What the assignment asks students to define."""
+        return [name for task in self.exercises if isinstance(task, FunctionKey) for name in task.functions]

@@ -1,0 +1,1 @@
+"""Handouts for students, and autograding on outside platforms."""

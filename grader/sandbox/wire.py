@@ -1,0 +1,120 @@
+"""The messages between the grader and a child. Whatever a child sends is a student's word, no more."""
+
+from typing import Any, Literal, TypeAlias
+
+from msgspec import Struct
+
+# None, bool, int, float, str, a list of plain values, or a dict with one key that says what it stands for.
+# `values.py` has the list of those keys.
+Plain: TypeAlias = Any
+
+
+class Cell(Struct, frozen=True):
+    """A run of Python source: a whole file, or one cell of a notebook."""
+
+    text: str
+    number: int | None = None
+
+
+class Place(Struct, frozen=True):
+    file: str
+    line: int  # from 1, within the cell if there is one
+    cell: int | None = None
+
+    def __str__(self) -> str:
+        cell = "" if self.cell is None else f", cell {self.cell}"
+        return f"{self.file}{cell}, line {self.line}"
+
+
+class Routine(Struct, frozen=True, omit_defaults=True):
+    """How an exercise calls the student's code, and what it keeps of the outcome."""
+
+    call: str
+    names: list[str]  # what the expressions take from the submission
+    read: str | None = None
+    raises: list[str] = []
+    prints: bool = False
+    unchanged: list[str] = []
+    object: str | None = None
+    seconds: float = 1.0
+    room: int = 20_000  # the most items and characters that a value may hold
+
+
+class Load(Struct, frozen=True, tag=True):
+    """The first request: load a submission."""
+
+    main: str
+    modules: dict[str, list[Cell]]
+    allowed: list[str]  # top-level modules beside the standard library
+    preload: list[str]
+    names: list[str]  # to describe in the reply
+    lent: dict[str, str] = {}
+    skip: list[int] = []  # statements that stopped an earlier child
+    definitions_only: bool = False
+
+
+class Calls(Struct, frozen=True, tag=True):
+    """Any later request: cases to run, each as the index of its routine and its inputs."""
+
+    routines: list[Routine]
+    cases: list[tuple[int, dict[str, Plain]]]
+
+
+# Why code gave no value. The first four come from the child; the rest are seen from outside.
+Cause = Literal[
+    "exception", "syntax", "package", "input", "timeout", "waiting", "memory", "disk", "threads", "exit", "crash", "garbled", "skipped"
+]
+
+
+class Failure(Struct, frozen=True, omit_defaults=True):
+    cause: Cause
+    type: str = ""
+    text: str = ""
+    frames: list[Place] = []  # the student's own, outermost first
+
+
+class Outcome(Struct, frozen=True, omit_defaults=True, tag=True):
+    """What one case gave. An exception that the routine expects is both a value and a failure."""
+
+    value: Plain = None
+    failure: Failure | None = None
+    printed: str = ""
+
+
+class Definition(Struct, frozen=True):
+    place: Place | None  # None if it is not a function or class from the student's files
+    last_line: int
+    signature: str
+    empty: bool  # its body does nothing yet
+
+
+class Skipped(Struct, frozen=True):
+    """A top-level statement that did not run to its end."""
+
+    place: Place
+    failure: Failure
+    names: list[str] = []  # what it would have defined
+
+
+class Running(Struct, frozen=True, tag=True):
+    """Sent before a top-level statement that might not come back."""
+
+    statement: int
+    place: Place
+    names: list[str]
+
+
+class Loaded(Struct, frozen=True, tag=True):
+    definitions: dict[str, Definition] = {}
+    others: list[str] = []  # the student's other functions and classes; a method as `Class.method`
+    skipped: list[Skipped] = []
+    printed: str = ""
+
+
+class Ready(Struct, frozen=True, tag=True):
+    """Sent before any of the student's code has run, so it alone can be believed."""
+
+    confinement: str
+
+
+Reply = Ready | Running | Loaded | Outcome

@@ -1,0 +1,1 @@
+"""An assignment's YAML files, read into typed records."""

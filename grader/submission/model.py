@@ -1,0 +1,26 @@
+"""The records of what a student handed in."""
+
+from msgspec import Struct
+
+from grader.sandbox.wire import Cell
+
+
+class Files(Struct, frozen=True):
+    """A student's files, archives unpacked, by relative POSIX path."""
+
+    contents: dict[str, bytes]
+    left_out: dict[str, str] = {}  # path: why it was not read
+    problem: str | None = None  # why the work cannot be graded: a broken, oversized or climbing archive
+
+
+class Submission(Struct, frozen=True, kw_only=True):
+    student: str
+    main: str | None = None  # the solution's path among `modules`
+    modules: dict[str, list[Cell]] = {}  # by path from the solution's folder; a line keeps its number
+    data: dict[str, bytes] = {}  # the student's data files, for the child's working folder
+    answers: str | None = None  # the text of answers.yaml
+    no_code: str = ""  # to the student: why `main` is None
+    no_answers: str = ""  # to the student: why `answers` is None
+    notes: list[str] = []  # to the student: "Graded hw3.py, as there is no solution.py."
+    unused: dict[str, str] = {}  # path: why it plays no part in the grade
+    problem: str | None = None  # as in `Files`

@@ -1,0 +1,111 @@
+"""Fixtures that run the grader as its users do."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+pytest_plugins = ["pytester"]
+
+settings.register_profile(
+    "quick", max_examples=150, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def root():
+    return Path(__file__).parent.parent
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("GRADER_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def cli():
+    """Run the installed command: `cli("list", cwd=..., env={...})`."""
+    command = shutil.which("grader", path=Path(sys.executable).parent)
+
+    def run(*args, env=None, cwd=None):
+        return subprocess.run(
+            [command, *map(str, args)],
+            env={**os.environ, "PYTHONIOENCODING": "utf-8", **(env or {})},
+            cwd=cwd,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=300,
+        )
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def write():
+    """Make a folder of files from `{relative path: text or bytes}`, and return it."""
+
+    def make(folder, files):
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, content in files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return folder
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def grade(private_cache, write, tmp_path_factory):
+    """Grade a path or a dict of files with no command started; give result.json, its exercises by id."""
+    from grader.harness.grading import Grader, Options
+    from grader.key.store import load_key
+    from grader.submission.files import collect
+    from grader.submission.read import read_submission
+
+    graders = {}
+
+    def run(submission, assignment="decision-trees", reveal=False):
+        if (assignment, reveal) not in graders:
+            graders[assignment, reveal] = Grader(load_key(str(assignment)), Options(reveal=reveal))
+        grader = graders[assignment, reveal]
+        if isinstance(submission, dict):
+            submission = write(tmp_path_factory.mktemp("submission"), submission)
+        work = read_submission("student", collect(submission), grader.key.function_names)
+        result = json.loads(grader(work).to_json())
+        return {**result, "exercises": {exercise["id"]: exercise for exercise in result["exercises"]}}
+
+    yield run
+    for grader in graders.values():
+        grader.close()
+
+
+@pytest.fixture(scope="session")
+def tool():
+    """The path of an outside program. Without it a test is skipped, except in CI, where it fails."""
+
+    def find(*names):
+        for name in names:
+            if path := shutil.which(name):
+                return path
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{names[0]} is not on PATH")
+
+    return find
+
+
+@pytest.fixture(scope="module")
+def browser(tool):
+    from playwright.sync_api import sync_playwright
+
+    path = tool("chromium", "chromium-browser", "google-chrome")
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+        yield chromium
+        chromium.close()
