@@ -3,12 +3,12 @@
 import os
 from pathlib import Path
 
+import webencodings
+
 
 def to_text(data: bytes) -> str:
-    """The text of a file that a person saved, or "" if it is no text. Line ends stay as they are."""
-    from charset_normalizer import from_bytes
-
-    return str(from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100).best() or "")
+    """UTF-8, or what a byte-order mark says; any other byte becomes U+FFFD. Line ends stay as they are."""
+    return str(webencodings.decode(data, "utf-8")[0])
 
 
 def replace_file(path: Path, data: bytes) -> None:
