@@ -1,0 +1,82 @@
+"""The answer key's records for written parts. In each, a `right` of None means that it is withheld."""
+
+from msgspec import Struct
+
+
+class Slip(Struct, frozen=True, array_like=True):
+    """How a known mistake shows in one part."""
+
+    mistake: str
+    credit: float
+    values: list[float | str | list[float | None]]  # a wrong number, option or value per probe, for each form
+    always: bool = True  # no form of it gives the right answer here
+
+
+class BasePart(Struct, frozen=True, kw_only=True, tag_field="type", omit_defaults=True):
+    name: str
+    points: float
+
+
+class NumberKey(BasePart, frozen=True, kw_only=True, tag="number"):
+    right: float | None
+    places: int | None = None
+    tolerance: float | None = None
+    relative_tolerance: float | None = None
+    percent: bool = False
+    unit: str = ""
+    follows: str | None = None
+    slips: list[Slip] = []
+
+
+class ChoiceKey(BasePart, frozen=True, kw_only=True, tag="choice"):
+    options: dict[str, list[str]]  # each with its synonyms
+    right: list[str] | None
+    follows: str | None = None
+    slips: list[Slip] = []
+
+
+class NamesKey(BasePart, frozen=True, kw_only=True, tag="names"):
+    count: int
+    right: dict[str, list[str]] | None  # each with its synonyms
+    others: list[str] = []
+
+
+class Spelling(Struct, frozen=True, array_like=True):
+    """One way to write a symbol: a run of words, each in any of its forms. None stands for the index."""
+
+    symbol: int
+    words: tuple[tuple[str, ...] | None, ...]
+
+
+class Notation(Struct, frozen=True):
+    """The names that a formula may use."""
+
+    symbols: tuple[str, ...] = ()
+    indexed: tuple[bool, ...] = ()
+    spellings: tuple[Spelling, ...] = ()
+    running: tuple[str, ...] = ()  # names of a sum's index
+    members: tuple[tuple[str, ...], ...] = ()  # the names of each term of a sum that is written out
+    log_base: float | None = None
+
+
+class Probe(Struct, frozen=True, array_like=True):
+    """A point at which formulas are compared."""
+
+    terms: int
+    values: list[list[float]]  # by symbol: one number, or one per term; empty if it has no value here
+
+
+class FormulaKey(BasePart, frozen=True, kw_only=True, tag="formula"):
+    notation: Notation
+    right: str | None
+    probes: list[Probe] = []
+    values: list[float | None] = []  # of the right formula, at each probe
+    only_symbol: int | None = None  # where the right formula has just one, any letter may stand for it
+    slips: list[Slip] = []
+
+
+class TextKey(BasePart, frozen=True, kw_only=True, tag="text"):
+    rubric: str = ""
+
+
+PartKey = NumberKey | ChoiceKey | NamesKey | FormulaKey | TextKey
