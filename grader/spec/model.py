@@ -2,14 +2,20 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from grader.spec.parts import Part
 
 InputKind = Literal["plain", "array", "int array", "float array", "set", "tuple", "function"]
 CASE_FIELDS = ("expect", "raises")  # what a listed case may hold beside its inputs
+
+# Descriptions reach the author's editor through the JSON Schema.
+Id = Annotated[str, Meta(description="A unique name: letters and digits, with - _ or . between them.")]
+Title = Annotated[str, Meta(min_length=1, description="The heading that students see.")]
+Share = Annotated[float, Meta(ge=0, le=1)]
+Tolerance = Annotated[float, Meta(ge=0)]
 
 
 class Spec(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -17,75 +23,94 @@ class Spec(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 
 class Mistake(Spec, frozen=True, kw_only=True):
-    id: str
-    instead: dict[str, str | list[str]]
-    hint: str
-    title: str | None = None
-    credit: float = 0.0
+    """A known wrong way to solve a task. It is declared once and tried on every exercise."""
+
+    id: Id
+    instead: Annotated[
+        dict[str, str | Annotated[list[str], Meta(min_length=1)]],
+        Meta(description="A function of the reference: its stand-in from support, or a list of them."),
+    ]
+    hint: Annotated[str, Meta(min_length=1, description="What the student is told. Markdown with $math$.")]
+    title: Annotated[str | None, Meta(description="Its name in reports.")] = None
+    credit: Annotated[Share, Meta(description="The least share of the points that it keeps.")] = 0.0
 
 
 class Settings(Spec, frozen=True, kw_only=True):
     """assignment.yaml."""
 
-    id: str
-    title: str
-    reference: str
-    support: str | None = None
-    introduction: str = ""
-    packages: list[str] = []
-    files: list[str] = []
-    seed: int = 0
-    share_written_answers: bool = False
-    mistakes: list[Mistake] = []
+    id: Id
+    title: Title
+    reference: Annotated[str, Meta(description="Path of the model solution, from this folder.")]
+    support: Annotated[str | None, Meta(description="Path of the generators, mistakes and tie rules.")] = None
+    introduction: Annotated[str, Meta(description="Shown before the tasks. Markdown with $math$.")] = ""
+    packages: Annotated[list[str], Meta(description="Distributions that students may import.")] = []
+    files: Annotated[list[str], Meta(description="Data files that students and their code get.")] = []
+    seed: Annotated[int, Meta(ge=0, le=2**63 - 1, description="Picks the hidden cases. Keep it private.")] = 0
+    share_written_answers: Annotated[bool, Meta(description="Let handouts mark written answers.")] = False
+    mistakes: Annotated[list[Mistake], Meta(description="Known mistakes, to be named in reports.")] = []
 
 
 class Generate(Spec, frozen=True, kw_only=True, rename={"function": "with"}):
-    function: str
-    count: int = 8
+    """Cases drawn at random."""
+
+    function: Annotated[str, Meta(description="A support function from a numpy Generator to the inputs.")]
+    count: Annotated[int, Meta(ge=1, le=1000, description="Practice cases; as many again are hidden.")] = 8
 
 
 class Group(Spec, frozen=True, kw_only=True):
-    name: str
-    points: float
-    cases: list[dict[str, Any]] = []
-    generate: Generate | None = None
+    """Cases that earn their points together or not at all."""
+
+    name: Annotated[str, Meta(min_length=1, description="Shown to the student.")]
+    points: Annotated[float, Meta(ge=0, le=10_000, description="Earned if every case passes.")]
+    cases: Annotated[
+        list[dict[str, Any]], Meta(description="Practice cases: the inputs, and optionally expect or raises.")
+    ] = []
+    generate: Annotated[Generate | None, Meta(description="Random cases, both practice and hidden.")] = None
 
 
 class Limits(Spec, frozen=True, kw_only=True):
-    seconds: float = 1.0
-    memory_mb: int = 512
+    """What the student's code may use."""
+
+    seconds: Annotated[float, Meta(gt=0, le=600, description="CPU time for each call.")] = 1.0
+    memory_mb: Annotated[int, Meta(ge=16, le=65_536, description="Memory, in megabytes.")] = 512
 
 
 class Exercise(Spec, frozen=True, kw_only=True, tag_field="kind"):
-    id: str
-    title: str
-    prompt: str
-    credit: dict[str, float] = {}
-    void: bool = False
+    id: Id
+    title: Title
+    prompt: Annotated[str, Meta(description="The task. Markdown with $math$.")]
+    credit: Annotated[dict[str, Share], Meta(description="A mistake's id: its credit in this exercise.")] = {}
+    void: Annotated[bool, Meta(description="Give everyone full points.")] = False
 
 
 class FunctionExercise(Exercise, frozen=True, kw_only=True, tag="function"):
-    call: str
-    groups: list[Group]
-    inputs: dict[str, InputKind] = {}
-    tolerance: float | None = None
-    relative_tolerance: float | None = None
-    any_order: bool = False
-    extra_keys: bool = False
-    accept: str | None = None
-    read: str | None = None
-    raises: list[str] = []
-    prints: bool = False
-    unchanged: list[str] = []
-    object: str | None = None
-    uses: list[str] = []
-    figure: str | None = None
-    figure_data: str | None = None
-    limits: Limits = Limits()
+    """Code to write or to repair."""
+
+    call: Annotated[str, Meta(description="A Python expression over the student's names and the inputs.")]
+    groups: Annotated[list[Group], Meta(min_length=1, description="The cases, and what they earn.")]
+    inputs: Annotated[dict[str, InputKind], Meta(description="An input's name: how it is passed.")] = {}
+    tolerance: Annotated[Tolerance | None, Meta(description="Largest absolute error in a number.")] = None
+    relative_tolerance: Annotated[Tolerance | None, Meta(description="Largest error as a share.")] = None
+    any_order: Annotated[bool, Meta(description="The outermost sequence may be in any order.")] = False
+    extra_keys: Annotated[bool, Meta(description="Dicts may hold keys that were not asked for.")] = False
+    accept: Annotated[str | None, Meta(description="A support function that lists every right answer.")] = (
+        None
+    )
+    read: Annotated[str | None, Meta(description="An expression over `result`, judged in its place.")] = None
+    raises: Annotated[list[str], Meta(description="Exceptions that can be a right answer.")] = []
+    prints: Annotated[bool, Meta(description="Judge the printed text in place of the result.")] = False
+    unchanged: Annotated[list[str], Meta(description="Inputs that the call must not change.")] = []
+    object: Annotated[str | None, Meta(description="Names the value of `call` for a case's `steps`.")] = None
+    uses: Annotated[list[str], Meta(description="Earlier exercises' functions that this one builds on.")] = []
+    figure: Annotated[str | None, Meta(description="Path of an SVG template for the failing case.")] = None
+    figure_data: Annotated[str | None, Meta(description="A support function for the figure's `data`.")] = None
+    limits: Annotated[Limits, Meta(description="Time and memory for the student's code.")] = Limits()
 
 
 class WrittenExercise(Exercise, frozen=True, kw_only=True, tag="written"):
-    parts: dict[str, Part]
+    """Questions that are answered in answers.yaml."""
+
+    parts: Annotated[dict[str, Part], Meta(description="The questions, by name.")]
 
 
 class Origin(Struct, frozen=True):

@@ -1,0 +1,147 @@
+"""The rules for a function exercise's fields that can be checked without running anything."""
+
+import ast
+import keyword
+import warnings
+from typing import Any
+
+from grader.spec.model import CASE_FIELDS, FunctionExercise, InputKind
+from grader.spec.problems import Place, Problems, closest, quote, suggest
+
+STEPS = "steps"
+MAX_CASES = 10_000
+
+
+def _parse(source: str, mode: str) -> ast.AST:
+    """Raises SyntaxError."""
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            compile(source.strip(), "<spec>", mode)  # finds what the parser lets by, such as `yield`
+            return ast.parse(source.strip(), mode=mode)
+    except (ValueError, RecursionError, MemoryError) as error:
+        raise SyntaxError(str(error) or "too deeply nested") from None
+
+
+def names_in(expression: str) -> set[str] | None:
+    """None if the expression does not parse."""
+    try:
+        return {node.id for node in ast.walk(_parse(expression, "eval")) if isinstance(node, ast.Name)}
+    except SyntaxError:
+        return None
+
+
+def check_function(exercise: FunctionExercise, problems: Problems) -> None:
+    _check_python(exercise.call, "eval", ("call",), problems)
+    if exercise.read is not None:
+        _check_python(exercise.read, "eval", ("read",), problems)
+    for name in exercise.inputs:
+        _check_name(name, ("inputs", name), problems)
+        if name in CASE_FIELDS or (name == STEPS and exercise.object):
+            problems.add(("inputs", name), f"in a case, `{name}` has its own meaning. Rename this input.")
+    if exercise.object is not None:
+        _check_name(exercise.object, ("object",), problems)
+    for index, name in enumerate(exercise.raises):
+        _check_name(name, ("raises", index), problems)
+    for index, name in enumerate(exercise.unchanged):
+        if name not in exercise.inputs and problems.is_readable(("inputs",)):
+            problems.add(("unchanged", index), f"{quote(name)} is no input. {suggest(name, exercise.inputs)}")
+    if exercise.figure_data and exercise.figure is None and problems.is_readable(("figure",)):
+        problems.add(("figure_data",), "`figure_data` is for a `figure`, and this exercise has none.")
+    _check_groups(exercise, problems)
+
+
+def _check_groups(exercise: FunctionExercise, problems: Problems) -> None:
+    names: set[str] = set()
+    total = 0
+    for index, group in enumerate(exercise.groups):
+        place = ("groups", index)
+        if group is None:
+            continue
+        if group.name in names:
+            problems.add(
+                (*place, "name"), f"another group is named {quote(group.name)}. Choose another name."
+            )
+        names.add(group.name)
+        if not group.cases and not group.generate and problems.is_readable((*place, "generate")):
+            problems.add((*place, "cases"), "this group has no case. Give it `cases`, `generate` or both.")
+        total += len(group.cases) + (2 * group.generate.count if group.generate else 0)
+        for number, case in enumerate(group.cases):
+            if not problems.is_full and problems.is_readable(("inputs",)):
+                _check_case(exercise, case, (*place, "cases", number), problems)
+    if total > MAX_CASES:
+        problems.add(("groups",), f"an exercise may have {MAX_CASES:,} cases, and this one has {total:,}.")
+
+
+def _check_case(exercise: FunctionExercise, case: dict[str, Any], place: Place, problems: Problems) -> None:
+    needed = [*exercise.inputs, *([STEPS] if exercise.object else [])]
+    lacking = [name for name in needed if name not in case]
+    for name in case:
+        if name in needed or name in CASE_FIELDS:
+            continue
+        if meant := closest(name, [*lacking, *CASE_FIELDS]):
+            advice = f"Did you mean `{meant}`?"
+            lacking = [other for other in lacking if other != meant]
+        elif name == STEPS:
+            advice = "For steps, name the value of `call` with `object`."
+        else:
+            advice = "Add it there, or delete it here."
+        problems.add((*place, name), f"{quote(name)} is not among `inputs`. {advice}")
+    for name in lacking:
+        problems.add(place, f"this case lacks `{name}`. Give every input a value.")
+    if "raises" in case:
+        if "expect" in case:
+            problems.add(place, "a case has `expect` or `raises`, not both.")
+        if case["raises"] not in exercise.raises and problems.is_readable(("raises",)):
+            name = str(case["raises"])
+            problems.add(
+                (*place, "raises"), f"{quote(name)} must also be in the exercise's own `raises` list."
+            )
+    for name, kind in exercise.inputs.items():
+        if name in case:
+            _check_input(case[name], kind, (*place, name), problems)
+    if exercise.object and STEPS in case:
+        if not isinstance(case[STEPS], list) or not case[STEPS]:
+            problems.add((*place, STEPS), "`steps` must be a list of Python lines.")
+        else:
+            for number, step in enumerate(case[STEPS]):
+                _check_python(step, "exec", (*place, STEPS, number), problems)
+
+
+def _check_input(value: object, kind: InputKind, place: Place, problems: Problems) -> None:
+    if kind == "function":
+        _check_python(value, "eval", place, problems)
+    elif kind in ("set", "tuple") and not isinstance(value, list):
+        problems.add(place, f"write a {kind} as a list, such as `[1, 2]`.")
+    elif kind in ("array", "int array", "float array") and _shape(value, kind, place, problems) is None:
+        problems.add(place, "the rows of an array must be equally long. For uneven lists, use `plain`.")
+
+
+def _shape(value: object, kind: InputKind, place: Place, problems: Problems) -> tuple[int, ...] | None:
+    """None for uneven rows. An item that the array would change is a problem."""
+    if isinstance(value, list):
+        shapes = {_shape(item, kind, (*place, index), problems) for index, item in enumerate(value)} or {()}
+        inner = shapes.pop()
+        return None if shapes or inner is None else (len(value), *inner)
+    whole = isinstance(value, int) or (isinstance(value, float) and value.is_integer())
+    if kind == "int array" and not whole:
+        problems.add(place, f"an `int array` holds whole numbers, not {quote(str(value))}.")
+    elif kind == "float array" and not isinstance(value, int | float):
+        problems.add(place, f"a `float array` holds numbers, not {quote(str(value))}.")
+    return ()
+
+
+def _check_name(name: str, place: Place, problems: Problems) -> None:
+    if not name.isidentifier() or keyword.iskeyword(name):
+        problems.add(place, f"{quote(name)} cannot be a name in Python. Use letters, digits and `_`.")
+
+
+def _check_python(source: object, mode: str, place: Place, problems: Problems) -> None:
+    if not isinstance(source, str):
+        problems.add(place, "this must be Python source, as text. Put it in quotes.")
+        return
+    try:
+        _parse(source, mode)
+    except SyntaxError as error:
+        what = "a Python expression" if mode == "eval" else "a line of Python"
+        problems.add(place, f"{quote(source)} is not {what}: {error.msg}.")
