@@ -1,0 +1,145 @@
+"""Read a Jupyter or Colab notebook: its code in an order that runs, and the files that it writes."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from grader.disk import to_text
+from grader.sandbox.wire import Cell
+from grader.submission import outline
+from grader.submission.listing import Unreadable
+from grader.submission.magics import cell_magic, plain_python
+from grader.submission.names import LIMITS, MB, kind_of, safe_path
+
+MAX_CELLS = 5_000
+SKIP_TAG = "grader-skip"
+_SKIP_LINE = r"(?i)\s*#\s*grader:\s*skip\b"
+
+
+class Notebook(Struct, frozen=True):
+    cells: list[Cell]
+    written: dict[str, list[Cell]]  # what `%%writefile` cells make, by path from the notebook's folder
+
+
+class _Metadata(Struct):
+    tags: Any = None
+
+
+class _SavedCell(Struct):
+    """Outputs are not named here, so the decoder passes over them and builds nothing."""
+
+    cell_type: str = "code"
+    source: str | list[str] | None = None
+    execution_count: int | str | None = None
+    metadata: _Metadata | None = None
+
+
+class _Saved(Struct):
+    cells: list[_SavedCell]
+
+
+def read_notebook(data: bytes) -> Notebook:
+    """Cells are numbered from 1 as they stand on the page, text cells included. Raises Unreadable."""
+    try:
+        saved = msgspec.json.decode(to_text(data), type=_Saved).cells
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise Unreadable(f"it is damaged, or is not a notebook ({error})") from None
+    if len(saved) > MAX_CELLS:
+        raise Unreadable(f"it has more than the limit of {MAX_CELLS:,} cells")
+    cells, counts = [], {}
+    for number, cell in enumerate(saved, 1):
+        tags = cell.metadata and cell.metadata.tags
+        if cell.cell_type == "code" and not (isinstance(tags, list) and SKIP_TAG in tags):
+            cells.append(Cell("".join(cell.source or ""), number))
+            if isinstance(cell.execution_count, int) and cell.execution_count > 0:
+                counts[number] = cell.execution_count
+    if sum(len(cell.text) for cell in cells) > LIMITS["code"].each:
+        raise Unreadable(f"its code is larger than the limit of {LIMITS['code'].each // MB} MB")
+    # A count that occurs twice shows that the kernel was restarted, and then counts say nothing of order.
+    return from_cells(cells, counts if len(set(counts.values())) == len(counts) else {})
+
+
+def from_cells(raw: Sequence[Cell], counts: dict[int, int]) -> Notebook:
+    """The notebook that these cells make, as typed. `counts` says when each one last ran, by its number."""
+    code: list[Cell] = []
+    writes: dict[str, list[Cell]] = defaultdict(list)
+    appends: dict[str, list[Cell]] = defaultdict(list)
+    for cell in raw:
+        source = outline.unix_lines(cell.text)
+        if not source.strip() or re.match(_SKIP_LINE, source):
+            continue
+        magic, start = cell_magic(source)
+        body = "".join(source.split("\n", start)[start:])
+        if not magic:
+            code.append(Cell(plain_python("\n" * start + body), cell.number))
+        elif magic[0] in ("writefile", "file") and (path := _target(magic[1:])):
+            head = "" if kind_of(path) == "data" else "\n" * start
+            made = Cell(head + body.removesuffix("\n") + "\n", cell.number)
+            (appends if {"-a", "--append"} & set(magic) else writes)[path].append(made)
+    written = {path: _by_run(writes[path], counts)[-1:] + appends[path] for path in [*writes, *appends]}
+    return Notebook(_in_running_order(code, counts), written)
+
+
+def _target(arguments: list[str]) -> str | None:
+    name = next((word for word in arguments if not word.startswith("-")), "")
+    path = safe_path(name)
+    return safe_path(posixpath.basename(name.replace("\\", "/"))) if path is None else path
+
+
+def _by_run(cells: list[Cell], counts: dict[int, int]) -> list[Cell]:
+    """In the order in which they ran, if all of them did."""
+    if all(cell.number in counts for cell in cells):
+        return sorted(cells, key=lambda cell: counts[cell.number or 0])
+    return cells
+
+
+def _in_running_order(cells: list[Cell], counts: dict[int, int]) -> list[Cell]:
+    """The page's order, but a cell comes after the definitions that it replaced and those that it needs.
+
+    Sorting by execution count alone would put an import cell that was run again after all that needs it.
+    """
+    definers: dict[str, list[Cell]] = defaultdict(list)
+    providers: dict[str, Cell] = {}
+    needs: dict[Cell, set[str]] = {}
+    gives: dict[Cell, set[str]] = {}
+    for cell in cells:
+        blocks = outline.blocks(cell.text)
+        names = {name for block in blocks for name in outline.defined(block)}
+        for name in sorted(names):
+            definers[name].append(cell)
+        gives[cell] = names.union(*map(outline.imported, blocks))
+        needs[cell] = set().union(*map(outline.needed, blocks)) - gives[cell]
+        providers.update((name, cell) for name in gives[cell] - providers.keys())
+    replaced: dict[Cell, list[Cell]] = defaultdict(list)
+    for rivals in definers.values():
+        for earlier, later in pairwise(_by_run(rivals, counts)):
+            replaced[later].append(earlier)
+
+    ordered: list[Cell] = []
+    known: set[str] = set()
+    seen: set[Cell] = set()
+
+    def before(cell: Cell) -> Iterator[Cell]:
+        yield from replaced[cell]
+        yield from (
+            providers[name] for name in sorted(needs[cell]) if name in providers and name not in known
+        )
+
+    path: list[tuple[Cell | None, Iterator[Cell]]] = [(None, iter(cells))]
+    while path:
+        current, waiting = path[-1]
+        if following := next((cell for cell in waiting if cell not in seen), None):
+            seen.add(following)
+            path.append((following, before(following)))
+            continue
+        path.pop()
+        if current:
+            ordered.append(current)
+            known |= gives[current]
+    return ordered

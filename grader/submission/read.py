@@ -1,0 +1,207 @@
+"""Find the solution, its modules and data, and the answers among a student's files."""
+
+import posixpath
+from collections.abc import Mapping, Sequence
+
+from grader.disk import to_text
+from grader.sandbox.wire import Cell
+from grader.submission import outline
+from grader.submission.choose import Candidate, Source, answer_candidates, best, code_candidates
+from grader.submission.listing import LINK, TOO_MANY, Unreadable
+from grader.submission.model import Files, Submission
+from grader.submission.names import LIMITS, MB, Kind, kind_of, split_name
+
+SOLUTION, ANSWERS = "solution.py", "answers.yaml"
+
+
+def read_submission(
+    student: str, files: Files, function_names: Sequence[str], starter: Mapping[str, str] | None = None
+) -> Submission:
+    """With the key's `starter`, code that the assignment supplied is not taken for the student's work."""
+    if files.problem:
+        unused = {**dict.fromkeys(files.contents, "the submission could not be read"), **files.left_out}
+        why = files.problem
+        return Submission(student=student, no_code=why, no_answers=why, unused=unused, problem=why)
+    starter = starter or {}
+    unread = dict(files.left_out)
+    code, answers, data = _sources(files.contents, function_names, unread)
+    notes: list[str] = []
+
+    main, no_code = _solution(code, function_names, starter.get(SOLUTION, ""), notes)
+    if main is None and not no_code:
+        no_code = _absent(SOLUTION, ("code", "notebook"), files, unread)
+    folder = main.folder if main else ""
+    sheet, no_answers = _answers(answers, folder, starter.get(ANSWERS, ""), notes)
+    if sheet is None and not no_answers:
+        no_answers = _absent(ANSWERS, ("answers",), files, unread)
+    if main:
+        notes += [f"`{path}` was not read: {unread[path]}." for path in _missed(main, unread)[:5]]
+
+    modules = _modules(main, code) if main else []
+    data = {path: content for path, content in data.items() if main and path.startswith(folder)}
+    used = {source.notebook or source.path for source in [*modules, sheet] if source} | data.keys()
+    unused = {path: "it is not the solution, its modules or the answers" for path in files.contents}
+    return Submission(
+        student=student,
+        main=main.path.removeprefix(folder) if main else None,
+        modules={source.path.removeprefix(folder): source.cells for source in modules},
+        data={path.removeprefix(folder): content for path, content in data.items()},
+        answers=sheet.text if sheet else None,
+        no_code=no_code,
+        no_answers=no_answers,
+        notes=notes,
+        unused={path: why for path, why in (unused | unread).items() if path not in used},
+    )
+
+
+def _sources(
+    contents: Mapping[str, bytes], function_names: Sequence[str], unread: dict[str, str]
+) -> tuple[list[Source], list[Source], dict[str, bytes]]:
+    """The code, the possible answers and the data. A notebook that cannot be read is added to `unread`."""
+    code, answers, data = [], [], {}
+    room = LIMITS["code"].total  # for the code of all the notebooks
+    for path, content in contents.items():
+        kind = kind_of(path)
+        if kind == "notebook":
+            from grader.submission.notebook import read_notebook
+
+            try:
+                if room < 0:
+                    raise Unreadable(f"at most {LIMITS['code'].total // MB} MB of notebooks' code is read")
+                notebook = read_notebook(content)
+            except Unreadable as error:
+                unread[path] = str(error)
+                continue
+            code.append(Source(path, notebook.cells))
+            room -= len(code[-1].text)
+            for name, cells in notebook.written.items():
+                written = Source(posixpath.join(posixpath.dirname(path), name), cells, path)
+                room -= len(written.text)
+                if kind_of(name) == "data":
+                    data[written.path] = "".join(cell.text for cell in cells).encode()
+                else:
+                    (answers if kind_of(name) == "answers" else code).append(written)
+        elif kind == "data" and not _is_code_as_text(path, content, function_names):
+            data[path] = content
+        else:
+            source = Source(path, [Cell(outline.unix_lines(to_text(content)))])
+            (answers if kind == "answers" else code).append(source)
+    # An archive can hold both `a` and `a/b`, which no folder can.
+    folders = {path[:end].lower() for path in data for end, mark in enumerate(path) if mark == "/"}
+    return code, answers, {path: content for path, content in data.items() if path.lower() not in folders}
+
+
+def _is_code_as_text(path: str, content: bytes, function_names: Sequence[str]) -> bool:
+    stem, extension = split_name(path)
+    if extension not in ("txt", "") or stem == "readme" or len(content) > LIMITS["code"].each:
+        return False
+    text = "\n" + to_text(content)
+    return any(f"\n{word} {name}" in text for name in function_names for word in ("def", "class"))
+
+
+def _solution(
+    code: list[Source], names: Sequence[str], starter: str, notes: list[str]
+) -> tuple[Source | None, str]:
+    if not code:
+        return None, ""
+    if len(code) == 1:
+        main, rivals = code[0], []
+    else:
+        candidates = code_candidates(code, names, starter)
+        leaders = best(candidates)
+        if len(leaders) > 1:
+            return None, _ambiguous(SOLUTION, leaders)
+        main = leaders[0].source
+        rivals = _rivals(leaders[0], candidates)
+    if names:
+        notes += _explain(main, rivals, SOLUTION)
+    return main, ""
+
+
+def _answers(sheets: list[Source], folder: str, starter: str, notes: list[str]) -> tuple[Source | None, str]:
+    if len(sheets) == 1 and "answer" in split_name(sheets[0].path)[0]:
+        sheet, rivals = sheets[0], []
+    elif candidates := answer_candidates(sheets, folder, starter):
+        leaders = best(candidates)
+        if len(leaders) > 1 and leaders[0].work:
+            return None, _ambiguous(ANSWERS, leaders)
+        sheet, rivals = leaders[0].source, _rivals(leaders[0], candidates)
+    else:
+        return None, ""
+    notes += _explain(sheet, rivals, ANSWERS)
+    return sheet, ""
+
+
+def _rivals(chosen: Candidate, candidates: list[Candidate]) -> list[Candidate]:
+    """The files passed over that the student may have meant."""
+    return [one for one in candidates if not one.work.items() <= chosen.work.items()]
+
+
+def _explain(chosen: Source, rivals: list[Candidate], expected: str) -> list[str]:
+    if rivals:
+        others = _listed([one.source.label for one in rivals])
+        return [f"Graded {chosen.label}, not {others}. If that is the wrong one, remove it."]
+    if posixpath.basename(chosen.path) == expected:
+        return []
+    return [f"Graded {chosen.label} as your `{expected}`."]
+
+
+def _ambiguous(expected: str, leaders: list[Candidate]) -> str:
+    labels = _listed([one.source.label for one in leaders])
+    if not leaders[0].work and leaders[0].rank[0] == 2:
+        return (
+            f"There is no `{expected}`, and none of {labels} has a function that the tasks ask for. "
+            f"Name your file `{expected}`."
+        )
+    return f"It is not clear which file to grade: {labels}. Hand in only one, named `{expected}`."
+
+
+def _absent(expected: str, kinds: tuple[Kind, ...], files: Files, unread: Mapping[str, str]) -> str:
+    for path, why in unread.items():
+        name = posixpath.basename(path)
+        if not name.startswith(".") and (kind_of(path) in kinds or name.startswith(expected[:6])):
+            return f"`{path}` was not read: {why}. Hand in your work as a plain `{expected}`."
+    present = [f"`{path}`" for path in files.contents]
+    present += [
+        f"`{path}` ({why})" for path, why in unread.items() if why.startswith(("it is a doc", "only"))
+    ]
+    found = f" What was handed in: {_listed(present)}." if present and "code" in kinds else ""
+    return f"There is no `{expected}`.{found} Put your work in a file with that name."
+
+
+def _missed(main: Source, unread: Mapping[str, str]) -> list[str]:
+    """What was not read, though the grade could have turned on it."""
+    return [
+        path
+        for path, why in unread.items()
+        if not (name := posixpath.basename(path)).startswith(".")
+        and why not in (TOO_MANY,)
+        and (kind_of(path) in ("code", "notebook") or (why == LINK and name in main.text))
+    ]
+
+
+def _modules(main: Source, code: list[Source]) -> list[Source]:
+    """The solution and the modules beside it that it names, directly or through one another."""
+    siblings = {
+        source.path: source
+        # Running a notebook writes its files over those of the same name.
+        for source in sorted(code, key=lambda source: source.notebook == (main.notebook or main.path))
+        if source.path.startswith(main.folder) and source.path.endswith(".py") and source.path != main.path
+    }
+    by_name: dict[str, list[Source]] = {}
+    for path, source in siblings.items():
+        name = posixpath.basename(path.removesuffix(".py").removesuffix("/__init__"))
+        by_name.setdefault(name, []).append(source)
+    modules = [main]
+    for module in modules:
+        if not by_name:
+            break
+        for name in sorted(outline.words("\n".join(outline.blocks(module.text))) & by_name.keys()):
+            modules += by_name.pop(name)
+    return modules
+
+
+def _listed(items: list[str], most: int = 6) -> str:
+    if len(items) > most:
+        items = [*items[:most], f"{len(items) - most} more"]
+    return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else items[0]
