@@ -1,0 +1,1 @@
+perfect: {score: 96, pending: 4}

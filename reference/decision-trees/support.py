@@ -1,0 +1,492 @@
+"""Tie rules, case generators, figure data and known mistakes for the decision-trees assignment."""
+
+import math
+from collections import Counter
+from itertools import pairwise, product
+
+import numpy as np
+import solution
+
+TIE = 1e-4  # gains this close are equal
+MARGIN = 2e-3  # generated gains are equal or this far apart, so no rounding can reorder them
+
+# Stand-ins replace the reference's functions by name; these stay the real ones.
+true_entropy = solution.entropy
+true_best_split = solution.best_split
+true_fit_tree = solution.fit_tree
+
+
+# Every right answer
+
+
+def between(values):
+    return [(low + high) / 2 for low, high in pairwise(values)]
+
+
+def midpoints(column):
+    return between(sorted(set(column)))
+
+
+def gains(X, y, thresholds=midpoints):
+    """The gain of every candidate, by `(feature, threshold)`."""
+    found, labels = {}, y.tolist()
+    for feature, column in enumerate(X.T.tolist()):
+        for threshold in thresholds(column):
+            left = [label for value, label in zip(column, labels, strict=True) if value <= threshold]
+            right = [label for value, label in zip(column, labels, strict=True) if value > threshold]
+            found[feature, threshold] = solution.information_gain(labels, left, right)
+    return found
+
+
+def right_splits(X, y, tie=TIE):
+    """Each split with the highest gain, and None where there is nothing to gain."""
+    found = gains(X, y)
+    best = max(found.values(), default=0)
+    splits = [split for split, gain in found.items() if gain >= best - tie]
+    return [*splits, None] if best <= tie else splits
+
+
+def right_predictions(X, y, points, depth=2, tie=TIE):
+    """What each right tree predicts: any tied split, either side for a point on it, any tied majority."""
+    counts = Counter(y.tolist())
+    found = set()
+    for split in right_splits(X, y, tie) if depth > 0 and len(counts) > 1 else [None]:
+        if split is None:
+            found |= {(label,) * len(points) for label in counts if counts[label] == max(counts.values())}
+            continue
+        feature, threshold = split
+        left, at = X[:, feature] <= threshold, points[:, feature]
+        sides = [right_predictions(X[side], y[side], points, depth - 1, tie) for side in (left, ~left)]
+        for (below, above), goes_left in product(product(*sides), (at <= threshold, at < threshold)):
+            found.add(tuple(np.where(goes_left, below, above).tolist()))
+    return sorted(found)
+
+
+# Generators. Each draws again until its case has one right answer and shows the mistakes that it is for.
+
+
+def labels_of(rng, classes):
+    """Each class a different number of times, so that none has the share that another has."""
+    counts = rng.choice(np.arange(1, 10), len(classes), replace=False)
+    return rng.permutation(np.repeat(classes, counts))
+
+
+def mixed_labels(rng, classes):
+    """More entropy than any formula for two classes can give."""
+    while true_entropy(y := labels_of(rng, classes)) < 1.1:
+        pass
+    return y
+
+
+def two_classes(rng):
+    return {"y": labels_of(rng, [0, 1])}
+
+
+def more_classes(rng):
+    return {"y": mixed_labels(rng, np.arange(rng.integers(3, 6)))}
+
+
+def skipped_classes(rng):
+    return {"y": mixed_labels(rng, rng.choice(np.arange(1, 20), 3, replace=False))}
+
+
+def uneven_split(rng, classes, pure_side=False):
+    """A split on which each wrong formula for the gain is wrong."""
+    while True:
+        parent = labels_of(rng, classes)
+        cut = rng.integers(2, len(parent))
+        left, right = parent[:cut], parent[cut:]
+        whole, low, high = (true_entropy(labels) for labels in (parent, left, right))
+        gain = solution.information_gain(parent, left, right)
+        apart = min(gain, abs(low - high), abs(whole - 1), abs(whole - 2 * gain)) > 0.02
+        if apart and len(left) != len(right) and (min(low, high) == 0) == pure_side:
+            return {"parent": parent, "left": left, "right": right}
+
+
+def two_class_split(rng):
+    return uneven_split(rng, [0, 1])
+
+
+def three_class_split(rng):
+    return uneven_split(rng, [0, 1, 2])
+
+
+def split_with_pure_side(rng):
+    return uneven_split(rng, [0, 1], pure_side=True)
+
+
+def measurements(rng, count):
+    return np.sort(rng.choice(np.arange(-30, 100), count, replace=False)) / 10
+
+
+def jumbled(rng, values, rows):
+    """A column in which no row repeats the one above it."""
+    return values[np.cumsum(rng.integers(1, len(values), rows)) % len(values)]
+
+
+def stands_out(scores):
+    """Whether one score is clearly the highest."""
+    top = sorted(scores)[-2:]
+    return len(top) == 1 or top[1] - top[0] > MARGIN
+
+
+def clear_cut(X, y):
+    """Whether the best split, the worst, and the first feature's best are each beyond doubt."""
+    found = gains(X, y)
+    first = [gain for (feature, _), gain in found.items() if feature == 0] or [0]
+    worst = [-gain for gain in found.values()]
+    return min(found.values()) > MARGIN and all(map(stands_out, (found.values(), worst, first)))
+
+
+def shows_unsorted(X, y):
+    """Whether midpoints of neighbouring rows lead to one split, a wrong one, with `<` as with `<=`."""
+    found = gains(X, y, between)
+    on_value = any(
+        abs(X[:, feature] - threshold).min() < TIE for feature, threshold in found if np.ptp(X[:, feature])
+    )
+    return not on_value and stands_out(found.values()) and max(found, key=found.get) not in right_splits(X, y)
+
+
+def sorted_rows(rng):
+    while True:
+        X, y = measurements(rng, 5)[:, None], rng.integers(0, 3, 5)
+        if clear_cut(X, y):
+            return {"X": X, "y": y}
+
+
+def shuffled_rows(rng):
+    while True:
+        X, y = jumbled(rng, measurements(rng, 4), 7)[:, None], rng.integers(0, 2, 7)
+        if clear_cut(X, y) and shows_unsorted(X, y):
+            return {"X": X, "y": y}
+
+
+def several_features(rng):
+    while True:
+        X = np.column_stack([jumbled(rng, measurements(rng, count), 7) for count in (3, 4)])
+        y = rng.integers(0, 3, 7)
+        if clear_cut(X, y) and right_splits(X, y)[0][0] == 1 and shows_unsorted(X, y):
+            return {"X": X, "y": y}
+
+
+def one_constant_feature(rng):
+    while True:
+        X = np.column_stack([measurements(rng, 1).repeat(5), np.sort(measurements(rng, 5))])
+        y = rng.integers(0, 2, 5)
+        if clear_cut(X, y):
+            return {"X": X, "y": y}
+
+
+def grid_beside(X):
+    """Points a quarter to each side of X's whole numbers, so that none lies on a value or a midpoint."""
+    axes = [
+        [at for low, high in pairwise(sorted(set(column))) for at in (low + 0.25, high - 0.25)]
+        for column in X.T
+    ]
+    return np.array(list(product(*axes)))
+
+
+def tree_case(rng, draw, wanted):
+    """Rows from `draw`, shuffled, for which no depth has a tie and a stump is wrong."""
+    while True:
+        X, y = draw()
+        points, by_depth = grid_beside(X), {}
+        for depth in (1, 2, 3, math.inf):
+            by_depth[depth], *others = right_predictions(X, y, points, depth, MARGIN)
+            if others:
+                break
+        else:
+            if by_depth[1] != by_depth[2] and wanted(X, y, by_depth):
+                order = rng.permutation(len(y))
+                return {"X": X[order], "y": y[order], "points": points}
+
+
+def whole_numbers(rng, count):
+    return np.sort(rng.choice(np.arange(13.0), count, replace=False))
+
+
+def stripes(rng, count, classes):
+    """One feature whose label changes at every value, which is more than two levels can always follow."""
+
+    def draw():
+        repeats = rng.integers(1, 4, count)
+        labels = jumbled(rng, np.arange(classes), count)
+        return whole_numbers(rng, count).repeat(repeats)[:, None], labels.repeat(repeats)
+
+    def wanted(X, y, by_depth):
+        return by_depth[2] != by_depth[3] and len(set(by_depth[2])) == classes
+
+    return tree_case(rng, draw, wanted)
+
+
+def tree_on_a_line(rng):
+    return stripes(rng, 4, classes=2)
+
+
+def tree_of_three_classes(rng):
+    return stripes(rng, 4, classes=3)
+
+
+def tree_in_a_plane(rng):
+    def draw():
+        grid = np.array(list(product(whole_numbers(rng, 3), whole_numbers(rng, 3))))
+        return rng.permutation(grid)[:7], rng.integers(0, 2, 7)
+
+    def uses_both_features(X, y, by_depth):
+        table = np.reshape(by_depth[2], (4, 4))
+        return np.ptp(table, axis=0).any() and np.ptp(table, axis=1).any()
+
+    return tree_case(rng, draw, uses_both_features)
+
+
+def tree_with_equal_rows(rng):
+    def draw():
+        return whole_numbers(rng, 3).repeat(3)[:, None], rng.integers(0, 3, 9)
+
+    def has_stuck_child(X, y, by_depth):
+        left = X[:, 0] <= right_splits(X, y)[0][1]
+        return any(len(set(y[side])) > 1 and not np.ptp(X[side]) for side in (left, ~left))
+
+    return tree_case(rng, draw, has_stuck_child)
+
+
+# Figures
+
+
+def split_figure(X, y):
+    """For each feature, its candidates as `[threshold, gain]`."""
+    found = gains(X, y)
+    return [
+        [[at, max(gain, 0)] for (f, at), gain in found.items() if f == feature]
+        for feature in range(X.shape[1])
+    ]
+
+
+def region_figure(X, y, points):
+    """The plotted range of each feature, and around each point a cell that reaches halfway to the next."""
+    ranges, cells = [], []
+    for seen, asked in zip(X.T.tolist(), points.T.tolist(), strict=True):
+        low, high = min(seen + asked), max(seen + asked)
+        room = (high - low) / 8 or 1
+        ranges.append([low - room, high + room])
+        edges = [low - room, *midpoints(asked), high + room]
+        span = dict(zip(sorted(set(asked)), pairwise(edges), strict=True))
+        cells.append([span[at] for at in asked])
+    return {"ranges": ranges, "cells": list(zip(*cells, strict=True))}
+
+
+# Mistakes in entropy. Two students with one mistake still differ on no labels and on absent classes,
+# so each mistake has a form for each way of failing there.
+
+
+def shares(y):
+    return [count / len(y) for count in Counter(y).values()]
+
+
+def term(p):
+    return -p * math.log2(p) if p else 0.0
+
+
+def on_empty(measure, value):
+    """`measure`, but for no labels it gives `value`."""
+    return lambda y: measure(y) if len(y) else value
+
+
+def refusing_empty(measure):
+    return lambda y: measure(y) if len(y) else 1 / len(y)
+
+
+def counting_absent(measure, classes=1, raises=False):
+    """`measure`, but it fails if a class below the highest, or among the first `classes`, is absent."""
+
+    def form(y):
+        if len(y) and len(set(y)) < max(max(y) + 1, classes):
+            return math.log2(0) if raises else math.nan
+        return measure(y)
+
+    return form
+
+
+def scaled(factor):
+    """The forms of an entropy that is out by a constant factor."""
+
+    def form(y):
+        return factor * true_entropy(y)
+
+    return form, refusing_empty(form), counting_absent(form)
+
+
+nats, nats_not_empty, nats_with_nan = scaled(math.log(2))
+dits, dits_not_empty, dits_with_nan = scaled(math.log10(2))
+negated, negated_not_empty, negated_with_nan = scaled(-1)
+
+nan_for_absent = counting_absent(true_entropy)
+raises_for_absent = refusing_empty(counting_absent(true_entropy, raises=True))
+nan_for_absent_of_two = counting_absent(true_entropy, classes=2)
+raises_for_absent_of_two = on_empty(counting_absent(true_entropy, classes=2, raises=True), math.nan)
+nan_for_absent_of_three = counting_absent(true_entropy, classes=3)
+
+raises_for_empty = refusing_empty(true_entropy)
+nan_for_empty = on_empty(true_entropy, math.nan)
+none_for_empty = on_empty(true_entropy, None)
+
+
+def two_terms(pair, for_pure=0.0, for_no_share=math.nan):
+    """Entropy from the two shares that `pair` gives. A fallback of `ValueError` is raised."""
+
+    def form(y):
+        p, q = pair([int(label) for label in y])
+        if min(p, q) > 0 or (for_pure == 0 and min(p, q) == 0):
+            return term(p) + term(q)
+        value = for_pure if min(p, q) == 0 else for_no_share
+        return math.log2(0) if value is ValueError else value
+
+    return form
+
+
+def zeros_and_ones(y):
+    return y.count(0) / len(y), y.count(1) / len(y)
+
+
+def zeros_against_ones(y):
+    both = y.count(0) + y.count(1) or 1
+    return y.count(0) / both, y.count(1) / both
+
+
+def ones_and_rest(y):
+    return y.count(1) / len(y), 1 - y.count(1) / len(y)
+
+
+def zeros_and_rest(y):
+    return y.count(0) / len(y), 1 - y.count(0) / len(y)
+
+
+def mean_and_rest(y):
+    return sum(y) / len(y), 1 - sum(y) / len(y)
+
+
+counts_two = on_empty(two_terms(zeros_and_ones), 0.0)
+counts_two_alone = two_terms(zeros_against_ones)
+counts_ones = two_terms(ones_and_rest)
+counts_zeros = on_empty(two_terms(zeros_and_rest, for_pure=math.nan), 0.0)
+takes_mean = on_empty(two_terms(mean_and_rest, for_pure=math.nan), math.nan)
+takes_mean_or_raises = two_terms(mean_and_rest, for_pure=ValueError, for_no_share=ValueError)
+takes_mean_or_zero = on_empty(two_terms(mean_and_rest, for_no_share=0.0), 0.0)
+
+
+def one_term(pick):
+    return lambda y: term(list(y).count(pick(y)) / len(y))
+
+
+highest_class = on_empty(one_term(max), 0.0)
+lowest_class = on_empty(one_term(min), None)
+first_class_seen = one_term(lambda y: y[0])
+last_class_seen = on_empty(one_term(lambda y: list(Counter(y))[-1]), 0.0)
+first_class_in_set = on_empty(one_term(lambda y: next(iter(set(y)))), 0.0)
+last_class_in_set = on_empty(one_term(lambda y: list(set(y))[-1]), 0.0)
+
+
+def gini_one_if_empty(y):
+    return 1 - sum(p * p for p in shares(y))
+
+
+gini = on_empty(gini_one_if_empty, 0.0)
+gini_not_empty = refusing_empty(gini_one_if_empty)
+
+
+# Mistakes in the gain, each with and without an early `return 0` for an empty side.
+
+
+def gain_by(formula):
+    def form(parent, left, right):
+        whole, low, high = (solution.entropy(labels) for labels in (parent, left, right))
+        return formula(whole, low, high, len(left) / len(parent))
+
+    return form, lambda parent, left, right: form(parent, left, right) if len(left) and len(right) else 0.0
+
+
+summed, _ = gain_by(lambda whole, low, high, w: whole - low - high)
+averaged, averaged_guarded = gain_by(lambda whole, low, high, w: whole - (low + high) / 2)
+swapped, swapped_guarded = gain_by(lambda whole, low, high, w: whole - (1 - w) * low - w * high)
+from_one, from_one_guarded = gain_by(lambda whole, low, high, w: 1 - w * low - (1 - w) * high)
+children, children_guarded = gain_by(lambda whole, low, high, w: w * low + (1 - w) * high)
+
+
+# Mistakes in the search. Where a mistake has ties, one form keeps the first and another the last.
+
+
+def search(thresholds=midpoints, pick=max, last=False, features=None):
+    def form(X, y):
+        found = gains(X[:, :features], y, thresholds)
+        return pick(
+            reversed(found) if last else found, key=lambda split: round(found[split], 9), default=None
+        )
+
+    return form
+
+
+def assuming_a_split(find):
+    """`find`, but it raises where there is no candidate, as `max([])` does."""
+    return lambda X, y: find(X, y) or max([])
+
+
+def just_under(values):
+    """With the reference's `<=` these divide rows as the values themselves do with `<`."""
+    return [math.nextafter(value, -math.inf) for value in values]
+
+
+def by_position(last):
+    """Divides the rows between two positions, as if they were sorted."""
+
+    def form(X, y):
+        labels = y.tolist()
+        found = {
+            (feature, cut): solution.information_gain(labels, labels[:cut], labels[cut:])
+            for feature in range(X.shape[1])
+            for cut in range(1, len(y))
+            if X[cut - 1, feature] != X[cut, feature]
+        }
+        if not found:
+            return None
+        feature, cut = max(reversed(found) if last else found, key=lambda at: round(found[at], 9))
+        return feature, (X[cut - 1, feature] + X[cut, feature]) / 2
+
+    return form
+
+
+lower_value = search(lambda column: sorted(set(column))[:-1])
+upper_value = search(lambda column: just_under(sorted(set(column))[1:]))
+any_value = search(lambda column: sorted(set(column)))
+any_upper_value_last = search(lambda column: just_under(sorted(set(column))), last=True)
+lower_value_or_raises = assuming_a_split(lower_value)
+
+neighbours = search(between)
+neighbours_last = search(between, last=True)
+unequal_neighbours = search(lambda column: [(a + b) / 2 for a, b in pairwise(column) if a != b])
+unequal_neighbours_or_raises = assuming_a_split(unequal_neighbours)
+in_order_seen = search(lambda column: between(dict.fromkeys(column)))
+in_order_of_set = search(lambda column: between(set(column)))
+by_first_position, by_last_position = by_position(last=False), by_position(last=True)
+
+first_column = search(features=1)
+first_column_or_raises = assuming_a_split(first_column)
+
+lowest = search(pick=min)
+lowest_last = search(pick=min, last=True)
+lowest_or_raises = assuming_a_split(lowest)
+
+split_or_raises = assuming_a_split(true_best_split)
+
+
+# Mistakes in the tree. The reference recurs through its global name, so a stand-in sees every node.
+
+
+def to_depth(limit):
+    return lambda X, y, depth=limit: true_fit_tree(X, y, depth if len(set(y)) > 1 else 0)
+
+
+stump, depth_three, full_depth = to_depth(1), to_depth(3), to_depth(math.inf)
+
+# Both meet `split_or_raises`: the first only at mixed nodes, the second at single rows too.
+splits_mixed_nodes = to_depth(2)
+splits_every_node = true_fit_tree
