@@ -45,32 +45,32 @@ class Spelling(Struct, frozen=True, array_like=True):
     """One way to write a symbol: a run of words, each in any of its forms. None stands for the index."""
 
     symbol: int
-    words: tuple[tuple[str, ...] | None, ...]
+    words: tuple[tuple[str, ...] | None, ...]  # in lower case, with no brackets or underscores
+    initial: str = ""  # as the author wrote it, to tell `N` from `n`
 
 
 class Notation(Struct, frozen=True):
     """The names that a formula may use."""
 
-    symbols: tuple[str, ...] = ()
-    indexed: tuple[bool, ...] = ()
+    indexed: tuple[bool, ...] = ()  # by symbol
     spellings: tuple[Spelling, ...] = ()
     running: tuple[str, ...] = ()  # names of a sum's index
     members: tuple[tuple[str, ...], ...] = ()  # the names of each term of a sum that is written out
     log_base: float | None = None
 
 
-class Probe(Struct, frozen=True, array_like=True):
-    """A point at which formulas are compared."""
+class Probes(Struct, frozen=True):
+    """The points at which formulas are compared."""
 
-    terms: int
-    values: list[list[float]]  # by symbol: one number, or one per term; empty if it has no value here
+    terms: list[int]  # how many terms a sum has, at each probe
+    columns: list[list[float]]  # by symbol: a cell for each term of each probe; NaN where it has no value
 
 
 class FormulaKey(BasePart, frozen=True, kw_only=True, tag="formula"):
     notation: Notation
     right: str | None
-    probes: list[Probe] = []
-    values: list[float | None] = []  # of the right formula, at each probe
+    probes: Probes
+    values: list[float | None] = []  # of the right formula, at each probe that it speaks of
     only_symbol: int | None = None  # where the right formula has just one, any letter may stand for it
     slips: list[Slip] = []
 

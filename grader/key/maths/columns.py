@@ -1,0 +1,41 @@
+"""Arithmetic on a quantity at all probe points at once. Everything is a float, so `9^9^9` costs nothing."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+CLOSED, BARE, RUNNING = range(3)
+
+
+class Column(NamedTuple):
+    cells: list[float]  # one for each term of each probe; NaN where there is no value
+    index: int = CLOSED  # whether it still waits for a sum: BARE as `p` does, RUNNING as `p_i` does
+
+
+def apply(function: Callable[..., float], *columns: Column) -> Column:
+    cells = [column.cells for column in columns]
+    index = max(columns[0].index, columns[-1].index)
+    try:
+        return Column(list(map(function, *cells)), index)
+    except (ArithmeticError, ValueError):
+        return Column([_or_nan(function, row) for row in zip(*cells, strict=True)], index)
+
+
+def per_probe(function: Callable[[list[float]], float], column: Column, terms: Sequence[int]) -> Column:
+    """Reduce each probe's terms to one number."""
+    cells: list[float] = []
+    for count in terms:
+        cells += [function(column.cells[len(cells) : len(cells) + count])] * count
+    return Column(cells)
+
+
+def member(column: Column, terms: Sequence[int], which: int, members: int) -> Column:
+    """One term of a sum that is written out. It means nothing at a probe with another number of terms."""
+    return per_probe(lambda cells: cells[which] if len(cells) == members else math.nan, column, terms)
+
+
+def _or_nan(function: Callable[..., float], arguments: Sequence[float]) -> float:
+    try:
+        return function(*arguments)
+    except (ArithmeticError, ValueError):
+        return math.nan

@@ -1,0 +1,57 @@
+"""What the build and the judge must agree on: when a number is close enough, and what `follows` gives."""
+
+import math
+from collections.abc import Mapping
+from functools import cache
+from types import CodeType
+
+from grader.key.part_model import NumberKey
+
+_MATH: dict[str, object] = {name: value for name, value in vars(math).items() if not name.startswith("_")}
+_MATH |= {function.__name__: function for function in (abs, min, max, round, sum, len, int, float)}
+FOLLOWS_NAMES = {**_MATH, "math": math}
+
+
+def places_of(part: NumberKey, target: float) -> int:
+    """The places that were asked for, or else three, and more where three significant digits need them."""
+    if part.places is not None:
+        return part.places
+    return max(3, 2 - math.floor(math.log10(abs(target)))) if abs(target) > 1e-12 else 9
+
+
+def close(part: NumberKey, number: float, target: float) -> bool:
+    noise = 1e-12 * max(abs(target), abs(number))
+    gap = abs(number - target) - noise
+    if part.tolerance is not None or part.relative_tolerance is not None:
+        return gap <= max(part.tolerance or 0, (part.relative_tolerance or 0) * abs(target))
+    places = places_of(part, target)
+    if places == 0:  # a count that is one out is wrong
+        return gap <= 0.5
+    return min(gap, abs(number - round(target, places)) - noise) <= 10.0**-places
+
+
+def identifier(name: str) -> str:
+    """How `follows` refers to a part."""
+    return name.replace("-", "_")
+
+
+@cache
+def compiled(follows: str) -> CodeType:
+    return compile(follows.strip(), "follows", "eval")
+
+
+def names_in(code: CodeType) -> set[str]:
+    inner = (names_in(constant) for constant in code.co_consts if isinstance(constant, CodeType))
+    return set(code.co_names).union(*inner)
+
+
+def follow(follows: str, earlier: Mapping[str, float | str]) -> object:
+    """Only the instructor's expression is run. A student's answers reach it as floats and option names."""
+    return eval(compiled(follows), {"__builtins__": {}, **FOLLOWS_NAMES, **earlier})
+
+
+def name_key(name: str) -> str:
+    """A name without its case and separators: `maxDepth` is `max_depth`, but `C` is not `C++`."""
+    key = "".join(sign for sign in name.casefold() if sign not in " \t\n_-'\"`‘’“”")
+    signed = name.startswith("-") and key[:1].isdigit()
+    return "-" * signed + key.rstrip(".") or name.strip()

@@ -1,0 +1,150 @@
+"""Files each answer under its exercise and part, and notes what could not be filed."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple, TypeVar
+
+from msgspec import Struct
+
+from grader.key.model import Key, WrittenKey
+from grader.key.part_model import ChoiceKey, PartKey
+
+Named = TypeVar("Named")
+
+MAX_ANSWER = 20_000
+MAX_NOTES = 20
+_BLANKS = {"", "null", "~", "todo", "youranswer", "youranswerhere", "answerhere", "fillin", "[]"}
+_SEPARATORS = str.maketrans("", "", " \t_-–—.,/'\"“”‘’*`")
+
+
+class Answer(Struct, frozen=True):
+    text: str
+    line: int
+    dashed: bool = False  # it was a one-item list, whose dash may have been meant as a minus sign
+    refused: str = ""  # why it was not read
+
+
+class Answers(Struct, frozen=True):
+    given: dict[tuple[str, str], Answer] = {}  # by exercise id and part name; blanks are left out
+    notes: list[str] = []
+
+
+class Slot(NamedTuple):
+    """Where an answer goes. With no part, it is the heading of an exercise that has several."""
+
+    task: WrittenKey
+    part: PartKey | None
+    guessed: bool = False
+
+
+def loosely(name: str) -> str:
+    return name.casefold().translate(_SEPARATORS)
+
+
+class Sheet:
+    def __init__(self, key: Key) -> None:
+        self.tasks = _by_name((task.id, task) for task in key.exercises if isinstance(task, WrittenKey))
+        self.code_ids = {task.id for task in key.exercises if not isinstance(task, WrittenKey)}
+        self.parts: dict[str, dict[str, PartKey]] = {}
+        self.given: dict[tuple[str, str], Answer] = {}
+        self.guesses: dict[tuple[str, str], Answer] = {}
+        self.notes: list[str] = []
+
+    def exercise(self, name: str) -> Slot | None:
+        if task := self.tasks.get(name) or self.tasks.get(loosely(name)):
+            return Slot(task, task.parts[0] if len(task.parts) == 1 else None)
+        return None
+
+    def part(self, heading: Slot | None, name: str) -> Slot | None:
+        if heading is None:
+            return None
+        parts = self.parts_of(heading.task)
+        part = parts.get(name) or parts.get(loosely(name))
+        return Slot(heading.task, part, heading.guessed) if part else None
+
+    def path(self, name: str) -> Slot | None:
+        """A key such as `exercise.part`."""
+        for separator in "./ ":
+            exercise, _, part = name.rpartition(separator)
+            if exercise and (slot := self.part(self.exercise(exercise), part)):
+                return slot
+        return None
+
+    def unknown(self, heading: Slot | None, name: str, line: int) -> Slot | None:
+        """Note a key that is not a part of `heading` (or, with None, not an exercise), and allow for a typo."""
+        if len(self.notes) > MAX_NOTES:
+            return None
+        if heading is None and name in self.code_ids:
+            self.note(line, f"`{name}` is answered in code, so this line was not read.")
+            return None
+        from difflib import get_close_matches
+
+        names = (
+            [part.name for part in heading.task.parts]
+            if heading
+            else [task.id for task in self.tasks.values()]
+        )
+        # A digit tells one exercise from the next, so a different digit is no typo.
+        rivals = {loosely(other): other for other in names if _digits(other) == _digits(name)}
+        if len(near := get_close_matches(loosely(name), rivals, 2, 0.8)) == 1:
+            self.note(
+                line, f"`{name}` looks like `{rivals[near[0]]}`, and stands in for it if that is blank."
+            )
+            slot = self.part(heading, rivals[near[0]]) if heading else self.exercise(rivals[near[0]])
+            return slot and slot._replace(guessed=True)
+        kind = f"part of `{heading.task.id}`" if heading else "written exercise"
+        known = ", ".join(f"`{other}`" for other in dict.fromkeys(names))
+        self.note(
+            line,
+            f"`{name}` is not a {kind}, so it was not read." + (f" Use one of {known}." if known else ""),
+        )
+        return None
+
+    def file(self, slot: Slot, answer: Answer) -> None:
+        if len(answer.text) > MAX_ANSWER:
+            answer = Answer(
+                answer.text[:200] + "…", answer.line, refused=f"it is longer than {MAX_ANSWER} characters"
+            )
+        if (
+            len(answer.text) < 30
+            and loosely(answer.text).strip("?<>…") in _BLANKS
+            and not _is_option(slot, answer)
+        ):
+            return
+        if slot.part is None:
+            parts = ", ".join(f"`{part.name}:`" for part in slot.task.parts)
+            self.note(
+                answer.line, f"`{slot.task.id}` has several parts. Give each a line of its own: {parts}."
+            )
+            return
+        answers, place = self.guesses if slot.guessed else self.given, (slot.task.id, slot.part.name)
+        if earlier := answers.get(place):
+            what = f"`{slot.part.name}` of " * (len(slot.task.parts) > 1) + f"`{slot.task.id}`"
+            self.note(
+                answer.line, f"{what} is also answered on line {earlier.line}. The later answer counts."
+            )
+        answers[place] = answer
+
+    def note(self, line: int, message: str) -> None:
+        if len(self.notes) < MAX_NOTES:
+            self.notes.append(f"answers.yaml, line {line}: {message}")
+        elif len(self.notes) == MAX_NOTES:
+            self.notes.append(f"answers.yaml has more such problems from line {line} on.")
+
+    def parts_of(self, task: WrittenKey) -> Mapping[str, PartKey]:
+        if task.id not in self.parts:
+            self.parts[task.id] = _by_name((part.name, part) for part in task.parts)
+        return self.parts[task.id]
+
+
+def _by_name(pairs: Iterable[tuple[str, Named]]) -> dict[str, Named]:
+    exact = dict(pairs)
+    return {loosely(name): value for name, value in exact.items()} | exact
+
+
+def _digits(name: str) -> list[str]:
+    return [sign for sign in name if sign.isdigit()]
+
+
+def _is_option(slot: Slot, answer: Answer) -> bool:
+    """`null`, `>` and `-` are blanks, unless they are what a choice offers."""
+    return isinstance(slot.part, ChoiceKey) and answer.text.casefold() in map(str.casefold, slot.part.options)
