@@ -70,7 +70,7 @@ def check_exercises(
             continue
         check_function(exercise, problems)
         if exercise.figure is not None:
-            _check_file(folder, exercise.figure, ("figure",), problems)
+            _check_own_file(folder, exercise.figure, ("figure",), problems)
         if earlier is not None:
             _check_uses(exercise, earlier, problems)
             called = names_in(exercise.call)
@@ -131,15 +131,20 @@ def _check_file(folder: Path, name: str, place: Place, problems: Problems) -> bo
     return False
 
 
+def _check_own_file(folder: Path, name: str, place: Place, problems: Problems) -> bool:
+    if PureWindowsPath(name).anchor or ".." in name.split("/"):
+        problems.add(place, f"{quote(name)} is outside the assignment's folder. Copy it in.")
+        return False
+    return _check_file(folder, name, place, problems)
+
+
 def _check_data_files(folder: Path, settings: Settings, problems: Problems) -> None:
     private = [folder / name for name in (settings.reference, settings.support) if name and "\0" not in name]
     private = [path.resolve() for path in (*private, *folder.glob("*.yaml"))]
     size = 0
     for index, name in enumerate(settings.files):
         place = ("files", index)
-        if PureWindowsPath(name).anchor or ".." in name.split("/"):
-            problems.add(place, f"{quote(name)} is outside the assignment's folder. Copy it in.")
-        elif _check_file(folder, name, place, problems):
+        if _check_own_file(folder, name, place, problems):
             size += (folder / name).stat().st_size
             if (folder / name).resolve() in private:
                 problems.add(place, f"students get every one of `files`, and {quote(name)} holds answers.")

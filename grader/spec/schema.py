@@ -1,0 +1,25 @@
+"""JSON Schemas made from the spec's types, so that editors complete and check the YAML."""
+
+import json
+from typing import Any
+
+import msgspec
+
+from grader.spec.model import FunctionExercise, Settings, WrittenExercise
+
+SETTINGS_SCHEMA = "assignment.schema.json"
+EXERCISE_SCHEMA = "exercise.schema.json"
+
+
+def schema_files() -> dict[str, str]:
+    """The text of each schema, by its file's name."""
+    records = {SETTINGS_SCHEMA: Settings, EXERCISE_SCHEMA: FunctionExercise | WrittenExercise}
+    return {
+        name: json.dumps(_schema(record), indent=1, sort_keys=True) + "\n" for name, record in records.items()
+    }
+
+
+def _schema(record: Any) -> dict[str, Any]:
+    # Draft 7 is what the editors' YAML language server knows best.
+    (root,), definitions = msgspec.json.schema_components([record], ref_template="#/definitions/{name}")
+    return {"$schema": "http://json-schema.org/draft-07/schema#", "allOf": [root], "definitions": definitions}
