@@ -1,0 +1,100 @@
+"""The student's report and the page of tasks: each one file, with no script and no request."""
+
+from functools import cache
+from pathlib import Path
+
+import msgspec
+from jinja2 import Environment, FileSystemLoader
+from markupsafe import Markup
+
+from grader.disk import replace_file
+from grader.judge.result import Example, Result
+from grader.key.figures import environment, render_figure
+from grader.key.model import FunctionKey, Key
+from grader.report import markup, wording
+from grader.report.shorten import shorten
+
+TEMPLATES = Path(__file__).with_name("templates")
+MAX_BYTES = 950_000
+MAX_FIGURE = 200_000
+USUAL_RESULT = 30_000  # bytes; a result under this needs no shortening
+_CUTS = ((8_000, 80), (1_000, 20), (200, 5), (40, 1))  # characters of a text, items of a list
+
+
+def render_report(key: Key, result: Result) -> str:
+    if len(msgspec.json.encode(result)) <= USUAL_RESULT and _fits(html := _render(key, result)):
+        return html
+    for characters, items in _CUTS:
+        if _fits(html := _render(key, shorten(result, characters, items))):
+            break
+    return html
+
+
+def render_tasks(key: Key) -> str:
+    return page(TEMPLATES / "tasks.html", key=key)
+
+
+def write_report(key: Key, result: Result, folder: Path) -> None:
+    """result.json comes last, so that where it is new, the report is too."""
+    html = render_report(key, result).encode()
+    folder.mkdir(parents=True, exist_ok=True)
+    replace_file(folder / "report.html", html)
+    replace_file(folder / "result.json", result.to_json())
+
+
+def page(template_source_path: Path, **values: object) -> str:
+    """Render a template that extends "base.html", which says what its blocks are."""
+    return _pages(template_source_path.parent).get_template(template_source_path.name).render(values)
+
+
+@cache
+def _pages(folder: Path) -> Environment:
+    pages = environment(FileSystemLoader([folder, TEMPLATES]))
+    pages.filters.update(
+        amount=wording.amount, message=markup.message, python=markup.python, listing=markup.listing
+    )
+    pages.globals.update(WORDS=wording.WORDS, SIGNS=wording.SIGNS)
+    return pages
+
+
+def _fits(html: str) -> bool:
+    return len(html) <= MAX_BYTES // 4 or len(html.encode()) <= MAX_BYTES
+
+
+def _render(key: Key, result: Result) -> str:
+    tasks = {task.id: task for task in key.exercises}
+    sections = []
+    for exercise in result.exercises:
+        task, figure = tasks[exercise.id], None
+        if isinstance(task, FunctionKey) and task.figure and exercise.example:
+            figure = _figure(key, task, task.figure, exercise.example)
+        hints = [key.hints[mistake] for mistake in wording.hint_ids(key, exercise)]
+        verdict, sign = wording.WORDS[exercise.status], wording.SIGNS[exercise.status]
+        score = f"{wording.amount(exercise.score)} / {wording.amount(exercise.max_score)}"
+        sections.append((exercise, task, verdict, sign, score, wording.needs_work(exercise), hints, figure))
+    return page(
+        TEMPLATES / "report.html",
+        key=key,
+        result=result,
+        tasks=tasks,
+        graded={exercise.id for exercise in result.exercises},
+        sections=sections,
+        first=wording.first_to_fix(result),
+    )
+
+
+def _figure(key: Key, task: FunctionKey, template: str, example: Example) -> Markup | None:
+    """None if it cannot be drawn: a picture is never worth a report."""
+    from grader.judge.show import native
+
+    case = task.cases[example.case]
+    values = {name: native(value) for name, value in case.inputs.items()}
+    values.update(expected=native(case.accepted[0]), data=native(case.figure_data))
+    for got in (example.value, None):
+        try:
+            svg = render_figure(key.templates, template, {**values, "got": native(got)})
+        except Exception:  # `got` has whatever shape the student gave it
+            continue
+        if 0 < len(svg) <= MAX_FIGURE:
+            return Markup(svg)
+    return None

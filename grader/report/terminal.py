@@ -1,0 +1,98 @@
+"""The result in brief, for a terminal or a CI log."""
+
+import re
+import textwrap
+
+from grader.judge.result import ExerciseResult, Result
+from grader.key.model import Key
+from grader.report.wording import SIGNS, WORDS, amount, first_to_fix, hint_ids, needs_work
+
+WIDTH = 100
+MAX_NOTES = 5
+_COLOURS = {"passed": "32", "partial": "33", "pending": "36", "missing": "2", "grader_error": "1;31"}
+
+
+def printable(text: str) -> str:
+    """`text` with nothing left in it that a terminal or a CI runner would obey. Lines stay lines."""
+    text = text.replace("\r\n", "\n")
+    if not text.replace("\n", "").isprintable():
+        text = "".join(c if c.isprintable() or c in "\n\t" else ascii(c)[1:-1] for c in text)
+    # GitHub's runner acts on `::name` at the start of a line, and on `##[name]` anywhere.
+    if "::" in text:
+        text = re.sub(r"(?m)^([ \t]*):(?=:)", r"\1\\:", text)
+    return text.replace("##[", "##\\[").replace("##vso[", "##vso\\[")
+
+
+def render_terminal(key: Key, result: Result, colour: bool) -> str:
+    def paint(text: str, code: str) -> str:
+        return f"\x1b[{code}m{printable(text)}\x1b[0m" if colour else printable(text)
+
+    titles = {task.id: task.title for task in key.exercises}
+    column = max((len(exercise.id) for exercise in result.exercises), default=0)
+    lines = [paint(_one_line(f"{key.title}: {result.student}", WIDTH), "1"), ""]
+    told: set[str] = set()
+    for exercise in result.exercises:
+        status = exercise.status
+        score = f"{amount(exercise.score)}/{amount(exercise.max_score)}"
+        row = f"{SIGNS[status]} {exercise.id:<{column}}  {score:>8}  {WORDS[status]}"
+        lines.append(paint(row, _COLOURS.get(status, "31")))
+        lines += [printable(line) for line in _details(key, exercise, told)]
+    if result.notes:
+        lines += ["", paint("About your files", "1")]
+    for note in result.notes[:MAX_NOTES]:
+        lines += map(printable, _wrapped(note.message))
+    if len(result.notes) > MAX_NOTES:
+        lines.append(f"    {len(result.notes) - MAX_NOTES} more in the report.")
+    lines.append("")
+    for change in result.adjustments:
+        lines.append(printable(_one_line(f"Marker's adjustment: {change.points:+g}. {change.comment}", 300)))
+    lines.append(paint(_total(result), "1" if result.score is not None else "1;31"))
+    if first := first_to_fix(result):
+        lines.append(printable(f"Fix first: {titles[first.id]} ({first.id})"))
+    return "\n".join(lines)
+
+
+def _total(result: Result) -> str:
+    if result.score is None:
+        return "No score: the grader failed. That is not your fault; tell your instructor."
+    label = "Practice score" if result.cases == "practice" else "Score"
+    waiting = f", with {amount(result.pending)} pending" if result.pending else ""
+    return f"{label}: {amount(result.score)}/{amount(result.max_score)}{waiting}"
+
+
+def _details(key: Key, exercise: ExerciseResult, told: set[str]) -> list[str]:
+    """`told` holds the messages and hints given so far: each is given once."""
+    lines = []
+    if exercise.status != "passed" or exercise.carried:
+        parts = [part for part in exercise.parts if part.message and part.status != "passed"]
+        if parts and exercise.status != "missing":
+            for part in parts:
+                lines += _wrapped(f"{part.name}: {part.message}" if len(exercise.parts) > 1 else part.message)
+        elif exercise.message not in told or exercise.status != "missing":
+            lines += _wrapped(exercise.message)
+        told.add(exercise.message)
+    if needs_work(exercise):
+        for mistake in hint_ids(key, exercise):
+            if mistake not in told:
+                lines += _wrapped(f"Hint: {key.hints[mistake].text.markdown}")
+                told.add(mistake)
+        if example := exercise.example:
+            code = example.code.strip().split("\n")
+            lines += [f"      {_one_line(line, 300)}" for line in code[:8] if line]
+            lines += ["      …"] * (len(code) > 8)
+            lines.append(f"      expected {_one_line(' or '.join(example.expected[:3]), 200)}")
+            lines.append(f"      got      {_one_line(example.got, 200)}")
+    for comment in (exercise.comment, *(part.comment for part in exercise.parts)):
+        if comment:
+            lines += _wrapped(f"Marker: {comment}")
+    return lines
+
+
+def _wrapped(message: str) -> list[str]:
+    indent = " " * 4
+    text = _one_line(message, 600).strip()
+    return textwrap.wrap(text, WIDTH, initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False)
+
+
+def _one_line(text: str, most: int) -> str:
+    return text[:most].replace("\n", " ") + "…" * (len(text) > most)
