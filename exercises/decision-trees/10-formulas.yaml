@@ -13,13 +13,27 @@ parts:
     type: formula
     points: 3
     answer: -sum(p_i * log2(p_i))
-    log_base: 2
+    log_base: 2  # books on information theory leave the base out
     symbols:
       p_i: {between: [0.1, 1], total: 1}
+      N: {between: [10, 40], spellings: ["|S|", total]}
+      n_i: {equals: p_i * N, spellings: ["|S_i|"]}
+    words:
+      p: [prob, probs, probability, probabilities, pr, share, shares, proportion]
+      n: [count, counts]
+      S: [D, y]
+      i: [class, label]
+      A: ["1", "+", pos, positive, "yes"]
+      B: ["2", "0", "-", neg, negative, "no"]
+    members: [A, B]
     wrong:
       natural-log: -sum(p_i * ln(p_i))
       log10: -sum(p_i * log10(p_i))
       missing-minus: sum(p_i * log2(p_i))
+      two-classes-only:
+        - -p_A * log2(p_A) - (1 - p_A) * log2(1 - p_A)
+        - -p_A * log2(p_A) - p_B * log2(p_B)
+      one-term-only: -p_A * log2(p_A)
       gini-for-entropy: 1 - sum(p_i ** 2)
   gain:
     type: formula
@@ -27,8 +41,25 @@ parts:
     answer: H(parent) - sum(n_i / N * H(i))
     symbols:
       H(parent): {}
-      H(i): {}
-      n_i: {between: [2, 30], spellings: ["|i|"]}
-      N: {equals: sum(n_i)}
+      H(i): {spellings: ["H(S_i)"]}
+      n_i: {between: [2, 30], spellings: ["|i|", "|S_i|"]}
+      N: {equals: sum(n_i), spellings: ["|parent|", "|N|", n_parent, n_total, total]}
+      w_i: {equals: n_i / N}
+    words:
+      H: [entropy, E, I]
+      parent: [S, D, P, y, T, root, before]
+      S: [D, y, T, child]
+      n: [size, count]
+      w: [weight, p]
+      i: [child, children, side]
+      L: [left]
+      R: [right]
     members: [L, R]
     terms: [2]
+    wrong:
+      unweighted-children:
+        - H(parent) - H(L) - H(R)
+        - H(parent) - (H(L) + H(R)) / 2
+      swapped-weights: H(parent) - |R| / N * H(L) - |L| / N * H(R)
+      parent-assumed-one: 1 - |L| / N * H(L) - |R| / N * H(R)
+      children-only: '|L| / N * H(L) + |R| / N * H(R)'
