@@ -1,0 +1,22 @@
+"""pytest's entry point. Unless the run is about an assignment or a handout, it imports and adds nothing."""
+
+import os
+
+import pytest
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_load_initial_conftests(
+    early_config: pytest.Config, parser: pytest.Parser, args: list[str]
+) -> None:
+    paths = early_config.known_args_namespace.file_or_dir or ["."]
+    asked = any(word.partition("=")[0] == "--submission" for word in args)
+    graded = ("assignment.yaml", ".grader/key") if asked else (".grader/key",)
+    for path in paths if asked else paths[:1]:
+        if any(os.path.isfile(os.path.join(path, name)) for name in graded):
+            from grader.harness.direct import DirectRun
+
+            parser.addoption("--submission", metavar="PATH", help="the work to grade")
+            early_config.known_args_namespace.noconftest = True
+            early_config.pluginmanager.register(DirectRun(os.path.abspath(path)))
+            return

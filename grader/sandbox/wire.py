@@ -49,7 +49,7 @@ class Load(Struct, frozen=True, tag=True):
     preload: list[str]
     names: list[str]  # to describe in the reply
     lent: dict[str, str] = {}
-    skip: list[int] = []  # statements that stopped an earlier child
+    skip: list[Place] = []  # statements that stopped an earlier child
     definitions_only: bool = False
 
 
@@ -60,10 +60,26 @@ class Calls(Struct, frozen=True, tag=True):
     cases: list[tuple[int, dict[str, Plain]]]
 
 
-# Why code gave no value. The first four come from the child; the rest are seen from outside.
+# Why code gave no value.
 Cause = Literal[
-    "exception", "syntax", "package", "input", "timeout", "waiting", "memory", "disk", "threads", "exit", "crash", "garbled", "skipped"
+    "exception",
+    "syntax",
+    "package",  # it needs one that is not allowed
+    "input",  # it called input()
+    "huge",  # the value is too large or deep, or contains itself
+    "shape",  # the routine's `read` could not take the value
+    "changed",  # an input that must stay as it was
+    "exit",
+    "timeout",
+    "waiting",
+    "memory",
+    "disk",
+    "threads",
+    "crash",
+    "garbled",  # it wrote into the child's replies
+    "skipped",  # not run, as an earlier case of its group stopped the child
 ]
+MEMORY_EXIT = 86  # the status of a child that ran out of memory
 
 
 class Failure(Struct, frozen=True, omit_defaults=True):
@@ -79,6 +95,14 @@ class Outcome(Struct, frozen=True, omit_defaults=True, tag=True):
     value: Plain = None
     failure: Failure | None = None
     printed: str = ""
+
+    @property
+    def output(self) -> Plain:
+        """What is judged: the value, or `{"error": its kind}`, which is never right."""
+        failure = self.failure
+        if failure is None or (failure.cause == "exception" and self.value):
+            return self.value
+        return {"error": failure.type if failure.cause == "exception" else f"({failure.cause})"}
 
 
 class Definition(Struct, frozen=True):
@@ -99,7 +123,6 @@ class Skipped(Struct, frozen=True):
 class Running(Struct, frozen=True, tag=True):
     """Sent before a top-level statement that might not come back."""
 
-    statement: int
     place: Place
     names: list[str]
 
@@ -112,9 +135,19 @@ class Loaded(Struct, frozen=True, tag=True):
 
 
 class Ready(Struct, frozen=True, tag=True):
-    """Sent before any of the student's code has run, so it alone can be believed."""
-
-    confinement: str
+    """Sent before any of the student's code has run, so that what came before is not charged to the student."""
 
 
 Reply = Ready | Running | Loaded | Outcome
+
+
+class Setup(Struct, frozen=True):
+    """What a fork server or a plain child is started with. It names no secret."""
+
+    scratch: str
+    preload: list[str]
+    libraries: list[str]  # the folders that modules are imported from
+    readable: list[str]
+    memory_mb: int
+    landlock_abi: int | None = None  # use no more of Landlock than this version has
+    user: int | None = None

@@ -99,6 +99,7 @@ class FunctionExercise(Exercise, frozen=True, kw_only=True, tag="function"):
     read: Annotated[str | None, Meta(description="An expression over `result`, judged in its place.")] = None
     raises: Annotated[list[str], Meta(description="Exceptions that can be a right answer.")] = []
     prints: Annotated[bool, Meta(description="Judge the printed text in place of the result.")] = False
+    seeded: Annotated[bool, Meta(description="The answer depends on the seeded global generators.")] = False
     unchanged: Annotated[list[str], Meta(description="Inputs that the call must not change.")] = []
     object: Annotated[str | None, Meta(description="Names the value of `call` for a case's `steps`.")] = None
     uses: Annotated[list[str], Meta(description="Earlier exercises' functions that this one builds on.")] = []

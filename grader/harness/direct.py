@@ -1,0 +1,57 @@
+"""Grading when the user starts pytest: `pytest ASSIGNMENT --submission PATH`, or plain `pytest` in a handout."""
+
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+import pytest
+
+from grader.errors import Exit, UsageError
+from grader.harness.grading import Grader, Options
+from grader.harness.items import collect
+from grader.harness.single import grade_path, student_at
+from grader.harness.workers import attempt
+from grader.judge.result import Result
+from grader.key.store import load_key
+
+
+class DirectRun:
+    def __init__(self, assignment: str) -> None:
+        self._assignment = assignment
+        self._result: Result | None = None
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection(self, session: pytest.Session) -> bool:
+        config = session.config
+        self._path = Path(config.getoption("submission") or self._assignment)
+        try:
+            self._key = load_key(self._assignment)
+            student = student_at(self._path)
+            if not self._key.practice and config.inipath and config.inipath.parent == self._path.resolve():
+                raise UsageError(
+                    f"pytest took its settings from the submission's {config.inipath.name}; use grader check"
+                )
+        except UsageError as error:
+            pytest.exit(f"grader: {error}", Exit.USAGE)
+        self._only = frozenset(item.name for item in collect(session, self._key, [student], self._grade))
+        for item in session.items:
+            config.hook.pytest_itemcollected(item=item)
+        config.hook.pytest_collection_finish(session=session)
+        return True
+
+    def pytest_terminal_summary(self, terminalreporter: "pytest.TerminalReporter") -> None:
+        if (result := self._result) and result.score is not None:
+            label = "Practice score" if result.cases == "practice" else "Score"
+            pending = f", {result.pending:g} pending" if result.pending else ""
+            terminalreporter.write_line(f"{label}: {result.score:g} / {result.max_score:g}{pending}")
+
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        if self._result and self._result.score is None:
+            session.exitstatus = Exit.GRADER_ERROR
+
+    def _grade(self, student: str) -> Result:
+        if self._result is None:
+            options = Options(only=self._only, secrets=(self._path,))
+            with closing(Grader(self._key, options)) as grader:
+                self._result = attempt(partial(grade_path, self._path), student, self._key, grader, options)
+        return self._result

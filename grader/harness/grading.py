@@ -1,0 +1,126 @@
+"""The grading function: a submission in, a result out."""
+
+import os
+import re
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from grader.disk import cache_folder
+from grader.errors import UsageError
+from grader.harness.observe import Observer
+from grader.judge.observation import Observation
+from grader.judge.result import Result
+from grader.judge.whole import grader_error, judge, needed
+from grader.key.model import FunctionKey, Key
+from grader.sandbox.runner import ForkRunner, PlainRunner, Runner, SandboxBroke, can_fork
+from grader.sandbox.wire import Cell, Load
+from grader.submission.model import Submission
+
+FULL_CONFINEMENT = {"landlock", "seccomp"}
+MAX_SERVERS = 4
+UNCONFINED = (
+    "this system cannot confine students' code, which could then read the answers and change your files. "
+    "Grade on Linux 5.13 or later (on Windows, in WSL 2), or pass --unconfined to accept the risk."
+)
+
+
+class Options(Struct, frozen=True, kw_only=True):
+    reveal: bool = False
+    confined: bool = False  # refuse to run without Landlock and seccomp
+    user: int | None = None  # run the child as this user; needs root
+    secrets: tuple[str | os.PathLike[str], ...] = ()  # what no child may read, beside the key's own sources
+    only: frozenset[str] | None = None  # the exercises that count
+
+
+def as_student(key: Key, source: str, answers: str | None = None) -> Submission:
+    return Submission(
+        student=key.id, main="solution.py", modules={"solution.py": [Cell(source)]}, answers=answers
+    )
+
+
+class Grader:
+    """Keeps a fork server for each set of packages that submissions import, as every one slows a fork."""
+
+    def __init__(self, key: Key, options: Options) -> None:
+        self.key, self._options = key, options
+        self._tasks = [t for t in needed(key, options.only) if isinstance(t, FunctionKey) and not t.void]
+        self._allowed = sorted({module for modules in key.packages.values() for module in modules})
+        self._always = {"numpy"}.intersection(key.preload)
+        self._runners: dict[frozenset[str], Runner] = {}
+
+    def __call__(self, submission: Submission) -> Result:
+        for _ in range(2):  # a server that was killed gets one successor
+            try:
+                return self._grade(submission)
+            except (SandboxBroke, OSError) as error:
+                self.close()
+                cause = str(error)
+        return grader_error(self.key, submission.student, cause, self._options.only)
+
+    def warm_up(self) -> None:
+        """Start the usual fork server without waiting for it."""
+        if self._tasks:
+            self._runner(self._always)
+
+    def observe(self, submission: Submission) -> Observation:
+        return self._observer(submission)[0].observe(self._tasks)
+
+    def close(self) -> None:
+        while self._runners:
+            self._runners.popitem()[1].close()
+
+    def _grade(self, submission: Submission) -> Result:
+        observer, runner = self._observer(submission)
+        if self._options.confined and not FULL_CONFINEMENT.issubset(runner.confinement.split("+")):
+            raise UsageError(UNCONFINED)
+        seen = observer.observe(self._tasks) if submission.main and self._tasks else Observation()
+
+        def lend(task: FunctionKey, names: list[str]) -> Observation:
+            return observer.observe([task], {name: self.key.lendable[name] for name in names})
+
+        return judge(
+            self.key, submission, seen, lend, runner.confinement, self._options.only, self._options.reveal
+        )
+
+    def _observer(self, submission: Submission) -> tuple[Observer, Runner]:
+        text = "\n".join(cell.text for cells in submission.modules.values() for cell in cells)
+        imported = _imported(text, self._allowed)
+        runner = self._runner(self._always.union(name.partition(".")[0] for name in imported))
+        if "random" in text and "numpy" in runner.setup.preload:
+            imported.append("numpy.random")  # numpy loads it late, and it must be there to be seeded
+        load = Load(
+            main=submission.main or "",
+            modules=submission.modules,
+            allowed=self._allowed,
+            preload=[*imported, *["random"] * ("random" in text)],
+            names=list(
+                dict.fromkeys(name for task in self._tasks for name in (*task.routine.names, *task.uses))
+            ),
+        )
+        seconds = max([1.0, *(task.routine.seconds for task in self._tasks)])
+        return Observer(runner, load, {**submission.data, **self.key.files}, seconds), runner
+
+    def _runner(self, packages: Iterable[str]) -> Runner:
+        flavour = frozenset(packages)
+        if flavour not in self._runners:
+            if len(self._runners) >= MAX_SERVERS:
+                self.close()
+            key, options = self.key, self._options
+            preload = sorted(flavour) + [name for name in key.preload if name.partition(".")[0] in flavour]
+            if can_fork():
+                folders = {os.path.dirname(path) for path in key.sources}
+                secrets = [*key.sources, *folders, str(cache_folder()), *map(os.fspath, options.secrets)]
+                self._runners[flavour] = ForkRunner(preload, key.memory_mb, secrets, options.user)
+            else:
+                self._runners[flavour] = PlainRunner(preload, key.memory_mb)
+        return self._runners[flavour]
+
+
+def _imported(text: str, allowed: list[str]) -> list[str]:
+    """The modules of allowed packages that the text seems to import. Loading them is not the student's time."""
+    modules = []
+    for parent, listed in re.findall(r"(?:\bfrom +([\w.]+) +)?\bimport +\(?([\w., ]{1,200})", text):
+        names = [words[0] for words in map(str.split, listed.split(",")) if words]
+        modules += [parent, *(f"{parent}.{name}" for name in names)] if parent else names
+    return [name for name in dict.fromkeys(modules) if name.partition(".")[0] in allowed][:100]

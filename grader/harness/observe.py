@@ -1,0 +1,173 @@
+"""Takes one submission through the sandbox: loads it, runs the cases, and starts a new child after a stop."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from msgspec.structs import replace
+
+from grader.judge.observation import NOT_RUN, Observation
+from grader.key.model import FunctionKey
+from grader.sandbox.runner import START_SECONDS, Runner, SandboxBroke
+from grader.sandbox.watch import Child, Stopped
+from grader.sandbox.wire import Calls, Load, Loaded, Outcome, Place, Ready, Running, Skipped
+
+LOAD_SHARES = 5  # a whole file may take this many statements' time
+EXERCISE_SHARES = 10  # and an exercise this many calls'
+FULL_OVERRUNS = 6  # after these, or after one in the same exercise, a limit shrinks
+SHRUNK = 1 / 8
+STOPS_BEFORE_DEFINITIONS_ONLY = 3
+MAX_LOAD_STOPS = 40
+LOADED_BYTES = 2**20
+_SLOW = ("timeout", "waiting", "memory", "disk")
+
+_Step = tuple[FunctionKey, int]
+
+
+class Observer:
+    """Its limits shrink as a submission overruns them, so that one that hangs everywhere costs little."""
+
+    def __init__(self, runner: Runner, load: Load, files: Mapping[str, bytes], seconds: float) -> None:
+        self._runner, self._load, self._files = runner, load, files
+        self._seconds = seconds  # for one top-level statement
+        self._child: Child | None = None
+        self._visitors: set[str] = set()  # the exercises that have run in this child
+        self._stops: list[Skipped] = []
+        self._finished: set[Place] = set()  # statements that keep the full limit in a later child
+        self._overran: set[str] = set()  # exercises and statements that have used up a full limit
+        self._time: defaultdict[str, float] = defaultdict(float)
+
+    def observe(self, tasks: Sequence[FunctionKey], lent: Mapping[str, str] | None = None) -> Observation:
+        self._load = replace(self._load, lent=dict(lent or {}))
+        self._time.clear()
+        outcomes = {task.id: [NOT_RUN] * len(task.cases) for task in tasks}
+        try:
+            try:
+                loaded = self._start()
+            except Stopped as stop:
+                return Observation(Loaded(skipped=list(self._stops)), outcomes, stop.failure)
+            written = {name for name, definition in loaded.definitions.items() if not definition.empty}
+            tasks = [task for task in tasks if written.intersection(task.functions)]
+            lost: set[tuple[str, int]] = set()  # groups that stopped a child
+            # Hidden inputs go out only when all that a report may show has come back.
+            for hidden in (False, True):
+                steps = [
+                    (t, index) for t in tasks for index, case in enumerate(t.cases) if case.hidden == hidden
+                ]
+                while steps := [(t, index) for t, index in steps if (t.id, t.cases[index].group) not in lost]:
+                    steps = self._run(steps, outcomes, lost)
+            return Observation(loaded, outcomes)
+        finally:
+            self._end()
+
+    def _end(self) -> None:
+        child, self._child = self._child, None
+        if child:
+            child.close()
+
+    def _limit(self, seconds: float, where: str) -> float:
+        return seconds * SHRUNK if where in self._overran or len(self._overran) >= FULL_OVERRUNS else seconds
+
+    def _start(self) -> Loaded:
+        """A child with the file loaded, less each statement that has stopped one."""
+        while True:
+            self._child = Child(self._runner, self._files)
+            self._visitors.clear()
+            outcome = self._try_loading(self._child)
+            if isinstance(outcome, Loaded):
+                skipped = sorted(
+                    self._stops + outcome.skipped, key=lambda s: (s.place.cell or 0, s.place.line)
+                )
+                return replace(outcome, skipped=skipped)
+            self._end()
+            self._stops.append(outcome)
+            if outcome.failure.cause in _SLOW:
+                self._overran.add(f"statement {min(len(self._stops), 2)}")
+            if len(self._stops) > MAX_LOAD_STOPS:
+                raise Stopped(outcome.failure.cause)
+
+    def _try_loading(self, child: Child) -> Loaded | Skipped:
+        slow = sum(stop.failure.cause in _SLOW for stop in self._stops)
+        skip = [stop.place for stop in self._stops]
+        request = replace(self._load, skip=skip, definitions_only=slow >= STOPS_BEFORE_DEFINITIONS_ONLY)
+        running: Running | None = None
+        ready, began, limit = None, 0.0, self._seconds
+        try:
+            for reply in child.ask(request, LOADED_BYTES):
+                if isinstance(reply, Loaded):
+                    return reply
+                if isinstance(reply, Ready) and ready is None:
+                    ready = child.spent
+                elif isinstance(reply, Running):
+                    if running:
+                        self._finished.add(running.place)
+                    running, began = reply, child.spent
+                    limit = (
+                        self._seconds
+                        if slow < 2 or running.place in self._finished
+                        else self._seconds * SHRUNK
+                    )
+                elif reply is not None:
+                    raise Stopped("garbled")
+                elif ready is None:
+                    if child.spent > START_SECONDS:
+                        raise Stopped("timeout")
+                elif child.spent - ready > self._seconds * LOAD_SHARES or (
+                    running and child.spent - began > limit
+                ):
+                    raise child.overrun()
+        except Stopped as stop:
+            if ready is None:
+                raise SandboxBroke(f"the child did not start ({stop.failure.cause}).") from None
+            if running is None or running.place in skip:
+                raise
+            return Skipped(running.place, stop.failure, running.names)
+        raise AssertionError
+
+    def _run(
+        self, steps: list[_Step], outcomes: dict[str, list[Outcome]], lost: set[tuple[str, int]]
+    ) -> list[_Step]:
+        """Run steps until they are done or the child is stopped, and return those that are left."""
+        tasks = list({task.id: task for task, _ in steps}.values())
+        position = {task.id: index for index, task in enumerate(tasks)}
+        request = Calls(
+            [t.routine for t in tasks], [(position[t.id], t.cases[index].inputs) for t, index in steps]
+        )
+        done = 0
+        task, index = steps[0]
+        try:
+            if self._child is None:
+                self._start()
+            child = self._child
+            assert child
+            began = counted = child.spent
+            for reply in child.ask(request, LOADED_BYTES // 16 + 20 * max(t.routine.room for t in tasks)):
+                if isinstance(reply, Outcome):
+                    outcomes[task.id][index] = reply
+                    self._visitors.add(task.id)
+                    done, began = done + 1, child.spent
+                    if done == len(steps):
+                        return []
+                    task, index = steps[done]
+                elif reply is None:
+                    self._time[task.id] += child.spent - counted
+                    counted = child.spent
+                    if child.spent - began > self._limit(
+                        task.routine.seconds, task.id
+                    ) or self._is_out_of_time(task):
+                        raise child.overrun()
+        except Stopped as stop:
+            cause, threads = stop.failure.cause, self._child.threads if self._child else 1
+            self._end()
+            # What another exercise left behind may be to blame: this one gets a child to itself.
+            if self._visitors - {task.id} and (cause in ("memory", "disk", "threads") or threads > 1):
+                self._visitors.clear()
+                return steps[done:]
+            outcomes[task.id][index] = Outcome(failure=stop.failure)
+            if cause in _SLOW:
+                self._overran.add(task.id)
+            groups = range(len(task.groups)) if self._is_out_of_time(task) else [task.cases[index].group]
+            lost.update((task.id, group) for group in groups)
+        return steps[done + 1 :]
+
+    def _is_out_of_time(self, task: FunctionKey) -> bool:
+        return self._time[task.id] > task.routine.seconds * max(EXERCISE_SHARES, len(task.cases) / 4)

@@ -1,0 +1,92 @@
+"""The pytest run that a command starts: our items only, and nothing from any folder or variable."""
+
+import os
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator
+
+import pytest
+
+from grader.errors import GraderError, UsageError
+from grader.harness.items import ExerciseItem, collect
+from grader.judge.result import Result
+from grader.key.model import Key
+
+# Starts the grading of the chosen exercises, and gives each student's result as it is finished.
+Start = Callable[[frozenset[str]], Iterator[tuple[str, Result]]]
+
+_UNUSED = """
+    assertion cacheprovider capture debugging doctest faulthandler freeze_support junitxml legacypath logging
+    monkeypatch pastebin recwarn setuponly setupplan skipping stepwise subtests terminal terminalprogress
+    threadexception tmpdir unittest unraisableexception warnings python
+"""
+_ENVIRONMENT = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_ADDOPTS": "", "PYTEST_PLUGINS": ""}
+
+
+def run_session(
+    key: Key,
+    students: Collection[str],
+    start: Start,
+    select: str | None,
+    on_done: Callable[[Result], object] | None,
+) -> dict[str, Result]:
+    run = _Run(key, students, start, on_done)
+    arguments = [
+        "-c",
+        os.devnull,
+        "--rootdir",
+        os.path.dirname(__file__),
+        "--noconftest",
+        f"-k={select or ''}",
+    ]
+    arguments += [word for name in _UNUSED.split() for word in ("-p", f"no:{name}")]
+    with pytest.MonkeyPatch.context() as patch:
+        for name, value in _ENVIRONMENT.items():
+            patch.setenv(name, value)
+        status = pytest.main(arguments, plugins=[run])
+    if run.error:
+        raise run.error
+    if len(run.results) < len(students):
+        raise GraderError(f"pytest stopped early, with status {int(status)}")
+    return run.results
+
+
+class _Run:
+    def __init__(
+        self, key: Key, students: Collection[str], start: Start, on_done: Callable[[Result], object] | None
+    ) -> None:
+        self._key, self._students, self._start, self._on_done = key, students, start, on_done
+        self.results: dict[str, Result] = {}
+        self.error: BaseException | None = None
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection(self) -> bool:
+        return True  # no folder is searched; the loop below makes the items
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> bool:
+        try:
+            self._loop(session)
+        except pytest.UsageError as error:
+            self.error = UsageError(str(error))
+        except BaseException as error:  # raised again outside, so that pytest does not dress it up
+            self.error = error
+        return True
+
+    def _loop(self, session: pytest.Session) -> None:
+        items: defaultdict[str, list[ExerciseItem]] = defaultdict(list)
+        for item in collect(session, self._key, self._students, self.results.__getitem__):
+            items[item.student].append(item)
+        if not items:
+            raise UsageError(
+                f"-k matches no exercise. They are: {', '.join(t.id for t in self._key.exercises)}"
+            )
+        # Items run as their results come, so one slow submission holds up no other.
+        for student, result in self._start(frozenset(item.name for item in next(iter(items.values())))):
+            self.results[student] = result
+            for item in items.pop(student):
+                # pytest's own protocol sets up fixtures and formats failures, which costs more than grading.
+                session.testsfailed += (
+                    pytest.CallInfo.from_call(item.runtest, "call", KeyboardInterrupt).excinfo is not None
+                )
+            if self._on_done:
+                self._on_done(result)

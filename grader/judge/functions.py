@@ -1,0 +1,134 @@
+"""Judges a function exercise: its groups, a named mistake, and a fault carried from an earlier one."""
+
+import hashlib
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from grader.judge import explain, mistakes, source
+from grader.judge.diagnose import diagnose
+from grader.judge.example import example_of
+from grader.judge.observation import NOT_RUN, Observation
+from grader.judge.result import ExerciseResult, GroupResult, Status, points, status_of
+from grader.key.compare import same
+from grader.key.model import FunctionKey, Key
+from grader.key.show import as_python
+from grader.sandbox.wire import Outcome, Plain
+from grader.submission.model import Submission
+
+PRINTED_LIMIT = 2_000
+
+
+def judge_function(
+    key: Key,
+    task: FunctionKey,
+    submission: Submission,
+    seen: Observation,
+    earlier: Mapping[str, ExerciseResult],
+    reveal: bool = False,
+) -> ExerciseResult:
+    full = points(task.points)
+    if task.void:
+        return ExerciseResult(id=task.id, status="passed", score=full, max_score=full, message=explain.VOID)
+    outcomes = seen.outcomes.get(task.id) or [NOT_RUN] * len(task.cases)
+    wrong = wrong_outputs(task, outcomes)
+    failed = {task.cases[index].group for index in wrong}
+    groups = [GroupResult(g.name, points(g.points), i not in failed) for i, g in enumerate(task.groups)]
+    shown = [index for index, case in enumerate(task.cases) if reveal or not case.hidden]
+    printed = "".join(outcomes[index].printed for index in shown)[:PRINTED_LIMIT]
+    result = ExerciseResult(
+        id=task.id, status="passed", score=full, max_score=full, groups=groups, printed=printed
+    )
+    if not wrong:
+        return result
+
+    earned = sum(group.points for i, group in enumerate(task.groups) if i not in failed)
+    if absence := explain.absence(key, task, submission, seen):
+        status, message, place = absence
+        return replace(
+            result,
+            status=status_of(earned, task.points, otherwise=status),
+            score=points(earned),
+            message=message,
+            source=place and source.around(submission, place),
+        )
+
+    faulty = [used for used in dict.fromkeys(task.uses.values()) if earlier[used].status != "passed"]
+    forms = mistakes.matching(task, wrong)
+    if carried := [
+        used for used in faulty if {f.mistake for f in forms}.intersection(earlier[used].mistakes)
+    ]:
+        groups = [replace(group, passed=True) for group in groups]
+        return replace(
+            result, groups=groups, carried=carried, message=explain.carried(task, carried, whole=True)
+        )
+
+    named = mistakes.best(forms)
+    score = max(earned, named.credit * task.points) if named else earned
+    visible = [index for index in shown if index in wrong]
+    index = min(visible, key=lambda i: _plainness(task, outcomes, i), default=None)
+    failure = None if index is None else outcomes[index].failure
+    if named:
+        message = f"{key.hints[named.mistake].title.rstrip('.')}."
+    elif index is None:
+        message = explain.only_hidden([outcomes[i] for i in wrong])
+    elif failure:
+        message = explain.failure(key, task, failure, seen)
+    else:
+        message = diagnose(task, {i: outcomes[i] for i in shown}, index)
+    return replace(
+        result,
+        status=status_of(score, task.points, otherwise=_why_nothing([outcomes[i] for i in wrong])),
+        score=points(score),
+        mistakes=[named.mistake] if named else [],
+        message=message,
+        fix_first=faulty,
+        example=None if index is None else example_of(task, index, outcomes[index]),
+        source=source.of_definition(submission, seen, task.functions, failure),
+        trace=source.trace(submission, failure),
+        fingerprint="" if named or not visible else _fingerprint(task, wrong),
+    )
+
+
+def with_lent(task: FunctionKey, own: ExerciseResult, lent: ExerciseResult) -> ExerciseResult:
+    """The better of the two runs. Of the run with the reference's functions, only the verdict is shown."""
+    assert own.score is not None and lent.score is not None
+    if (lent.score, bool(lent.mistakes)) <= (own.score, bool(own.mistakes)) and lent.status != "passed":
+        return own
+    verdict = {"status": lent.status, "score": lent.score, "groups": lent.groups, "mistakes": lent.mistakes}
+    note = explain.carried(task, own.fix_first, whole=lent.status == "passed")
+    result = replace(own, **verdict, carried=own.fix_first, fix_first=[], fingerprint="", message=note)
+    if lent.status == "passed":
+        return replace(result, example=None, source=None, trace=[])
+    return replace(result, message=f"{lent.message} {note}") if lent.mistakes else result
+
+
+def wrong_outputs(task: FunctionKey, outcomes: list[Outcome]) -> dict[int, Plain]:
+    wrong = {}
+    for index, (case, outcome) in enumerate(zip(task.cases, outcomes, strict=True)):
+        got = outcome.output
+        if got not in case.accepted and not any(
+            same(got, answer, task.comparison) for answer in case.accepted
+        ):
+            wrong[index] = got
+    return wrong
+
+
+def _plainness(task: FunctionKey, outcomes: list[Outcome], index: int) -> tuple[bool, bool, int]:
+    """Least for the smallest case that was run, a practice one if there is any."""
+    case = task.cases[index]
+    return outcomes[index] == NOT_RUN, case.hidden, len(repr(case.inputs))
+
+
+def _why_nothing(outcomes: list[Outcome]) -> Status:
+    causes = {outcome.failure.cause for outcome in outcomes if outcome.failure} - {
+        "shape",
+        "changed",
+        "skipped",
+    }
+    return "timeout" if causes & {"timeout", "waiting"} else "error" if causes else "failed"
+
+
+def _fingerprint(task: FunctionKey, wrong: dict[int, Plain]) -> str:
+    outputs = [(index, as_python(got, 4)) for index, got in wrong.items() if not task.cases[index].hidden]
+    return hashlib.sha256(repr((task.id, outputs)).encode()).hexdigest()[:12]

@@ -1,0 +1,52 @@
+"""Finds the known mistakes that a submission's outputs match."""
+
+from collections.abc import Collection, Sequence
+
+from grader.key.compare import same
+from grader.key.model import Form, FunctionKey
+from grader.sandbox.wire import Plain
+
+# These say that the code is unfinished or mistyped, whatever case they are met on.
+_UNRELATED = {"NotImplementedError", "NameError", "ModuleNotFoundError", "ImportError"}
+
+
+def matching(task: FunctionKey, wrong: dict[int, Plain]) -> list[Form]:
+    """The forms that explain `wrong`, the submission's output on each case that it got wrong."""
+    tied = {index for index, case in enumerate(task.cases) if len(case.accepted) > 1}
+    return [
+        form
+        for form in task.forms
+        if (form.wrong.keys() ^ wrong.keys()) <= tied and _explains(task, form, wrong, tied)
+    ]
+
+
+def best(forms: Sequence[Form]) -> Form | None:
+    """The one that lies nearest the exercise's own function. A wrong name is worse than none."""
+    nearest = [form for form in forms if form.distance == min(each.distance for each in forms)]
+    return nearest[0] if len({form.mistake for form in nearest}) == 1 else None
+
+
+def _explains(task: FunctionKey, form: Form, wrong: dict[int, Plain], tied: Collection[int]) -> bool:
+    # The forms of a mistake differ in details, such as a tie-break, that a student may mix.
+    kin = [other for other in task.forms if other.mistake == form.mistake]
+    everywhere = len(form.wrong) == len(task.cases)
+    evidence = 0
+    for index, got in wrong.items():
+        if any(index in other.wrong and _alike(task, got, other.wrong[index], everywhere) for other in kin):
+            evidence += 1
+        elif index in tied:
+            evidence -= 1
+        else:
+            return False
+    return evidence > 0
+
+
+def _alike(task: FunctionKey, got: Plain, known: Plain, exactly: bool) -> bool:
+    """One crash is like another, unless the mistake spoils every case: then where it crashes proves nothing."""
+    if not exactly and _is_exception(got) and _is_exception(known):
+        return got["error"] == known["error"] or got["error"] not in _UNRELATED
+    return same(got, known, task.comparison)
+
+
+def _is_exception(output: Plain) -> bool:
+    return type(output) is dict and "error" in output and not output["error"].startswith("(")

@@ -1,0 +1,105 @@
+"""Judges a whole submission."""
+
+from collections.abc import Callable, Collection, Iterable
+
+from msgspec.structs import replace
+
+from grader.judge import explain, source
+from grader.judge.functions import judge_function, with_lent
+from grader.judge.observation import Observation
+from grader.judge.result import FORMAT, ExerciseResult, Note, Result, points, with_exercises
+from grader.judge.written import judge_written
+from grader.key.model import FunctionKey, Key, WrittenKey
+from grader.submission.answers import read_answers
+from grader.submission.model import Submission
+
+MAX_NOTES = 20
+
+# Observes one exercise again, with the reference's version of the named functions.
+Lend = Callable[[FunctionKey, list[str]], Observation]
+
+
+def needed(key: Key, only: Collection[str] | None) -> list[FunctionKey | WrittenKey]:
+    """The chosen exercises, and those whose faults they may carry."""
+    if only is None:
+        return key.exercises
+    used = {
+        u
+        for task in key.exercises
+        if task.id in only and isinstance(task, FunctionKey)
+        for u in task.uses.values()
+    }
+    return [task for task in key.exercises if task.id in only or task.id in used]
+
+
+def judge(
+    key: Key,
+    submission: Submission,
+    seen: Observation,
+    lend: Lend,
+    confinement: str,
+    only: Collection[str] | None = None,
+    reveal: bool = False,
+) -> Result:
+    answers = read_answers(submission.answers or "", key)
+    results: dict[str, ExerciseResult] = {}
+    for task in needed(key, only):
+        if isinstance(task, WrittenKey):
+            result = judge_written(task, answers, key.hints, reveal)
+            if result.status == "missing" and submission.answers is None:
+                result = replace(
+                    result, message=submission.problem or submission.no_answers or result.message
+                )
+        else:
+            result = judge_function(key, task, submission, seen, results, reveal)
+            if result.fix_first and key.lendable:
+                again = lend(task, [name for name, owner in task.uses.items() if owner in result.fix_first])
+                clean = {used: replace(each, status="passed") for used, each in results.items()}
+                result = with_lent(task, result, judge_function(key, task, submission, again, clean))
+        results[task.id] = result
+    notes = [Note(text) for text in (*filter(None, [submission.problem]), *submission.notes, *answers.notes)]
+    result = _result(
+        key, submission.student, confinement, (r for r in results.values() if only is None or r.id in only)
+    )
+    return replace(result, notes=notes + _skipped(key, submission, seen), printed=seen.loaded.printed[:2000])
+
+
+def grader_error(key: Key, student: str, cause: str, only: Collection[str] | None = None) -> Result:
+    message = (
+        f"The grader failed, so this is not graded. It is not the student's fault. Cause: {cause[:1000]}"
+    )
+    exercises = (
+        ExerciseResult(
+            id=task.id, status="grader_error", score=None, max_score=points(task.points), message=message
+        )
+        for task in key.exercises
+        if only is None or task.id in only
+    )
+    return _result(key, student, "none", exercises)
+
+
+def _result(key: Key, student: str, confinement: str, exercises: Iterable[ExerciseResult]) -> Result:
+    blank = Result(
+        format=FORMAT,
+        assignment=key.id,
+        student=student,
+        score=0,
+        max_score=0,
+        pending=0,
+        version=key.version,
+        cases="practice" if key.practice else "all",
+        confinement=confinement,
+        exercises=[],
+    )
+    return with_exercises(blank, exercises)
+
+
+def _skipped(key: Key, submission: Submission, seen: Observation) -> list[Note]:
+    notes = []
+    for skipped in seen.loaded.skipped[:MAX_NOTES]:
+        what, advice = explain.what_happened(key, skipped.failure)
+        message = f"Skipped the statement at {str(skipped.place)[:200]}: it {what}. {advice}".strip()
+        notes.append(Note(message, source.around(submission, skipped.place, 1)))
+    if (more := len(seen.loaded.skipped) - MAX_NOTES) > 0:
+        notes.append(Note(f"At least {more} more statements were skipped."))
+    return notes

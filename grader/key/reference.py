@@ -1,0 +1,203 @@
+"""The author's own code, loaded: the reference solution and the support file."""
+
+import difflib
+import importlib
+import os
+import signal
+import sys
+import tempfile
+import threading
+import traceback
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from importlib.util import decode_source
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from grader.errors import SpecError
+from grader.key.source import Outline
+from grader.sandbox import scratch
+from grader.sandbox.calls import Capture, run_case
+from grader.sandbox.values import toolbox
+from grader.sandbox.wire import Outcome, Plain, Routine
+from grader.spec.model import Assignment, Mistake
+
+PATIENCE = (
+    10  # seconds of CPU, or this many times the exercise's limit, before the author's code counts as hung
+)
+
+
+class Overrun(BaseException):
+    def __str__(self) -> str:
+        return "it did not finish"
+
+
+@contextmanager
+def time_limit(seconds: float = PATIENCE) -> Iterator[None]:
+    if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+
+    def ring(*_: object) -> None:
+        raise Overrun
+
+    before = signal.signal(signal.SIGPROF, ring)
+    signal.setitimer(signal.ITIMER_PROF, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        signal.signal(signal.SIGPROF, before)
+
+
+class Reference:
+    """While it is entered, the working folder holds the assignment's data files, as a child's does."""
+
+    def __init__(self, assignment: Assignment) -> None:
+        self.assignment = assignment
+        settings, folder = assignment.settings, assignment.folder
+        self.path = (folder / settings.reference).resolve()
+        self._support_path = (folder / settings.support).resolve() if settings.support else None
+        self.files = {Path(name).name: (folder / name).read_bytes() for name in settings.files}
+        self.files |= {name: self.files[Path(name).name] for name in settings.files if _is_inside(name)}
+        self._exits = ExitStack()
+
+    def __enter__(self) -> "Reference":
+        importlib.import_module("numpy")  # generators and `np` in an author's expressions need it
+        with ExitStack() as exits:
+            work = exits.enter_context(tempfile.TemporaryDirectory(prefix="grader-"))
+            scratch.fill(work, self.files, None)
+            exits.callback(os.chdir, os.getcwd())
+            os.chdir(work)
+            exits.enter_context(self._own_imports())
+            self.names, self.source = self._load(self.path)
+            self.support = self._load(self._support_path)[0] if self._support_path else {}
+            self.outline = Outline(self.source)
+            self._exits = exits.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._exits.close()
+
+    @property
+    def paths(self) -> list[Path]:
+        """The author's Python files that are loaded."""
+        return [Path(str(sys.modules[name].__file__)) for name in self._own_modules()]
+
+    def evaluate(self, expression: str, support: bool = False) -> Any:
+        return self.call(eval, expression, {**toolbox(), **self.names, **(self.support if support else {})})
+
+    def call(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+        """Run some of the author's code, without its prints and warnings."""
+        try:
+            with _quiet(), time_limit(), Capture():
+                return function(*args, **kwargs)
+        except (Overrun, SystemExit) as error:
+            raise RuntimeError(str(error) or "it called exit()").with_traceback(error.__traceback__) from None
+
+    def run(self, routine: Routine, inputs: dict[str, Plain], seed: int = 0) -> Outcome:
+        with _quiet(), time_limit(PATIENCE * max(1, routine.seconds)):
+            outcome = run_case(routine, self.names, inputs, {str(self.path): (self.path.name, None)}, seed)
+        if outcome.failure and outcome.failure.type == "KeyboardInterrupt":
+            raise KeyboardInterrupt
+        return outcome
+
+    def helper(self, name: str) -> Callable[..., Any]:
+        """A function of the support file."""
+        if callable(function := self.support.get(name)):
+            return function  # type: ignore[no-any-return]
+        if self._support_path is None:
+            raise LookupError(f"`{name}` must be in a support file, and assignment.yaml names none")
+        raise LookupError(f"{self._support_path.name} has no function `{name}`{suggest(name, self.support)}")
+
+    def variants(self) -> Iterator[tuple[Mistake, AbstractContextManager[None]]]:
+        for mistake in self.assignment.settings.mistakes:
+            for form in forms(mistake):
+                yield mistake, self.standing_in(form)
+
+    @contextmanager
+    def standing_in(self, form: dict[str, str]) -> Iterator[None]:
+        originals = {name: self.names[name] for name in form}
+        self.names.update({name: self.helper(stand_in) for name, stand_in in form.items()})
+        try:
+            yield
+        finally:
+            self.names.update(originals)
+
+    def explain(self, error: BaseException) -> str:
+        """An exception from the author's code, with the last of their lines."""
+        own = {str(path) for path in (*self.paths, self.path, self._support_path)}
+        frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename in own]
+        where = f" ({Path(frames[-1].filename).name}:{frames[-1].lineno})" if frames else ""
+        return f"{type(error).__name__}: {error}{where}"
+
+    def _load(self, path: Path) -> tuple[dict[str, Any], str]:
+        module = ModuleType(path.stem)
+        module.__file__ = str(path)
+        sys.modules["solution" if path.stem in sys.stdlib_module_names else path.stem] = module
+        try:
+            source = decode_source(path.read_bytes())
+            self.call(exec, compile(source, path, "exec"), vars(module))
+        except Exception as error:
+            lines = [
+                frame.lineno
+                for frame in traceback.extract_tb(error.__traceback__)
+                if frame.filename == str(path)
+            ]
+            line = lines[-1] if lines else getattr(error, "lineno", 1)
+            raise SpecError(
+                f"{path}:{line or 1}: {type(error).__name__}: {getattr(error, 'msg', error)}"
+            ) from None
+        return vars(module), source
+
+    def _folders(self) -> list[str]:
+        return [str(path.parent) for path in (self.path, self._support_path) if path]
+
+    def _own_modules(self) -> list[str]:
+        folders = self._folders()
+        files = {
+            name: vars(module).get("__file__")
+            for name, module in sys.modules.items()
+            if type(module) is ModuleType
+        }
+        return [name for name, file in files.items() if file and os.path.dirname(file) in folders]
+
+    @contextmanager
+    def _own_imports(self) -> Iterator[None]:
+        """Two assignments each have a `solution`, so neither may stay imported."""
+        path, modules, writing = list(sys.path), dict(sys.modules), sys.dont_write_bytecode
+        sys.path += self._folders()
+        sys.dont_write_bytecode = True
+        try:
+            yield
+        finally:
+            for name in self._own_modules():
+                del sys.modules[name]
+                if name in modules:
+                    sys.modules[name] = modules[name]
+            sys.path[:], sys.dont_write_bytecode = path, writing
+
+
+def forms(mistake: Mistake) -> list[dict[str, str]]:
+    """Lists of stand-ins pair up by position, and a shorter one repeats its last."""
+    lists = {name: [each] if isinstance(each, str) else each for name, each in mistake.instead.items()}
+    count = max(map(len, lists.values()), default=0)
+    return [{name: each[min(i, len(each) - 1)] for name, each in lists.items()} for i in range(count)]
+
+
+def suggest(name: str, known: Iterable[str]) -> str:
+    close = difflib.get_close_matches(name, list(known), 1)
+    return f"; did you mean `{close[0]}`?" if close else ""
+
+
+def _is_inside(name: str) -> bool:
+    return not Path(name).is_absolute() and ".." not in Path(name).parts
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        yield

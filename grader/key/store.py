@@ -1,0 +1,153 @@
+"""Where keys come from: the cache, a fresh build, or a handout."""
+
+import hashlib
+import importlib.util
+import os
+import zlib
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from grader.disk import cache_folder, replace_file
+from grader.errors import UsageError
+from grader.key.model import FORMAT, FunctionKey, Key, WrittenKey
+
+HANDOUT_KEY = ".grader/key"
+_PACKAGE = Path(__file__).parent.parent
+
+
+def load_key(name: str | None) -> Key:
+    """The key of a bundled id, an assignment's folder or a handout; with None, of the handout we are in."""
+    folders = [Path(name)] if name else [Path.cwd(), *Path.cwd().parents]
+    # A student's clone may be named like a bundled assignment, and its key is not to be believed.
+    handouts = [] if name in bundled() else [folder / HANDOUT_KEY for folder in folders]
+    if packed := next(filter(Path.is_file, handouts), None):
+        key = unpack(packed.read_bytes())
+    elif name:
+        key = _cached(find_assignment(name))
+    else:
+        raise UsageError(f"say which assignment with -a: a folder, or one of {', '.join(bundled())}")
+    require_packages(key)
+    return key
+
+
+def require_packages(key: Key) -> None:
+    for distribution, modules in key.packages.items():
+        if not any(map(importlib.util.find_spec, modules)):
+            raise missing_package(distribution)
+
+
+def bundled() -> dict[str, Path]:
+    in_wheel = _PACKAGE / "bundled" / "exercises"
+    in_checkout = _PACKAGE.parent / "exercises"
+    folder = in_wheel if in_wheel.is_dir() else in_checkout
+    return {path.parent.name: path.parent for path in sorted(folder.glob("*/assignment.yaml"))}
+
+
+def find_assignment(name: str) -> Path:
+    """A folder of specs wins over the bundled assignment of its name."""
+    known, path = bundled(), Path(name)
+    if name in known and not (path / "assignment.yaml").is_file():
+        return known[name]
+    if path.name == "assignment.yaml" and path.is_file():
+        return path.parent
+    if (path / "assignment.yaml").is_file():
+        return path
+    if path.is_dir():
+        raise UsageError(f"{name} is not an assignment: it has no assignment.yaml")
+    choices = f", and the bundled ones are {', '.join(known)}" if known else ""
+    raise UsageError(f"unknown assignment {name!r}: there is no such folder{choices}")
+
+
+def missing_package(distribution: str) -> UsageError:
+    return UsageError(
+        f"this assignment needs the package {distribution}, which is not installed. "
+        f"Install it beside the grader: python -m pip install {distribution}"
+    )
+
+
+def pack(key: Key) -> bytes:
+    return zlib.compress(msgspec.msgpack.encode(key))
+
+
+def unpack(data: bytes) -> Key:
+    try:
+        content = zlib.decompress(data)
+        if (found := msgspec.msgpack.decode(content, type=_Header).format) > FORMAT:
+            raise UsageError(f"this key has format {found}, from a newer grader; upgrade the grader")
+        return msgspec.msgpack.decode(content, type=Key)
+    except (zlib.error, msgspec.MsgspecError):
+        raise UsageError(f"{HANDOUT_KEY} is damaged; take a fresh copy of it from the handout") from None
+
+
+class _Header(msgspec.Struct):
+    format: int
+
+
+def public(key: Key) -> Key:
+    """The practice key: what a student may have."""
+    from grader.key.parts import without_answers
+
+    def shared(task: FunctionKey | WrittenKey) -> FunctionKey | WrittenKey:
+        if isinstance(task, WrittenKey):
+            return task if key.share_written_answers else replace(task, parts=without_answers(task.parts))
+        cases = [case for case in task.cases if not case.hidden]
+        forms = [replace(f, wrong={i: v for i, v in f.wrong.items() if i < len(cases)}) for f in task.forms]
+        return replace(task, cases=cases, forms=[form for form in forms if form.wrong])
+
+    return replace(
+        key, exercises=[shared(task) for task in key.exercises], practice=True, lendable={}, sources={}
+    )
+
+
+def fingerprints(folder: Path, others: Iterable[Path]) -> dict[str, str]:
+    """The hash of each file that a key is built from: `others`, and those that count just by being there."""
+    patterns = ("*.[yY][aA][mM][lL]", "*.[yY][mM][lL]", "starter/*.*", "figures/**/*.*")
+    paths = {*(path for pattern in patterns for path in folder.glob(pattern)), *others}
+    return {os.path.abspath(path): _digest(path.read_bytes()) for path in sorted(paths) if path.is_file()}
+
+
+def version_of(sources: dict[str, str]) -> str:
+    return _digest(
+        repr(sorted((os.path.basename(path), digest) for path, digest in sources.items())).encode()
+    )
+
+
+@cache
+def engine_version() -> str:
+    digest = hashlib.sha256()
+    for parent, folders, names in os.walk(_PACKAGE):
+        folders[:] = sorted(set(folders) - {"bundled", "__pycache__"})
+        for name in sorted(names):
+            with open(os.path.join(parent, name), "rb") as file:
+                digest.update(file.read())
+    return digest.hexdigest()[:16]
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
+
+
+def _cached(folder: Path) -> Key:
+    place = folder.resolve()
+    prefix = _digest(os.fsencode(place))
+    path = cache_folder() / "keys" / f"{prefix}-{engine_version()}"
+    with suppress(OSError, UsageError):
+        key = unpack(path.read_bytes())
+        if fingerprints(place, map(Path, key.sources)) == key.sources:
+            return key
+
+    from grader.key.build import build_key
+    from grader.spec.load import load_assignment
+
+    key = build_key(load_assignment(folder))
+    with suppress(OSError):  # with nowhere to keep it, it is built each time
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for stale in path.parent.glob(f"{prefix}-*"):
+            stale.unlink()
+        replace_file(path, pack(key))
+    return key

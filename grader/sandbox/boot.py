@@ -1,0 +1,15 @@
+"""The script that starts a sandbox interpreter: `python -S boot.py MODE CHANNEL LIBRARY...`."""
+
+import os
+import sys
+from types import ModuleType
+
+if __name__ == "__main__":
+    sys.path[:] = sys.argv[3:]
+    # The folder that holds the grader may hold the answers too, so it stays off the import path.
+    sys.modules["grader"] = ModuleType("grader")
+    sys.modules["grader"].__path__ = [os.path.dirname(os.path.dirname(os.path.abspath(__file__)))]
+
+    from grader.sandbox.server import main
+
+    main(sys.argv[1], sys.argv[2])

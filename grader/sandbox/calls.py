@@ -1,0 +1,159 @@
+"""Runs one case. The reference and students' code both go through here, so both are seen alike."""
+
+import builtins
+import io
+import sys
+from collections.abc import Mapping
+from functools import cache
+from types import CodeType
+from typing import Any, TextIO
+
+from grader.sandbox.imports import NotAllowed
+from grader.sandbox.values import TooBig, clean, plain, revive, toolbox
+from grader.sandbox.wire import Cause, Failure, Outcome, Place, Plain, Routine
+
+PRINT_LIMIT = 2_000
+_BUILTINS = vars(builtins)
+_PRISTINE = {name: value for name, value in _BUILTINS.items() if not name.startswith("_")}
+
+# The file name of a code object: the student's file and cell that it stands for.
+Origins = Mapping[str, tuple[str, int | None]]
+
+
+class NoKeyboard(EOFError):
+    """What `input()` raises."""
+
+
+class Capture(io.TextIOBase):
+    """Keeps the start of what is printed inside a `with`, and undoes patches to the builtins on the way out."""
+
+    encoding = "utf-8"
+
+    def __init__(self, limit: int = PRINT_LIMIT, with_errors: bool = True) -> None:
+        self._room = limit
+        self._pieces: list[str] = []
+        self._with_errors = with_errors
+        self._streams: list[tuple[TextIO, TextIO]] = []
+
+    def write(self, text: str) -> int:
+        if self._room > 0:
+            self._pieces.append(clean(text, self._room))
+            self._room -= len(text) or 1
+        return len(text)
+
+    def reconfigure(self, **_: object) -> None:
+        """Windows users call this to print in UTF-8."""
+
+    @property
+    def text(self) -> str:
+        return "".join(self._pieces)
+
+    def __enter__(self) -> "Capture":
+        self._streams.append((sys.stdout, sys.stderr))
+        sys.stdout = self
+        if self._with_errors:
+            sys.stderr = self
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        _BUILTINS.update(_PRISTINE)
+        sys.stdout, sys.stderr = self._streams.pop()
+
+
+def describe(error: BaseException, origins: Origins) -> Failure:
+    """An exception as plain data. Running out of memory is passed on, as the process is no use after it."""
+    if isinstance(error, MemoryError):
+        raise error
+    frames: list[Place] = []
+    link = error.__traceback__
+    while link:
+        if origin := origins.get(link.tb_frame.f_code.co_filename):
+            frames.append(Place(origin[0], link.tb_lineno or 1, origin[1]))
+        link = link.tb_next
+    causes: dict[type, Cause] = {
+        NotAllowed: "package",
+        NoKeyboard: "input",
+        SystemExit: "exit",
+        TooBig: "huge",
+    }
+    try:
+        text = clean(str(error), 400)
+    except Exception:
+        text = ""
+    last = list(dict.fromkeys(reversed(frames)))[:5]
+    return Failure(causes.get(type(error), "exception"), clean(type(error).__name__, 60), text, last[::-1])
+
+
+def run_case(
+    routine: Routine, names: Mapping[str, Any], inputs: dict[str, Plain], origins: Origins, seed: int = 0
+) -> Outcome:
+    scope = toolbox()
+    scope.update({name: names[name] for name in routine.names if name in names})
+    scope.update({name: revive(value) for name, value in inputs.items()})
+    before = {name: repr(plain(scope[name])) for name in routine.unchanged}
+    seed_generators(seed)
+    capture = Capture(routine.room, with_errors=False) if routine.prints else Capture()
+    try:
+        with capture:
+            value, failure = _observe(routine, scope, capture, origins)
+        for name, original in before.items():
+            if repr(plain(scope[name])) != original:
+                failure = Failure("changed", text=name)
+    except BaseException as error:
+        value, failure = _expected(error, routine), describe(error, origins)
+    return Outcome(value, failure, capture.text[:PRINT_LIMIT])
+
+
+def tidy(printed: str) -> str:
+    """Printed text without the blanks that no one can see."""
+    return "\n".join(line.rstrip() for line in printed.rstrip().splitlines())
+
+
+def _observe(
+    routine: Routine, scope: dict[str, Any], capture: Capture, origins: Origins
+) -> tuple[Plain, Failure | None]:
+    result = eval(_compiled(routine.call), scope)
+    _BUILTINS.update(_PRISTINE)
+    if routine.object:
+        scope[routine.object] = result
+        return [_step(line, routine, scope) for line in scope["steps"]], None
+    if routine.read is None:
+        return plain(tidy(capture.text) if routine.prints else result, routine.room), None
+    try:
+        evened = eval(_compiled(routine.read), {**scope, "result": result, "printed": tidy(capture.text)})
+    except Exception as error:
+        if describe(error, origins).frames:
+            raise
+        return plain(result, routine.room), Failure("shape", type(error).__name__)
+    return plain(evened, routine.room), None
+
+
+def _step(line: str, routine: Routine, scope: dict[str, Any]) -> Plain:
+    try:
+        return plain(eval(_compiled(line), scope), routine.room)
+    except Exception as error:
+        if value := _expected(error, routine):
+            return value
+        raise
+
+
+def _expected(error: BaseException, routine: Routine) -> Plain:
+    """The value that stands for `error`, if the routine expects its class or a parent of it."""
+    for kind in type(error).__mro__:
+        if kind.__name__ in routine.raises:
+            return {"raises": kind.__name__}
+    return None
+
+
+@cache
+def _compiled(source: str) -> CodeType:
+    try:
+        return compile(source.strip(), "<exercise>", "eval")
+    except SyntaxError:  # a step may be a statement
+        return compile(source.strip(), "<exercise>", "exec")
+
+
+def seed_generators(seed: int = 0) -> None:
+    for name in ("random", "numpy.random"):
+        if module := sys.modules.get(name):
+            module.seed(seed)

@@ -1,0 +1,83 @@
+"""The child: loads one submission, then runs the cases that it is sent.
+
+A request and its replies pass through one file, so neither side can block the other, and a reply costs
+no switch between processes. A byte on the bell says that the file is worth a look.
+"""
+
+import importlib
+import os
+import sys
+import warnings
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any, NoReturn
+
+import msgspec
+
+from grader.sandbox.calls import run_case, seed_generators
+from grader.sandbox.loader import Loader
+from grader.sandbox.values import numpy_array
+from grader.sandbox.wire import MEMORY_EXIT, Calls, Load, Ready, Reply
+
+_decode = msgspec.msgpack.Decoder(Load | Calls).decode
+_encode = msgspec.msgpack.Encoder().encode
+_read, _write, _seek, _exit = os.read, os.write, os.lseek, os._exit
+
+
+def preload(modules: Iterable[str]) -> None:
+    for module in modules:
+        importlib.import_module(module)
+    if "numpy" in sys.modules:
+        numpy_array()
+
+
+def prepare() -> None:
+    """Make the interpreter fit for a student's code."""
+    warnings.simplefilter("ignore")
+    sys.setswitchinterval(5e-5)  # so that a leftover thread cannot starve the cases
+    sys.dont_write_bytecode = True
+    sys.argv[:] = ["solution.py"]
+    for name in [name for name in sys.modules if name.partition(".")[0] == "grader"]:
+        del sys.modules[name]
+
+
+def serve(exchange: int, bell_in: int, bell_out: int) -> NoReturn:
+    def send(reply: Reply) -> None:
+        data = _encode(reply)
+        _write(exchange, len(data).to_bytes(4, "big") + data)
+
+    def receive() -> Any:
+        if not _read(bell_in, 1):
+            _exit(0)
+        size = _seek(exchange, 0, os.SEEK_END)
+        _seek(exchange, 0, os.SEEK_SET)
+        return _decode(_read(exchange, size))
+
+    try:
+        request = receive()
+        for module in request.preload:
+            with suppress(Exception):  # the student's own import of it will say what is wrong
+                preload([module])
+        _fix_unseeded_generators()
+        loader = Loader(request, send)
+        send(Ready())
+        send(loader.load())
+        while True:
+            _write(bell_out, b".")
+            request = receive()
+            for routine, inputs in request.cases:
+                send(run_case(request.routines[routine], loader.names, inputs, loader.origins))
+    except MemoryError:
+        _exit(MEMORY_EXIT)
+    finally:
+        _exit(1)
+
+
+def _fix_unseeded_generators() -> None:
+    """`default_rng()` draws its seed from the seeded global generator, so that a score can be repeated."""
+    if (generators := sys.modules.get("numpy.random")) is not None:
+        original, draw = generators.default_rng, generators.randint
+        vars(generators)["default_rng"] = lambda seed=None: original(
+            draw(2**31 - 1) if seed is None else seed
+        )
+    seed_generators()

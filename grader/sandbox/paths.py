@@ -1,0 +1,54 @@
+"""What a child may import from and read: Python's installation, less every secret that lies inside it."""
+
+import os
+import sys
+from collections.abc import Iterable, Iterator
+
+import msgspec
+
+_SYSTEM = ("/etc/ld.so.cache", "/etc/localtime", "/usr/share/zoneinfo", "/dev/urandom")
+
+
+def libraries() -> list[str]:
+    """The standard library and the installed packages; never the working folder or a checkout."""
+    standard = os.path.dirname(os.__file__)
+    ours = os.path.dirname(os.path.dirname(msgspec.__file__))
+    known = ("site-packages", "dist-packages", "lib-dynload", "DLLs")
+    folders = [path for path in sys.path if path in (standard, ours) or os.path.basename(path) in known]
+    return [os.path.abspath(path) for path in dict.fromkeys(folders)]
+
+
+def readable(secrets: Iterable[str]) -> list[str]:
+    folders = libraries()
+    standard = os.path.dirname(os.__file__)
+    shared_objects = [os.path.dirname(standard), *_libc_folder()]
+    engines = [
+        os.path.dirname(os.path.dirname(__file__)),
+        *(os.path.join(path, "grader") for path in folders),
+    ]
+    # Packages of the base installation that this environment does not use may hold another grader.
+    unused = [os.path.join(standard, "site-packages"), "/usr/lib/python3/dist-packages"]
+    hidden = {os.path.realpath(path) for path in (*secrets, *engines, *unused) if os.path.lexists(path)}
+    roots = [os.path.realpath(path) for path in (*folders, *shared_objects, *_SYSTEM)]
+    return list(dict.fromkeys(path for root in roots for path in _around(root, hidden - {root})))
+
+
+def _libc_folder() -> list[str]:
+    with open("/proc/self/maps", encoding="utf-8", errors="replace") as maps:
+        files = [
+            line.split()[-1] for line in maps if "/libc.so" in line or "/libc-" in line or "/ld-musl" in line
+        ]
+    return [os.path.dirname(path) for path in files[:1]]
+
+
+def _around(path: str, hidden: set[str]) -> Iterator[str]:
+    """Landlock can only allow, so a folder with a secret inside is given as its other entries."""
+    if path in hidden:
+        return
+    if not any(secret.startswith(path + os.sep) for secret in hidden):
+        yield path
+        return
+    with os.scandir(path) as entries:
+        inside = [entry.path for entry in entries if not entry.is_symlink()]
+    for entry in inside:
+        yield from _around(entry, hidden)

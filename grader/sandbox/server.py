@@ -1,0 +1,123 @@
+"""The two ways in which a child comes to be: forked from a server, or as a plain subprocess.
+
+The server is sent descriptors only. No key, case or submission ever passes through its memory,
+which every child inherits.
+"""
+
+import gc
+import os
+import signal
+import socket
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NoReturn
+
+import msgspec
+
+from grader.sandbox import child, scratch
+from grader.sandbox.wire import Setup
+
+WARM_UP = """
+import numpy as np
+table = np.array([[1.0, 2.0], [3.0, 0.5], [2.0, 2.0]])
+labels, counts = np.unique(np.array([0, 1, 1]), return_counts=True)
+shares = np.bincount(labels) / counts.sum()
+np.sum(shares * np.log(shares)), np.mean(table[table[:, 0] <= 2]), np.argsort(table[:, 1]), np.unique(table)
+table.T @ table, np.where(shares > 0, shares, 1).argmax(), np.concatenate([labels, counts]).tolist()
+"""
+
+
+def main(mode: str, channel: str) -> None:
+    size = int.from_bytes(_read_exactly(4), "big")
+    setup = msgspec.msgpack.decode(_read_exactly(size), type=Setup)
+    if mode == "fork":
+        _fork_children(setup, socket.socket(fileno=int(channel)))
+    else:
+        _be_child(setup, channel)
+
+
+def _read_exactly(size: int) -> bytes:
+    data = b""
+    while len(data) < size:
+        data += os.read(0, size - len(data)) or os._exit(0)
+    return data
+
+
+def _tie_to_parent() -> Callable[[], object]:
+    """A call after which Linux kills this process when its parent dies."""
+    import ctypes
+
+    prctl = ctypes.CDLL(None).prctl
+    return lambda: prctl(1, int(signal.SIGKILL), 0, 0, 0)
+
+
+def _silence() -> None:
+    null = os.open(os.devnull, os.O_RDWR)
+    for standard in (0, 1, 2):
+        os.dup2(null, standard)
+    os.close(null)
+
+
+def _fork_children(setup: Setup, channel: socket.socket) -> NoReturn:
+    assert sys.platform == "linux"
+    from grader.sandbox.confine import Confinement
+
+    child.preload(setup.preload)
+    if "numpy" in sys.modules:
+        exec(WARM_UP, {})  # what numpy sets up on first use is then set up once, not in each child
+    confinement, tie, server = Confinement(setup), _tie_to_parent(), os.getpid()
+    child.prepare()
+    _silence()
+    gc.freeze()
+    with suppress(ConnectionError):
+        channel.send(confinement.name.encode())
+        while descriptors := socket.recv_fds(channel, 1, 2)[1]:
+            if (pid := os.fork()) == 0:
+                try:
+                    channel.close()
+                    confinement.drop_user()
+                    tie()
+                    if os.getppid() == server:
+                        confinement.enforce()
+                        child.serve(descriptors[0], descriptors[1], descriptors[1])
+                finally:
+                    os._exit(1)
+            try:
+                for descriptor in descriptors:
+                    os.close(descriptor)
+                channel.send(str(pid).encode())
+                channel.recv(1)  # the grader is done with the child, or is gone
+            finally:
+                os.kill(pid, signal.SIGKILL)
+                status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+            channel.send(str(status).encode())
+    scratch.remove(setup.scratch)
+    os._exit(0)
+
+
+def _be_child(setup: Setup, exchange_path: str) -> NoReturn:
+    if sys.platform == "linux":
+        _tie_to_parent()()
+    else:
+        _watch_parent()
+    bell_in, bell_out = os.dup(0), os.dup(1)
+    exchange = os.open(exchange_path, os.O_RDWR | getattr(os, "O_BINARY", 0))
+    child.preload(setup.preload)
+    child.prepare()
+    _silence()
+    child.serve(exchange, bell_in, bell_out)
+
+
+def _watch_parent() -> None:
+    import threading
+
+    import psutil
+
+    parent = psutil.Process(os.getppid())
+
+    def watch() -> None:
+        parent.wait()
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()

@@ -1,0 +1,141 @@
+"""One child under the grader's watch: requests go in, checked replies come out, and floods are stopped."""
+
+import os
+import signal
+import sys
+import time
+from collections.abc import Iterator, Mapping
+
+import msgspec
+
+from grader.sandbox import scratch
+from grader.sandbox.runner import Runner, SandboxBroke
+from grader.sandbox.values import is_plain
+from grader.sandbox.wire import MEMORY_EXIT, Calls, Cause, Failure, Load, Outcome, Reply
+
+TICK = 0.04
+MAX_REPLIES = 16 * 2**20  # bytes, to one request
+MAX_SCRATCH = 128 * 2**20
+MAX_THREADS = 100
+BASE_MB = 256  # for the interpreter and the packages, where only the watch limits memory
+BACKSTOP = 30  # a second on the wall counts for at least 1/30, however busy the machine
+
+_decode = msgspec.msgpack.Decoder(Reply).decode
+
+
+class Stopped(Exception):
+    """The student's code ended the child, or must be ended."""
+
+    def __init__(self, cause: Cause, text: str = "") -> None:
+        self.failure = Failure(cause, text=text)
+
+
+def read_replies(data: bytes, largest: int) -> Iterator[tuple[Reply, int]]:
+    """Each whole reply at the start of `data`, with the offset of its end. Any other bytes raise `Stopped`."""
+    start = 0
+    while start + 4 <= len(data):
+        end = start + 4 + int.from_bytes(data[start : start + 4], "big")
+        if end - start > largest:
+            raise Stopped("garbled")
+        if end > len(data):
+            return
+        try:
+            reply = _decode(data[start + 4 : end])
+        except (msgspec.MsgspecError, ValueError, RecursionError, TypeError, OverflowError):
+            raise Stopped("garbled") from None
+        if isinstance(reply, Outcome) and not is_plain(reply.value):
+            raise Stopped("garbled")
+        yield reply, end
+        start = end
+
+
+class Child:
+    def __init__(self, runner: Runner, files: Mapping[str, bytes]) -> None:
+        self._runner = runner
+        runner.start(files)
+        self._status: int | None = None
+        self._weight = self._given = sum(len(content) + scratch.ENTRY_COST for content in files.values())
+        self._looked = time.monotonic()
+        self._cpu = 0.0
+        self._first_resident = self._resident = 0
+        self._idle = False
+        self.threads = 1
+        self.spent = 0.0  # seconds of CPU or of waiting, but not of queueing for a core
+
+    def ask(self, request: Load | Calls, largest: int) -> Iterator[Reply | None]:
+        """The replies as they come, and None whenever `spent` has been brought up to date."""
+        exchange = self._runner.exchange
+        data = msgspec.msgpack.encode(request)
+        exchange.seek(0)
+        exchange.write(data)
+        exchange.truncate()
+        self._runner.ring()
+        self._looked = time.monotonic()
+        offset, limit = len(data), len(data) + MAX_REPLIES
+        while True:
+            listening = self._runner.wait(TICK)
+            due = not listening or time.monotonic() - self._looked >= TICK
+            alive = self._measure() if due else True
+            start = exchange.seek(offset)
+            unread = min(os.fstat(exchange.fileno()).st_size, limit) - start
+            for reply, end in read_replies(exchange.read(max(unread, 0)), largest):
+                offset = start + end
+                yield reply
+            if not alive:
+                raise self._death()
+            if due:
+                self._check_floods()
+                yield None
+            if not listening:
+                time.sleep(TICK / 8)
+
+    def overrun(self) -> Stopped:
+        """Why the time ran out."""
+        if self._resident - self._first_resident > self._runner.setup.memory_mb * 2**20 // 4:
+            return Stopped("memory")
+        return Stopped("waiting" if self._idle else "timeout")
+
+    def close(self) -> int:
+        if self._status is None:
+            self._status = 0  # so that a runner that breaks here is not asked twice
+            self._status = self._runner.end()
+        return self._status
+
+    def _measure(self) -> bool:
+        import psutil
+
+        try:
+            process = psutil.Process(self._runner.pid)
+            with process.oneshot():
+                state, cpu = process.status(), sum(process.cpu_times()[:2])
+                self.threads, self._resident = process.num_threads(), process.memory_info().rss
+        except psutil.NoSuchProcess:
+            return False
+        self._first_resident = self._first_resident or self._resident
+        now = time.monotonic()
+        # A laptop that slept, or a grader that was suspended, has not kept anyone waiting.
+        passed, worked = min(now - self._looked, 4 * TICK), cpu - self._cpu
+        asleep = state not in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP, psutil.STATUS_STOPPED)
+        if sys.platform != "linux":  # elsewhere a process that waits may still be called running
+            asleep = worked == 0
+        self._idle = asleep and worked < passed / 2
+        self.spent += max(worked, passed if asleep else passed / BACKSTOP)
+        self._looked, self._cpu = now, cpu
+        return state != psutil.STATUS_ZOMBIE
+
+    def _check_floods(self) -> None:
+        before, self._weight = self._weight, scratch.weight(self._runner.setup.scratch)
+        if self._weight > max(before, self._given + MAX_SCRATCH):
+            raise Stopped("disk")
+        if self.threads > MAX_THREADS:
+            raise Stopped("threads")
+        if self._resident > (self._runner.setup.memory_mb + BASE_MB) * 2**20:
+            raise Stopped("memory")
+
+    def _death(self) -> Exception:
+        status = self.close()
+        if "seccomp" in self._runner.confinement and status in (-signal.SIGKILL, -signal.SIGTERM):
+            return SandboxBroke("something outside killed the child.")  # it cannot send a signal itself
+        if status == MEMORY_EXIT:
+            return Stopped("memory")
+        return Stopped("exit" if 0 <= status < 256 else "crash")
