@@ -23,17 +23,12 @@ parts:
       n: [count, counts]
       S: [D, y]
       i: [class, label]
-      A: ["1", "+", pos, positive, "yes"]
-      B: ["2", "0", "-", neg, negative, "no"]
-    members: [A, B]
     wrong:
       natural-log: -sum(p_i * ln(p_i))
       log10: -sum(p_i * log10(p_i))
       missing-minus: sum(p_i * log2(p_i))
-      two-classes-only:
-        - -p_A * log2(p_A) - (1 - p_A) * log2(1 - p_A)
-        - -p_A * log2(p_A) - p_B * log2(p_B)
-      one-term-only: -p_A * log2(p_A)
+      two-classes-only: -p * log2(p) - (1 - p) * log2(1 - p)
+      one-term-only: -p * log2(p)
       gini-for-entropy: 1 - sum(p_i ** 2)
   gain:
     type: formula
