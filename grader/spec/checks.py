@@ -69,12 +69,18 @@ def check_exercises(
             _check_ids([(name, ("parts", name), problems) for name in exercise.parts])
             continue
         check_function(exercise, problems)
-        if exercise.figure is not None:
-            _check_own_file(folder, exercise.figure, ("figure",), problems)
+        if exercise.figure and not is_inside(exercise.figure):
+            problems.add(("figure",), "a figure must be inside the assignment's folder. Copy it to figures/.")
+        elif exercise.figure is not None:
+            _check_file(folder, exercise.figure, ("figure",), problems)
         if earlier is not None:
             _check_uses(exercise, earlier, problems)
             called = names_in(exercise.call)
             earlier = None if called is None else earlier | (called - exercise.inputs.keys())
+
+
+def is_inside(name: str) -> bool:
+    return not PureWindowsPath(name).anchor and ".." not in name.split("/")
 
 
 def _check_uses(exercise: FunctionExercise, earlier: set[str], problems: Problems) -> None:
@@ -131,24 +137,17 @@ def _check_file(folder: Path, name: str, place: Place, problems: Problems) -> bo
     return False
 
 
-def _check_own_file(folder: Path, name: str, place: Place, problems: Problems) -> bool:
-    if PureWindowsPath(name).anchor or ".." in name.split("/"):
-        problems.add(place, f"{quote(name)} is outside the assignment's folder. Copy it in.")
-        return False
-    return _check_file(folder, name, place, problems)
-
-
 def _check_data_files(folder: Path, settings: Settings, problems: Problems) -> None:
     private = [folder / name for name in (settings.reference, settings.support) if name and "\0" not in name]
     private = [path.resolve() for path in (*private, *folder.glob("*.yaml"))]
     size = 0
     for index, name in enumerate(settings.files):
         place = ("files", index)
-        if _check_own_file(folder, name, place, problems):
+        if _check_file(folder, name, place, problems):
             size += (folder / name).stat().st_size
             if (folder / name).resolve() in private:
                 problems.add(place, f"students get every one of `files`, and {quote(name)} holds answers.")
-            elif name.lower() in ("solution.py", "answers.yaml"):
+            elif Path(name).name.lower() in ("solution.py", "answers.yaml"):
                 problems.add(
                     place, f"{quote(name)} is the name of the student's own file. Put it in starter/."
                 )

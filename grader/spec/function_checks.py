@@ -90,13 +90,9 @@ def _check_case(exercise: FunctionExercise, case: dict[str, Any], place: Place, 
     for name in lacking:
         problems.add(place, f"this case lacks `{name}`. Give every input a value.")
     if "raises" in case:
+        _check_name(str(case["raises"]), (*place, "raises"), problems)
         if "expect" in case:
             problems.add(place, "a case has `expect` or `raises`, not both.")
-        if case["raises"] not in exercise.raises and problems.is_readable(("raises",)):
-            name = str(case["raises"])
-            problems.add(
-                (*place, "raises"), f"{quote(name)} must also be in the exercise's own `raises` list."
-            )
     for name, kind in exercise.inputs.items():
         if name in case:
             _check_input(case[name], kind, (*place, name), problems)

@@ -87,7 +87,7 @@ def edited(old, new):
         ("x: [1, 2], ", "", "total.yaml:13", "lacks `x`"),
         ("expect: 3", "y: 3", "total.yaml:13", "`y` is not among `inputs`"),
         ("expect: 3", "expected: 3", "total.yaml:13", "Did you mean `expect`?"),
-        ("expect: 3", "raises: KeyError", "total.yaml:13", "own `raises` list"),
+        ("expect: 3", "expect: 3, raises: KeyError", "total.yaml:13", "not both"),
         ("expect: 3", "expect:3", "total.yaml:13", "with the space"),
         ("expect: 3", "expect: None", "total.yaml:13", "Write `null`"),
         ("[1, 2]", "no", "total.yaml:13", 'Write `false`, or `"no"`'),
@@ -113,7 +113,7 @@ def edited(old, new):
         ("solution.py", r"..\x\solution.py", "assignment.yaml:3", "with `/`"),
         ("support: support.py\n", "", "assignment.yaml:6", "Add `support:`"),
         ("mistakes:", "files: [solution.py]\nmistakes:", "assignment.yaml:5", "holds answers"),
-        ("mistakes:", "files: [../data.csv]\nmistakes:", "assignment.yaml:5", "outside"),
+        ("mistakes:", "files: [data.csv]\nmistakes:", "assignment.yaml:5", "no file"),
         ("mistakes:", "packages: [sklearn]\nmistakes:", "assignment.yaml:5", "`scikit-learn`"),
     ],
 )

@@ -1,0 +1,37 @@
+"""Runs the reference, or a mutant of it, in the sandbox on any inputs."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from grader.disk import to_text
+from grader.harness.grading import Grader, Options
+from grader.key.model import Case, FunctionKey, Key
+from grader.key.reference import Reference
+from grader.sandbox.wire import Cell, Outcome, Plain
+from grader.submission.model import Submission
+
+
+class Bench(Grader):
+    def __init__(self, key: Key, reference: Reference) -> None:
+        super().__init__(key, Options())
+        support = reference.support.get("__file__")
+        self._main = reference.path.name
+        self._neighbours = {
+            path.name: [Cell(to_text(path.read_bytes()))] for path in reference.paths if str(path) != support
+        }
+
+    def submission(self, source: str, answers: str | None = None) -> Submission:
+        """`source` in the place of the reference, beside the modules that it imports."""
+        modules = {**self._neighbours, self._main: [Cell(source)]}
+        return Submission(student="reference", main=self._main, modules=modules, answers=answers)
+
+    def outcomes(
+        self, source: str, task: FunctionKey, inputs: Sequence[dict[str, Plain]], *, persist: bool = False
+    ) -> list[Outcome]:
+        """After a hang or a crash the remaining inputs are not run, unless `persist`."""
+        if not inputs:
+            return []
+        cases = [Case(index * persist, False, each, []) for index, each in enumerate(inputs)]
+        trial = replace(task, cases=cases, groups=task.groups[:1] * len(cases))
+        return self._observer(self.submission(source))[0].observe([trial]).outcomes[task.id]

@@ -1,0 +1,194 @@
+"""Finds wrong code that the cases let through: known mistakes, and mutants of the reference."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from msgspec.structs import replace
+
+from grader.authoring.bench import Bench
+from grader.authoring.findings import Finding, as_yaml
+from grader.authoring.mutants import Mutant, mutants
+from grader.authoring.search import Probe, Search
+from grader.judge.mistakes import best, matching
+from grader.judge.observation import NOT_RUN
+from grader.key.compare import same
+from grader.key.model import FunctionKey, Key, WrittenKey
+from grader.key.reference import Reference, forms
+from grader.key.show import as_python, clipped
+from grader.sandbox.wire import Plain
+from grader.spec.model import FunctionExercise, Mistake
+
+LEAST_SECONDS = 0.15  # a mutant that needs this, and twenty times the reference's time, counts as hung
+KEEPS_MARKS = "keeps full marks"
+ONLY_HIDDEN = "fails only hidden cases"
+
+StandIns = dict[str, str]
+
+
+class Gaps:
+    def __init__(self, key: Key, reference: Reference, bench: Bench, tasks: list[FunctionKey]) -> None:
+        self._key, self._reference, self._bench, self._tasks = key, reference, bench, tasks
+        self._assignment = reference.assignment
+        specs = {e.id: e for e in self._assignment.exercises if isinstance(e, FunctionExercise)}
+        self._searches = {task.id: Search(reference, bench, specs[task.id], task) for task in tasks}
+        self._reached = {task.id: reference.outline.reach(task.routine.names) for task in tasks}
+        self._by_case: dict[tuple[str, str], Finding] = {}
+        self._others: list[Finding] = []
+        self.mutants_tried = 0
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [*self._others, *self._by_case.values()]
+
+    def try_mistakes(self) -> None:
+        for index, mistake in enumerate(self._assignment.settings.mistakes):
+            homes = self._homes(set(mistake.instead))
+            shown = [
+                (task, form) for task in self._tasks for form in task.forms if form.mistake == mistake.id
+            ]
+            if not homes and not shown and self._is_in_void_exercise(mistake):
+                continue
+            closed = [self._try_form(mistake, form, task) for task in homes for form in forms(mistake)]
+            if any(closed) or self._is_in_written_part(mistake):
+                continue
+            if not shown:
+                cause = "is wrong on no case, and no input was found on which it is. Check its stand-in."
+            elif all(task.cases[case].hidden for task, form in shown for case in form.wrong):
+                cause = "shows only on hidden cases. List a case that shows it."
+            elif not any(_name_given(task, form.wrong) == mistake.id for task, form in shown):
+                twins = {other.mistake for task, form in shown for other in matching(task, form.wrong)}
+                names = ", ".join(f"`{name}`" for name in sorted(twins - {mistake.id}))
+                cause = f"is never named, as it gives the outputs of {names}. Add a case, or make them one."
+            else:
+                continue
+            where = self._assignment.origin.at("mistakes", index)
+            self._others.append(Finding(where, f"The mistake `{mistake.id}` {cause}"))
+
+    def try_mutants(self, slowest: dict[str, float]) -> None:
+        """`slowest` has the reference's longest call in each exercise that it passes."""
+        hurried = {
+            task.id: self._hurried(task, slowest[task.id]) for task in self._tasks if task.id in slowest
+        }
+        for mutant in mutants(self._reference.source):
+            tasks = [task for task in hurried.values() if mutant.defines & self._reached[task.id]]
+            if not tasks:
+                continue
+            self.mutants_tried += 1
+            catching = []
+            for task in tasks:
+                wrong = self._failed_cases(mutant.source, task)
+                if not all(task.cases[index].hidden for index in wrong):
+                    break
+                catching += [task] * bool(wrong)
+            else:
+                self._separate(mutant, catching or self._homes(set(mutant.defines)), bool(catching))
+
+    def _homes(self, names: set[str]) -> list[FunctionKey]:
+        """The exercises in which a fault in these functions is the student's own, not a carried one."""
+        reach = self._reference.outline.reach
+        return [task for task in self._tasks if names & (self._reached[task.id] - reach(task.uses))]
+
+    def _is_in_void_exercise(self, mistake: Mistake) -> bool:
+        void = [task for task in self._key.exercises if task.void and isinstance(task, FunctionKey)]
+        return any(self._reference.outline.reach(task.routine.names) & set(mistake.instead) for task in void)
+
+    def _is_in_written_part(self, mistake: Mistake) -> bool:
+        parts = [part for task in self._key.exercises if isinstance(task, WrittenKey) for part in task.parts]
+        return any(slip.mistake == mistake.id for part in parts for slip in getattr(part, "slips", ()))
+
+    def _try_form(self, mistake: Mistake, form: StandIns, task: FunctionKey) -> bool:
+        """Whether a gap was found, and a case that closes it."""
+        search = self._searches[task.id]
+        outputs = (self._output(form, task, case.inputs) for case in task.cases)
+        wrong = {index: got for index, got in enumerate(outputs) if not _is_right(task, index, got)}
+        label = f"the mistake `{mistake.id}` ({', '.join(form.values())})"
+
+        def shows(rival: StandIns | None, probes: Sequence[Probe]) -> Iterator[tuple[Probe, Plain]]:
+            for probe in probes:
+                got = self._output(form, task, probe.inputs)
+                outputs = [got, self._output(rival, task, probe.inputs)] if rival else [got]
+                if not (rival and _alike(task, *outputs)) and any(search.is_wrong(probe, o) for o in outputs):
+                    yield probe, got
+
+        if all(task.cases[index].hidden for index in wrong):
+            unseen = not any(known.mistake == mistake.id for known in task.forms)
+            hit = search.find(partial(shows, None), edges=unseen)
+            return self._add(task, hit, f"{label} {ONLY_HIDDEN if wrong else KEEPS_MARKS}")
+        if _name_given(task, wrong) == mistake.id:
+            return False
+        twins = {known.mistake for known in matching(task, wrong)} - {mistake.id}
+        return any(
+            self._add(task, search.find(partial(shows, rival)), f"{label} cannot be told from `{twin.id}`")
+            for twin in self._assignment.settings.mistakes
+            if twin.id in twins
+            for rival in forms(twin)
+            if all(
+                _alike(task, self._output(rival, task, task.cases[i].inputs), got) for i, got in wrong.items()
+            )
+        )
+
+    def _output(self, form: StandIns, task: FunctionKey, inputs: dict[str, Plain]) -> Plain:
+        with self._reference.standing_in(form):
+            return self._reference.run(task.routine, inputs).output
+
+    def _hurried(self, task: FunctionKey, slowest: float) -> FunctionKey:
+        """With a time limit short enough that hung mutants cost little, if the reference itself keeps it."""
+        seconds = min(task.routine.seconds, max(LEAST_SECONDS, 20 * slowest))
+        hurried = replace(task, routine=replace(task.routine, seconds=seconds))
+        return task if self._failed_cases(self._reference.source, hurried) else hurried
+
+    def _failed_cases(self, source: str, task: FunctionKey) -> list[int]:
+        outcomes = self._bench.outcomes(source, task, [case.inputs for case in task.cases])
+        return [index for index, outcome in enumerate(outcomes) if not _is_right(task, index, outcome.output)]
+
+    def _separate(self, mutant: Mutant, tasks: list[FunctionKey], caught: bool) -> None:
+        def shows(search: Search, probes: Sequence[Probe]) -> Iterator[tuple[Probe, Plain]]:
+            outcomes = self._bench.outcomes(mutant.source, search.task, [probe.inputs for probe in probes])
+            for probe, outcome in zip(probes, outcomes, strict=True):
+                if outcome != NOT_RUN and search.is_wrong(probe, outcome.output):
+                    yield probe, outcome.output
+
+        where = f"{self._reference.path.name}:{mutant.line}"
+        for task in tasks:
+            search = self._searches[task.id]
+            hit = search.find(partial(shows, search), edges=mutant.cuts_branch)
+            if self._add(
+                task, hit, f"{where}, where {mutant.change}, {ONLY_HIDDEN if caught else KEEPS_MARKS}"
+            ):
+                return
+        self._others.append(Finding(where, mutant.change, weight="unseparated"))
+
+    def _add(self, task: FunctionKey, hit: tuple[Probe, Plain] | None, what: str) -> bool:
+        if hit is None:
+            return False
+        probe, output = hit
+        case = as_yaml(probe.values)
+        blank = Finding(
+            self._assignment.origins[task.id].at("groups"),
+            f"`{task.id}` needs another case. On the one below, the reference gives {_shown(probe.answer)}.",
+            details=[],
+            case=f"- {case}",
+        )
+        self._by_case.setdefault((task.id, case), blank).details.append(
+            f"{what}; here it gives {_shown(output)}"
+        )
+        return True
+
+
+def _is_right(task: FunctionKey, index: int, output: Plain) -> bool:
+    return any(same(output, answer, task.comparison) for answer in task.cases[index].accepted)
+
+
+def _alike(task: FunctionKey, first: Plain, second: Plain) -> bool:
+    """As the judge sees it: one exception is like another."""
+    crashes = all(isinstance(output, dict) and "error" in output for output in (first, second))
+    return crashes or same(first, second, task.comparison)
+
+
+def _name_given(task: FunctionKey, wrong: dict[int, Plain]) -> str | None:
+    named = best(matching(task, wrong))
+    return named.mistake if named else None
+
+
+def _shown(value: Plain) -> str:
+    return clipped(as_python(value, 6), 100)

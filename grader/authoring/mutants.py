@@ -1,0 +1,169 @@
+"""Small slips made in the reference, one at a time, to see whether the cases notice them."""
+
+import ast
+import re
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+SKIP_MARK = re.compile(r"#\s*no mutants\b")
+
+_OPERATORS: dict[type, list[type]] = {
+    ast.Add: [ast.Sub],
+    ast.Sub: [ast.Add],
+    ast.Mult: [ast.Div, ast.Add],
+    ast.Div: [ast.Mult, ast.FloorDiv],
+    ast.FloorDiv: [ast.Div],
+    ast.Mod: [ast.FloorDiv],
+    ast.Pow: [ast.Mult],
+    ast.BitAnd: [ast.BitOr],
+    ast.BitOr: [ast.BitAnd],
+    ast.BitXor: [ast.BitOr],
+    ast.LShift: [ast.RShift],
+    ast.RShift: [ast.LShift],
+    ast.And: [ast.Or],
+    ast.Or: [ast.And],
+    ast.Lt: [ast.LtE, ast.Gt],
+    ast.LtE: [ast.Lt, ast.GtE],
+    ast.Gt: [ast.GtE, ast.Lt],
+    ast.GtE: [ast.Gt, ast.LtE],
+    ast.Eq: [ast.NotEq],
+    ast.NotEq: [ast.Eq],
+    ast.Is: [ast.IsNot],
+    ast.IsNot: [ast.Is],
+    ast.In: [ast.NotIn],
+    ast.NotIn: [ast.In],
+}
+_PAIRS = [("min", "max"), ("argmin", "argmax"), ("any", "all"), ("floor", "ceil")]
+_OPPOSITES = dict(_PAIRS) | {second: first for first, second in _PAIRS}
+_TIDYING = ("abs", "sorted", "reversed")  # calls that are easily forgotten
+
+
+class Mutant(Struct, frozen=True):
+    line: int
+    change: str  # "`a + b` becomes `a - b`"
+    source: str
+    defines: frozenset[str]  # the top-level names whose definition it changes
+    cuts_branch: bool  # it differs only on input for which the author wrote a branch
+
+
+def mutants(source: str) -> Iterator[Mutant]:
+    """Each distinct mutant, in the order of the source."""
+    lines = [line.encode() for line in re.split(r"\r\n?|\n", source)]  # the parser counts columns in bytes
+    seen = set()
+    for statement in ast.parse(source).body:
+        defines = _defined(statement)
+        if not defines or SKIP_MARK.search(lines[statement.lineno - 1].decode()):
+            continue
+        for node in _walk(statement, lines):
+            for new, cuts_branch in _changes(node) if node is not statement else ():
+                text = ast.unparse(new)
+                changed = _splice(lines, node, f"({text})" if isinstance(new, ast.expr) else text)
+                if changed not in seen:
+                    seen.add(changed)
+                    what = "is left out" if isinstance(new, ast.Pass) else f"becomes `{_brief(new)}`"
+                    yield Mutant(node.lineno, f"`{_brief(node)}` {what}", changed, defines, cuts_branch)
+
+
+def compared_numbers(source: str) -> list[float]:
+    """The constants at which the source's behaviour may change."""
+    tree = ast.parse(source)
+    holders = [node for node in ast.walk(tree) if isinstance(node, ast.Compare | ast.Tuple | ast.List)]
+    holders_and_constants = [*holders, *(node for node in tree.body if isinstance(node, ast.Assign))]
+    found = (
+        n.value for holder in holders_and_constants for n in ast.walk(holder) if isinstance(n, ast.Constant)
+    )
+    return sorted(
+        {value for value in found if isinstance(value, int | float) and not isinstance(value, bool)}
+    )
+
+
+def _defined(statement: ast.stmt) -> frozenset[str]:
+    if isinstance(statement, ast.FunctionDef | ast.ClassDef):
+        return frozenset([statement.name])
+    if isinstance(statement, ast.Assign | ast.AnnAssign):
+        targets = (n for n in ast.walk(statement) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store))
+        return frozenset(name.id for name in targets)
+    return frozenset()
+
+
+def _walk(node: ast.AST, lines: list[bytes]) -> Iterator[ast.expr | ast.stmt]:
+    """Leaves out what no case could notice: annotations, assertions and the wording of exceptions."""
+    if isinstance(node, ast.stmt | ast.expr):
+        if isinstance(node, ast.Assert) or SKIP_MARK.search(lines[node.lineno - 1].decode()):
+            return
+        yield node
+    if isinstance(node, ast.Raise | ast.JoinedStr):
+        return
+    for field, value in ast.iter_fields(node):
+        if field not in ("annotation", "returns", "pattern", "decorator_list"):
+            for child in value if isinstance(value, list) else [value]:
+                if isinstance(child, ast.AST):
+                    yield from _walk(child, lines)
+
+
+def _changes(node: ast.expr | ast.stmt) -> Iterator[tuple[ast.expr | ast.stmt, bool]]:
+    """Each replacement for `node`, and whether it cuts a branch."""
+    match node:
+        case ast.BinOp(left, operator, right):
+            for other in _OPERATORS.get(type(operator), []):
+                yield ast.BinOp(left, other(), right), False
+            yield left, False
+            if isinstance(operator, ast.Mult | ast.Add):
+                yield right, False
+        case ast.AugAssign(target, operator, value):
+            for other in _OPERATORS.get(type(operator), [])[:1]:
+                yield ast.AugAssign(target, other(), value), False
+            yield ast.Assign([target], value, lineno=0), False
+            yield ast.Pass(), False
+        case ast.BoolOp(operator, values):
+            yield ast.BoolOp(_OPERATORS[type(operator)][0](), values), False
+            for index in range(len(values)):
+                rest = values[:index] + values[index + 1 :]
+                yield (ast.BoolOp(operator, rest) if len(rest) > 1 else rest[0]), False
+        case ast.Compare(left, operators, others):
+            for index, comparison in enumerate(operators):
+                for other in _OPERATORS[type(comparison)]:
+                    yield (
+                        ast.Compare(left, [*operators[:index], other(), *operators[index + 1 :]], others),
+                        False,
+                    )
+        case ast.UnaryOp(ast.USub() | ast.Not() | ast.Invert(), operand):
+            yield operand, False
+        case ast.IfExp(_, body, otherwise):
+            yield body, True
+            yield otherwise, True
+        case ast.Constant(bool(value)):
+            yield ast.Constant(not value), False
+        case ast.Constant(int(value) | float(value)):
+            yield ast.Constant(value + 1), False
+            if isinstance(value, int):
+                yield ast.Constant(value - 1), False
+        case ast.Call(ast.Name(name) | ast.Attribute(_, name) as function, arguments, keywords):
+            if opposite := _OPPOSITES.get(name):
+                owner = function.value if isinstance(function, ast.Attribute) else None
+                called = ast.Attribute(owner, opposite) if owner else ast.Name(opposite)
+                yield ast.Call(called, arguments, keywords), False
+            if name in _TIDYING and arguments and not isinstance(arguments[0], ast.Starred):
+                yield arguments[0], False
+        case ast.If(orelse=[]) | ast.Raise() | ast.Return():
+            yield ast.Pass(), True
+        case ast.Expr(ast.Constant()):
+            pass  # a docstring
+        case ast.Expr() | ast.Assign() | ast.AnnAssign() | ast.Break() | ast.Continue() | ast.Delete():
+            yield ast.Pass(), False
+
+
+def _splice(lines: list[bytes], node: ast.expr | ast.stmt, text: str) -> str:
+    last = (node.end_lineno or node.lineno) - 1
+    before, after = lines[node.lineno - 1][: node.col_offset], lines[last][node.end_col_offset :]
+    if isinstance(node, ast.If) and lines[node.lineno - 1].startswith(b"elif", node.col_offset):
+        text = "else: pass"
+    return b"\n".join(
+        [*lines[: node.lineno - 1], before + text.encode() + after, *lines[last + 1 :]]
+    ).decode()
+
+
+def _brief(node: ast.AST) -> str:
+    first, *more = ast.unparse(node).splitlines()
+    return first[:70] + (" ..." if more or len(first) > 70 else "")

@@ -1,0 +1,118 @@
+"""The files of a new assignment: a small example, or a self-contained copy of another."""
+
+import re
+import secrets
+from pathlib import Path
+
+import yaml
+
+from grader.authoring.findings import as_yaml
+from grader.disk import to_text
+from grader.errors import UsageError
+from grader.spec.checks import is_inside
+from grader.spec.load import SETTINGS_FILE
+from grader.spec.model import Assignment, FunctionExercise
+from grader.spec.schema import EXERCISE_SCHEMA, SETTINGS_SCHEMA, schema_files
+
+_TEMPLATE = Path(__file__).parent / "template"
+_SCHEMA_COMMENT = "# yaml-language-server: $schema="
+_PYTEST_INI = "# With this file here, pytest never takes its settings from a student's folder.\n[pytest]\n"
+
+
+def example_files(name: str) -> dict[str, bytes]:
+    # The template's files end in .txt so that no tool takes them for the grader's own code.
+    files = {path.removesuffix(".txt"): data for path, data in _tree(_TEMPLATE, _TEMPLATE).items()}
+    tidy = re.sub(r"[^a-z0-9]+", "-", name.lower())[:64].strip("-")
+    return _finished(files, {"id": tidy or "assignment"})
+
+
+def copied_files(assignment: Assignment) -> dict[str, bytes]:
+    """Only what the assignment is made of: students' work and grades may lie in the same folder."""
+    folder, settings = assignment.folder, assignment.settings
+    names = [origin.path.name for origin in (assignment.origin, *assignment.origins.values())]
+    names += [path.name for path in folder.glob("*.md")]
+    names += [e.figure for e in assignment.exercises if isinstance(e, FunctionExercise) and e.figure]
+    files = {name: (folder / name).read_bytes() for name in names}
+    for name in ("starter", "samples", "figures"):
+        files |= _tree(folder / name, folder)
+    data = {
+        name if is_inside(name) else Path(name).name: (folder / name).read_bytes() for name in settings.files
+    }
+    files |= data
+    changes: dict[str, object] = {} if list(data) == settings.files else {"files": list(data)}
+    taken: dict[str, Path] = {}
+    for field, name in (("reference", settings.reference), ("support", settings.support or "")):
+        for path in _with_neighbours((folder / name).resolve()) if name else ():
+            place = f"reference/{path.name}"
+            if taken.setdefault(place, path) != path:
+                raise UsageError(f"{taken[place]} and {path} would both become {place}. Rename one.")
+            files[place] = path.read_bytes()
+            changes.setdefault(field, place)
+    return _finished(files, changes)
+
+
+def write_new(folder: Path, files: dict[str, bytes]) -> None:
+    if folder.exists() and (not folder.is_dir() or any(p.name[0] != "." for p in folder.iterdir())):
+        raise UsageError(
+            f"{folder} is already in use, and nothing is overwritten. Name a new or empty folder."
+        )
+    try:
+        for name, data in files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            with (folder / name).open("xb") as file:
+                file.write(data)
+    except OSError as error:
+        raise UsageError(f"cannot write {error.filename or folder}: {error.strerror}.") from None
+
+
+def _tree(folder: Path, base: Path) -> dict[str, bytes]:
+    return {
+        path.relative_to(base).as_posix(): path.read_bytes()
+        for path in sorted(folder.rglob("*"))
+        if path.is_file() and not {"__pycache__", ".git"} & set(path.relative_to(folder).parts)
+    }
+
+
+def _with_neighbours(first: Path) -> list[Path]:
+    """A Python file, then the files beside it that it imports or names, and theirs."""
+    found = [first]
+    for path in found:
+        if path.suffix == ".py":
+            text = to_text(path.read_bytes())
+            imported = re.findall(r"\w+", " ".join(re.findall(r"(?m)^\s*(?:from|import) (.*)", text)))
+            for other in sorted(path.parent.iterdir()):
+                needed = other.stem in imported if other.suffix == ".py" else other.name in text
+                if needed and other.is_file() and other not in found:
+                    found.append(other)
+    return found
+
+
+def _finished(files: dict[str, bytes], changes: dict[str, object]) -> dict[str, bytes]:
+    """With a fresh seed, the changed settings, and what editors and pytest need."""
+    made = dict(files)
+    for name, data in files.items():
+        if name.endswith(".yaml") and "/" not in name:
+            text = re.sub(rf"(?m)^{re.escape(_SCHEMA_COMMENT)}.*\n", "", to_text(data).replace("\r\n", "\n"))
+            if name == SETTINGS_FILE:
+                for field, value in changes.items():
+                    text = _set(text, field, as_yaml(value))
+                text = _set(text, "seed", str(secrets.randbits(53)))  # too many to try one by one
+            schema = SETTINGS_SCHEMA if name == SETTINGS_FILE else EXERCISE_SCHEMA
+            made[name] = f"{_SCHEMA_COMMENT}{schema}\n{text}".encode()
+    return made | {
+        name: text.encode() for name, text in {**schema_files(), "pytest.ini": _PYTEST_INI}.items()
+    }
+
+
+def _set(text: str, field: str, value: str) -> str:
+    """Edits the text in place, so that comments and layout stay."""
+    root = yaml.compose(text, yaml.SafeLoader)
+    assert isinstance(root, yaml.MappingNode)  # it has been loaded
+    for key, old in root.value:
+        if key.value == field:
+            last = old.value[-1] if isinstance(old, yaml.SequenceNode) and not old.flow_style else old
+            end = len(text[: last.end_mark.index].rstrip())
+            return f"{text[: key.start_mark.index]}{field}: {value}{text[end:]}"
+    last = root.value[-1][0].start_mark
+    separator = ", " if root.flow_style else "\n" + " " * last.column
+    return f"{text[: last.index]}{field}: {value}{separator}{text[last.index :]}"

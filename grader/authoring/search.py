@@ -1,0 +1,187 @@
+"""Looks for a small, plausible input on which some code goes wrong."""
+
+import re
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import islice
+from random import Random
+
+import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
+
+from grader.authoring.bench import Bench
+from grader.authoring.domain import Domain, Inputs
+from grader.authoring.mutants import compared_numbers
+from grader.authoring.vary import perturbed, size, smaller
+from grader.key.cases import BadCase, accepted, generate, to_inputs
+from grader.key.compare import same
+from grader.key.model import FunctionKey
+from grader.key.reference import Reference
+from grader.key.show import native
+from grader.sandbox.wire import Plain
+from grader.spec.model import FunctionExercise
+
+DRAWS = 60  # from an exercise's generators
+PERTURBED = 200  # inputs like the cases, and half as many again with an edge that no case has
+TRIES = 1500
+SHRINK_ROUNDS = 40
+SHRINK_BATCH = 40
+# These counts keep a run repeatable. The clock matters only for an assignment whose own code is slow.
+PATIENCE = 8.0
+
+
+class Probe(Struct, frozen=True):
+    """An input on which the reference works."""
+
+    values: Inputs  # as a spec would list them
+    inputs: dict[str, Plain]
+    answer: Plain
+    strangeness: int = 0
+
+
+# Given probes, yields each one that shows something, with the output that does.
+Test = Callable[[Sequence[Probe]], Iterator[tuple[Probe, Plain]]]
+
+
+class Search:
+    """The search in one exercise. Its probes are made when they are first needed."""
+
+    def __init__(
+        self, reference: Reference, bench: Bench, exercise: FunctionExercise, task: FunctionKey
+    ) -> None:
+        self._reference, self._bench, self._exercise, self.task = reference, bench, exercise, task
+        self._cases = [Probe(_values(case.inputs), case.inputs, case.accepted[0]) for case in task.cases]
+        self._accepted: dict[str, list[Plain] | None] = {repr(c.inputs): c.accepted for c in task.cases}
+        self._finite = not _has_nonfinite([case.accepted for case in task.cases])
+        self._found: list[Probe] = []
+
+    def find(self, test: Test, *, edges: bool = False) -> tuple[Probe, Plain] | None:
+        """With `edges`, inputs with an edge that no case has are tried too."""
+        for probes in self._pools(edges):
+            if hit := next(test(probes), None):
+                if hit[0] not in self._found:  # one pasted case should close as many gaps as it can
+                    hit = self._shrunk(test, *hit)
+                    self._found.append(hit[0])
+                return hit
+        return None
+
+    def is_wrong(self, probe: Probe, output: Plain) -> bool:
+        if same(output, probe.answer, self.task.comparison):
+            return False
+        name = repr(probe.inputs)
+        if name not in self._accepted:
+            try:
+                self._accepted[name] = accepted(
+                    self._reference, self._exercise, self.task.routine, probe.inputs
+                )
+            except BadCase:  # `accept` has no answer, so the exercise does not allow this input
+                self._accepted[name] = None
+        answers = self._accepted[name]
+        return answers is not None and not any(same(output, a, self.task.comparison) for a in answers)
+
+    def _pools(self, edges: bool) -> Iterator[list[Probe]]:
+        yield [probe for probe in self._found if edges or not probe.strangeness]
+        yield self._drawn
+        yield [probe for probe in self._varied if not probe.strangeness]
+        yield [probe for probe, case in zip(self._cases, self.task.cases, strict=True) if case.hidden]
+        if edges:
+            yield [probe for probe in self._varied if probe.strangeness]
+
+    @cached_property
+    def _drawn(self) -> list[Probe]:
+        groups = [index for index, group in enumerate(self._exercise.groups) if group.generate]
+        rng, drawn = np.random.default_rng(0), {}
+        for index in _patiently(islice(groups * DRAWS, DRAWS)):
+            try:
+                inputs = generate(self._reference, self._exercise, index, rng)
+            except BadCase:
+                continue
+            drawn[repr(inputs)] = Probe(_values(inputs), inputs, None)
+        return self._answered(drawn.values())
+
+    @cached_property
+    def _domain(self) -> Domain:
+        source = [name for name, kind in self._exercise.inputs.items() if kind == "function"]
+        known = [probe.values for probe in (*self._cases, *self._drawn)]
+        return Domain(known, source + ["steps"] * bool(self._exercise.object))
+
+    @cached_property
+    def _varied(self) -> list[Probe]:
+        rng, constants = Random(0), compared_numbers(self._reference.source)
+        seen = {repr(values) for values in self._domain.known}
+        usual: list[Probe] = []
+        unusual: list[Probe] = []
+        for _ in _patiently(range(TRIES if self._cases[0].values else 0)):
+            values = perturbed(self._domain, rng, constants)
+            if repr(values) not in seen and (probe := self._probe(values)):
+                (unusual if probe.strangeness else usual).append(probe)
+            seen.add(repr(values))
+            if len(usual) >= PERTURBED:
+                break
+        # The least strange and the smallest say most: among them are the empty list and the lone item.
+        least_strange = sorted(unusual, key=_plainness)[: PERTURBED // 2]
+        smallest = sorted(unusual, key=lambda probe: size(probe.values))[:10]
+        return self._answered([*usual, *least_strange, *smallest])
+
+    def _probe(self, values: Inputs) -> Probe | None:
+        strangeness = self._domain.strangeness(values)
+        try:
+            return (
+                None
+                if strangeness is None
+                else Probe(values, to_inputs(self._exercise, values), None, strangeness)
+            )
+        except BadCase:
+            return None
+
+    def _answered(self, probes: Iterable[Probe]) -> list[Probe]:
+        """Those on which the reference works, plainest first. It may hang on any, so it is sandboxed too."""
+        ordered = sorted(probes, key=_plainness)
+        quick = replace(self.task, routine=replace(self.task.routine, seconds=self.task.routine.seconds / 4))
+        answered = []
+        for start in _patiently(range(0, len(ordered), 100)):
+            batch = ordered[start : start + 100]
+            outcomes = self._bench.outcomes(
+                self._reference.source, quick, [p.inputs for p in batch], persist=True
+            )
+            for probe, outcome in zip(batch, outcomes, strict=True):
+                failed = isinstance(outcome.output, dict) and "error" in outcome.output
+                if not failed and not (self._finite and _has_nonfinite(outcome.value)):
+                    answered.append(replace(probe, answer=outcome.value))
+        return answered
+
+    def _shrunk(self, test: Test, probe: Probe, output: Plain) -> tuple[Probe, Plain]:
+        for _ in _patiently(range(SHRINK_ROUNDS)):
+            lighter = (
+                values for values in smaller(self._domain, probe.values) if size(values) < size(probe.values)
+            )
+            plausible = (p for p in map(self._probe, lighter) if p and p.strangeness <= probe.strangeness)
+            hit = None
+            for _ in range(5):
+                hit = hit or next(test(self._answered(islice(plausible, SHRINK_BATCH))), None)
+            if hit is None:
+                break
+            probe, output = hit
+        return probe, output
+
+
+def _values(inputs: dict[str, Plain]) -> Inputs:
+    return {name: native(value) for name, value in inputs.items()}
+
+
+def _plainness(probe: Probe) -> tuple[int, int]:
+    return probe.strangeness, size(probe.values)
+
+
+def _has_nonfinite(value: Plain) -> bool:
+    return bool(re.search(r"(?:^|[\[ -])(?:nan|inf)(?:$|[\],])", repr(value)))
+
+
+def _patiently(steps: Iterable[int]) -> Iterator[int]:
+    deadline = time.monotonic() + PATIENCE
+    for step in steps:
+        if time.monotonic() > deadline:
+            return
+        yield step

@@ -1,0 +1,41 @@
+"""`grader verify`: find the gaps in an assignment."""
+
+import argparse
+
+from grader.authoring.findings import Finding
+from grader.authoring.verify import verify
+from grader.errors import Exit
+from grader.key.store import find_assignment
+from grader.report.terminal import printable
+from grader.spec.load import load_assignment
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "-a", "--assignment", default=".", help="a bundled id or a folder (default: this one)"
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    assignment = load_assignment(find_assignment(args.assignment))
+    review = verify(assignment)
+    sections = {
+        "unseparated": "Mutants for which no separating input was found (most are other right answers):",
+        "note": "Notes:",
+        "finding": "Findings:",
+    }
+    for weight, heading in sections.items():
+        if chosen := [finding for finding in review.findings if finding.weight == weight]:
+            print(heading, *(printable(line) for finding in chosen for line in _lines(finding)), "", sep="\n")
+    count = sum(finding.weight == "finding" for finding in review.findings)
+    verdict = f"has {count} finding{'s' * (count > 1)}" if count else "is sound"
+    tried = f"mistakes tried: {len(assignment.settings.mistakes)}, mutants tried: {review.mutants}"
+    print(f"{assignment.settings.id} {verdict} ({tried}).")
+    return Exit.FINDINGS if count else Exit.OK
+
+
+def _lines(finding: Finding) -> list[str]:
+    lines = [f"  {finding.where}: {finding.message}", *(f"    * {detail}" for detail in finding.details)]
+    if finding.case:
+        lines += ["    Paste this under a group's `cases`:", f"      {finding.case}"]
+    return lines
