@@ -1,0 +1,59 @@
+"""`grader handout`: make what students or a platform need."""
+
+import argparse
+from collections.abc import Callable
+from pathlib import Path
+
+from grader.errors import Exit, UsageError
+from grader.key.model import Key
+from grader.key.store import load_key
+from grader.platforms import handouts
+from grader.platforms.engine import Wheel, build_wheel
+from grader.platforms.output import write_handout
+
+# For each audience: what makes its files, and what the instructor does next.
+KINDS: dict[str, tuple[Callable[[Key, Wheel], dict[str, bytes]], str]] = {
+    "student": (
+        handouts.student,
+        "Give students the whole folder, with its hidden .grader, or {id}.ipynb alone.",
+    ),
+    "github": (handouts.github, "Push the folder to a new repository, and mark that as a template."),
+    "classroom50": (
+        handouts.classroom50,
+        "Push template/ to a new template repository, and copy autograders/{id} to "
+        "CLASSROOM/autograders/SLUG in your classroom50 repository.",
+    ),
+    "gradescope": (
+        handouts.gradescope,
+        "Upload autograder.zip to Gradescope. Keep it from students: it holds the hidden cases.",
+    ),
+}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("-a", "--assignment", required=True, help="a bundled assignment's id, or a folder")
+    parser.add_argument("-o", "--output", required=True, type=Path, metavar="DIR", help="the folder to write")
+    parser.add_argument("--for", dest="kind", choices=KINDS, default="student", help="default: student")
+
+
+def run(args: argparse.Namespace) -> int:
+    key = load_key(args.assignment)
+    folder: Path = args.output
+    if folder.exists() and not folder.is_dir():
+        raise UsageError(f"{folder} is a file. Give -o a folder.")
+    if args.kind != "gradescope":
+        _refuse_private_folder(key, folder)
+    make, next_step = KINDS[args.kind]
+    kept = write_handout(folder, f"{key.id} for {args.kind}", make(key, build_wheel(key.packages)))
+    print(f"Wrote the handout to {folder}.")
+    if kept:
+        print(f"Left as edited, so look before you hand it out: {', '.join(kept)}")
+    print(next_step.format(id=key.id))
+    return Exit.OK
+
+
+def _refuse_private_folder(key: Key, folder: Path) -> None:
+    inside = folder.resolve()
+    for source in key.sources:
+        if Path(source).resolve().is_relative_to(inside):
+            raise UsageError(f"{folder} goes to students, but it holds {source}. Choose an empty folder.")

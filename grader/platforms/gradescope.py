@@ -1,0 +1,100 @@
+"""Gradescope's autograder: `python -m grader.platforms.gradescope /autograder`."""
+
+import json
+import os
+import stat
+import subprocess
+import sys
+from pathlib import Path
+
+from grader.disk import replace_file
+from grader.errors import Exit, GraderError
+from grader.harness.grading import Options
+from grader.judge.result import Result
+from grader.key.model import Key
+from grader.key.store import unpack
+from grader.platforms import feedback
+from grader.platforms.grading import grade_folder
+from grader.platforms.launch import exit_status
+from grader.report.wording import needs_work
+
+NOBODY = 65534
+
+
+def main(root: Path) -> int:
+    results = root / "results"
+    results.mkdir(exist_ok=True)
+    (results / "results.json").unlink(missing_ok=True)
+    key = unpack((root / "source" / "key").read_bytes())
+    result = grade_folder(key, root / "submission", _confine(root), results / "feedback")
+    replace_file(results / "results.json", json.dumps(payload(key, result), indent=1).encode())
+    print(f"{feedback.headline(result)}. Confinement: {result.confinement}.")  # only instructors see this
+    return Exit.OK
+
+
+def _confine(root: Path) -> Options:
+    """Keep the student's code from everything under `root` but the Python that it runs in."""
+    private = [path for path in root.iterdir() if not path.is_symlink() and not path.samefile(sys.prefix)]
+    secrets = tuple(map(str, private))
+    if os.geteuid() != 0:
+        return Options(
+            confined=True, secrets=secrets
+        )  # with no other user to turn to, it is Landlock or nothing
+    _withdraw(root, stat.S_IWGRP | stat.S_IWOTH)
+    for path in private:
+        _withdraw(path, stat.S_IRWXG | stat.S_IRWXO)
+    _try_python_as_nobody()
+    return Options(user=NOBODY, secrets=secrets)
+
+
+def _withdraw(path: Path, rights: int) -> None:
+    os.chown(path, 0, -1)  # an owner could give the rights back
+    path.chmod(path.stat().st_mode & ~rights)
+
+
+def _try_python_as_nobody() -> None:
+    """If that user could not read Python, an import in a right answer would fail and cost points."""
+    command = [sys.executable, "-I", "-c", "import fractions, grader"]
+    try:
+        subprocess.run(
+            command, user=NOBODY, group=NOBODY, extra_groups=[], cwd="/", capture_output=True, check=True
+        )
+    except (OSError, subprocess.CalledProcessError):
+        raise GraderError(
+            f"students' code runs as user {NOBODY}, who cannot use {sys.executable}. "
+            f"Make {sys.prefix} and {sys.base_prefix} readable by everyone."
+        ) from None
+
+
+def payload(key: Key, result: Result) -> dict[str, object]:
+    """Every format is named, since Gradescope's default would render a student's HTML."""
+    tests = [
+        {
+            "name": feedback.name(key, exercise),
+            "number": str(number),
+            "status": "failed" if needs_work(exercise) else "passed",
+            "score": exercise.score,
+            "max_score": exercise.max_score,
+            "output": feedback.explanation(key, exercise),
+            "extra_data": {"id": exercise.id, "pending": exercise.pending, "mistakes": exercise.mistakes},
+        }
+        for number, exercise in enumerate(result.exercises, 1)
+    ]
+    return {
+        "score": result.score,
+        "output": f"{feedback.headline(result)}\n\n{feedback.notes(result)}".strip(),
+        "output_format": "text",
+        "test_output_format": "text",
+        "test_name_format": "text",
+        "stdout_visibility": "hidden",
+        "extra_data": {
+            "pending": result.pending,
+            "version": result.version,
+            "confinement": result.confinement,
+        },
+        "tests": tests,
+    }
+
+
+if __name__ == "__main__":
+    sys.exit(exit_status(main, Path(sys.argv[1])))

@@ -1,0 +1,95 @@
+"""What each kind of handout holds, as files by relative path."""
+
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from grader.errors import UsageError
+from grader.key.model import FunctionKey, Key, WrittenKey
+from grader.key.store import HANDOUT_KEY, pack, public
+from grader.platforms.archive import zip_of
+from grader.platforms.engine import Wheel
+from grader.platforms.notebook import make_notebook
+from grader.platforms.templating import fill
+from grader.report.html import render_tasks
+
+BUNDLE_LIMIT = 10 * 2**20  # Classroom 50's runner refuses a larger download
+
+
+def student(key: Key, wheel: Wheel, platform: str | None = None) -> dict[str, bytes]:
+    key = public(key)
+    engine = {HANDOUT_KEY: pack(key), f".grader/{wheel.name}": wheel.content}
+    notebook = f"{key.id}.ipynb"
+    purpose = "Checks your work. The first run installs the grader."
+    ours = engine | _encoded(
+        {
+            "README.md": _readme(key, notebook, platform),
+            "tasks.html": render_tasks(key),
+            notebook: make_notebook(key, wheel.name, zip_of(engine | _within("files", key.files))),
+            ".gitignore": fill("gitignore"),
+            ".grader/check.py": fill("script.py", purpose=purpose, action="student", wheel=wheel.name),
+        }
+    )
+    theirs = key.files | _encoded(key.starter)
+    if taken := sorted({name.lower() for name in ours} & {name.lower() for name in theirs}):
+        raise UsageError(f"A handout has its own {' and '.join(taken)}. Rename the assignment's file.")
+    return ours | theirs
+
+
+def github(key: Key, wheel: Wheel) -> dict[str, bytes]:
+    purpose = "Grades a push. The workflow runs this."
+    return student(key, wheel, "github") | _encoded(
+        {
+            ".github/workflows/classroom.yml": fill("classroom.yml"),
+            ".grader/github.py": fill("script.py", purpose=purpose, action="github", wheel=wheel.name),
+        }
+    )
+
+
+def classroom50(key: Key, wheel: Wheel) -> dict[str, bytes]:
+    purpose = "Grades a submission on the practice cases. Classroom 50's runner starts this."
+    bundle = {
+        "autograder.py": fill("script.py", purpose=purpose, action="classroom50", wheel=wheel.name).encode(),
+        "key": pack(public(key)),
+        wheel.name: wheel.content,
+    }
+    if (size := sum(map(len, bundle.values()))) > BUNDLE_LIMIT:
+        raise UsageError(
+            f"The autograder would take {size / 2**20:.1f} MiB, and Classroom 50 allows "
+            f"{BUNDLE_LIMIT // 2**20}. Use smaller data files or cases."
+        )
+    return _within(f"autograders/{key.id}", bundle) | _within("template", student(key, wheel, "classroom50"))
+
+
+def gradescope(key: Key, wheel: Wheel) -> dict[str, bytes]:
+    if key.practice:
+        raise UsageError("Gradescope needs the hidden cases, and a handout has none. Give -a the assignment.")
+    scripts = _encoded({name: fill(name, wheel=wheel.name) for name in ("setup.sh", "run_autograder")})
+    # `sources` are paths on the instructor's machine, which mean nothing in the container.
+    return {
+        "autograder.zip": zip_of(scripts | {"key": pack(replace(key, sources={})), wheel.name: wheel.content})
+    }
+
+
+def _readme(key: Key, notebook: str, platform: str | None) -> str:
+    tasks = [
+        (task, "`solution.py`" if isinstance(task, FunctionKey) else "`answers.yaml`")
+        for task in key.exercises
+    ]
+    return fill(
+        "README.md",
+        key=key,
+        tasks=tasks,
+        work=" and ".join(sorted({place for _, place in tasks}, reverse=True)),
+        written=any(isinstance(task, WrittenKey) for task in key.exercises),
+        notebook=notebook,
+        platform=platform,
+    )
+
+
+def _encoded(texts: Mapping[str, str]) -> dict[str, bytes]:
+    return {name: text.encode() for name, text in texts.items()}
+
+
+def _within(folder: str, files: Mapping[str, bytes]) -> dict[str, bytes]:
+    return {f"{folder}/{name}": content for name, content in files.items()}

@@ -1,0 +1,122 @@
+"""The handout as one notebook: a set-up cell, a cell per task, and `check()`."""
+
+import base64
+import html
+import json
+import re
+
+from grader.key.model import FunctionKey, Key, Text, WrittenKey
+from grader.platforms.templating import fill
+from grader.report.html import render_tasks
+from grader.submission.notebook import SKIP_TAG
+
+HOW_TO = """\
+1. Run the set-up cell below. The first time it needs the internet and takes about a minute.
+2. Fill in each task's cell, and run it. Here, cells take the place of `solution.py` and `answers.yaml`.
+3. Run `check()`, in the last cell, as often as you like. It grades the cells that you have run, on the \
+practice cases. Your grade also counts further cases of the same kinds, which are hidden.
+4. Before you hand in, restart and run all cells, so that you see the score of what the notebook now holds. \
+Then save it (in Colab: File, Download, .ipynb) and hand in this one file."""
+
+_DEFINITION = re.compile(r"(?:async +def|def|class) +(\w+)")
+_IMAGE = re.compile(r"""!\[([^\]]*)\]\((?!\w+:|//)[^\s)]+(?:\s+(["'])(?:\\.|[^\\])*?\2)?\s*\)""")
+_FIGURE = re.compile(r'<span class="figure"[^>]*>.*?(<svg\b.*?</svg>)\s*</span>', re.DOTALL)
+_PALETTE = re.compile(r":root \{.*?\}", re.DOTALL)
+
+
+def make_notebook(key: Key, wheel: str, packed: bytes) -> str:
+    """`packed` is a zip of the handout's `.grader` folder, and of its data files under `files`."""
+    palette = _PALETTE.findall(render_tasks(key))[0]
+    cells = [
+        _cell("markdown", f"# {key.title}\n\n{HOW_TO}"),
+        _cell(
+            "code",
+            fill("set_up.py", wheel=wheel, packed=base64.b64encode(packed).decode()),
+            {"cellView": "form", "jupyter": {"source_hidden": True}, "tags": [SKIP_TAG]},  # folded away
+        ),
+    ]
+    if key.introduction.markdown:
+        cells.append(_cell("markdown", _markdown(key.introduction, palette)))
+    cells += [_file_cell(name, text) for name, text in key.starter.items() if _is_helper(name)]
+    opening, stubs = split_starter(key)
+    if opening.strip():
+        cells.append(_cell("code", opening))
+    for task in key.exercises:
+        prompt = f"## {task.title} ({task.points:g} points)\n\n{_markdown(task.prompt, palette)}"
+        if isinstance(task, WrittenKey):
+            cells.append(
+                _cell("markdown", f"{prompt}\n\nAnswer under `{task.id}` in the answers cell below.")
+            )
+        else:
+            cells += [_cell("markdown", prompt), _cell("code", stubs.get(task.id, ""))]
+    if any(isinstance(task, WrittenKey) for task in key.exercises):
+        cells += [
+            _cell("markdown", "## Written answers\n\nKeep the first line. Run the cell after each change."),
+            _file_cell("answers.yaml", key.starter["answers.yaml"]),
+        ]
+    cells += [_cell("markdown", "## Check your work"), _cell("code", "# grader: skip\ncheck()")]
+    notebook = {
+        "cells": [{"id": f"cell-{number}", **cell} for number, cell in enumerate(cells, 1)],
+        "metadata": {
+            "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
+            "language_info": {"name": "python"},
+        },
+        "nbformat": 4,
+        "nbformat_minor": 5,
+    }
+    return json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
+
+
+def split_starter(key: Key) -> tuple[str, dict[str, str]]:
+    """The starter's opening lines, and each exercise's share of the rest.
+
+    It goes by lines and not by syntax, since a debugging exercise's starter need not parse.
+    """
+    owners = {
+        name: task.id for task in key.exercises if isinstance(task, FunctionKey) for name in task.functions
+    }
+    opening: list[str] = []
+    stubs: dict[str, list[str]] = {}
+    current = opening
+    for line in key.starter.get("solution.py", "").splitlines(keepends=True):
+        if (definition := _DEFINITION.match(line)) and definition[1] in owners:
+            start = len(current)
+            while start and current[start - 1].startswith(("#", "@")):
+                start -= 1
+            heading = current[start:]
+            del current[start:]
+            current = stubs.setdefault(owners[definition[1]], [])
+            current += heading
+        current.append(line)
+    return "".join(opening), {exercise: "".join(lines) for exercise, lines in stubs.items()}
+
+
+def _is_helper(name: str) -> bool:
+    return name.endswith(".py") and name != "solution.py"
+
+
+def _markdown(text: Text, palette: str) -> str:
+    """The text, each figure as an image inside it: a notebook has no folder to take pictures from."""
+    figures = iter(_FIGURE.findall(text.html))
+    return _IMAGE.sub(lambda image: _picture(image[1], next(figures, None), palette), text.markdown)
+
+
+def _picture(description: str, svg: str | None, palette: str) -> str:
+    """An image takes nothing from the page around it, so it gets its own namespace, colours and font."""
+    if svg is None:
+        return description
+    tag, _, body = svg.partition(">")
+    namespace = "" if "xmlns=" in tag else ' xmlns="http://www.w3.org/2000/svg"'
+    style = f"{palette} :root {{ color: var(--text); background: var(--card); font-family: sans-serif }}"
+    data = base64.b64encode(f"{tag}{namespace}><style>{style}</style>{body}".encode()).decode()
+    return f'<img alt="{html.escape(description)}" src="data:image/svg+xml;base64,{data}">'
+
+
+def _file_cell(name: str, text: str) -> dict[str, object]:
+    return _cell("code", f"%%writefile {name}\n{text}")
+
+
+def _cell(kind: str, source: str, metadata: dict[str, object] | None = None) -> dict[str, object]:
+    unrun: dict[str, object] = {"execution_count": None, "outputs": []} if kind == "code" else {}
+    lines = source.strip("\n").splitlines(keepends=True)
+    return {"cell_type": kind, "metadata": metadata or {}, "source": lines, **unrun}

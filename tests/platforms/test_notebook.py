@@ -1,0 +1,75 @@
+"""The notebook's cells, and what `check()` makes of a kernel's history."""
+
+import base64
+import json
+import re
+from types import SimpleNamespace
+from xml.etree import ElementTree
+
+import nbformat
+import pytest
+from msgspec.structs import replace
+
+from grader.key.store import bundled, load_key
+from grader.platforms.kernel import Report, as_notebook, keep_earlier_answers
+from grader.platforms.notebook import make_notebook, split_starter
+
+
+@pytest.mark.parametrize("name", sorted(bundled()))
+def test_the_notebook_is_valid_and_holds_the_whole_starter_and_every_figure(name):
+    key = load_key(name)
+    notebook = nbformat.reads(make_notebook(key, "engine.whl", b""), as_version=4)
+    nbformat.validate(notebook)
+    text = "\n".join(cell.source for cell in notebook.cells)
+    assert {line for file in key.starter.values() for line in file.splitlines()} <= set(text.splitlines())
+    pictures = [base64.b64decode(data) for data in re.findall(r"svg\+xml;base64,([^\"]+)", text)]
+    texts = [key.introduction, *(task.prompt for task in key.exercises)]
+    assert len(pictures) == sum(text.html.count('class="figure"') for text in texts) > 0
+    assert {ElementTree.fromstring(svg).tag for svg in pictures} == {"{http://www.w3.org/2000/svg}svg"}
+
+
+def test_a_starter_that_does_not_parse_is_still_shared_out(key):
+    starter = "import math\n\n# Fix me.\n@cache\ndef entropy(y)\n  return\n\n"
+    starter += "def fit_tree(): ...\ndef predict(): ...\n"
+    assert split_starter(replace(key, starter={"solution.py": starter})) == (
+        "import math\n\n",
+        {
+            "entropy": "# Fix me.\n@cache\ndef entropy(y)\n  return\n\n",
+            "depth-2-tree": "def fit_tree(): ...\ndef predict(): ...\n",
+        },
+    )
+
+
+def test_a_failed_run_counts_until_it_is_corrected():
+    broken, fixed, other = "def f(x)\n    return x + 1", "def f(x):\n    return x + 1", "y = 1 / 0"
+
+    def sources(*history):
+        return [cell["source"] for cell in as_notebook(history, {broken, other})["cells"]]
+
+    assert sources(fixed, broken) == [fixed, broken]
+    assert sources(broken, other, fixed) == ["", other, fixed]
+
+
+def test_the_answers_cell_keeps_what_it_would_overwrite(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "answers.yaml").write_bytes(b"entropy: 1\r\n")
+    keep_earlier_answers(SimpleNamespace(raw_cell="%%writefile answers.yaml\nentropy: 1\n"))
+    assert not (tmp_path / ".earlier-answers").exists()
+    keep_earlier_answers(SimpleNamespace(raw_cell="%%writefile answers.yaml\nentropy:\n"))
+    assert [copy.read_bytes() for copy in (tmp_path / ".earlier-answers").iterdir()] == [b"entropy: 1\r\n"]
+
+
+def test_the_inline_report_keeps_its_styles_and_its_links_to_itself(browser, cli, root, tmp_path):
+    cli(
+        "check", root / "exercises/decision-trees/samples/natural-log", "-a", "decision-trees", "-o", tmp_path
+    )
+    result = json.loads((tmp_path / "result.json").read_bytes())
+    frame = Report((tmp_path / "report.html").read_text(encoding="utf-8"), result).frame()
+    (tmp_path / "host.html").write_text(f"<meta charset=utf-8><h1>Notebook</h1>{frame}", encoding="utf-8")
+    page = browser.new_page()
+    page.goto((tmp_path / "host.html").as_uri())
+    assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgba(0, 0, 0, 0)"
+    report = page.frames[1]
+    report.locator("a[href^='#']:visible").last.click()
+    report.wait_for_url(re.compile("^about:srcdoc#"))
+    assert "natural logarithm" in report.locator("body").inner_text()
