@@ -11,6 +11,7 @@ from grader.disk import replace_file
 from grader.judge.result import Example, Result
 from grader.key.figures import environment, render_figure
 from grader.key.model import FunctionKey, Key
+from grader.key.show import native
 from grader.report import markup, wording
 from grader.report.shorten import shorten
 
@@ -85,8 +86,6 @@ def _render(key: Key, result: Result) -> str:
 
 def _figure(key: Key, task: FunctionKey, template: str, example: Example) -> Markup | None:
     """None if it cannot be drawn: a picture is never worth a report."""
-    from grader.judge.show import native
-
     case = task.cases[example.case]
     values = {name: native(value) for name, value in case.inputs.items()}
     values.update(expected=native(case.accepted[0]), data=native(case.figure_data))

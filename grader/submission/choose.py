@@ -44,12 +44,7 @@ class Candidate(Struct, frozen=True, eq=False):
 def best(candidates: Sequence[Candidate]) -> list[Candidate]:
     """One candidate, or those between which only the student can decide."""
     working = [one for one in candidates if one.work] or candidates
-    left = [
-        one
-        for one in working
-        if (one.rank[0] == 0 and not one.unfinished)
-        or not any(one.work.keys() < other.work.keys() for other in working)
-    ]
+    left = [one for one in working if not any(_gives_way(one, other) for other in working)]
     first = min(one.rank for one in left)
     # Between files that are not named as asked, where one lies is no evidence of which is meant.
     if first[0] < 2:
@@ -57,6 +52,13 @@ def best(candidates: Sequence[Candidate]) -> list[Candidate]:
     left.sort(key=lambda one: (one.borrowed, one.rank))
     same = left[0].work and all(one.work == left[0].work for one in left)
     return left[:1] if same else left
+
+
+def _gives_way(one: Candidate, other: Candidate) -> bool:
+    """The file that the assignment asks for gives way only if the student left it for another."""
+    if one.rank[0] == 0:
+        return one.unfinished and len(one.work) < len(other.work)
+    return one.work.keys() < other.work.keys()
 
 
 def code_candidates(sources: Sequence[Source], names: Sequence[str], starter: str) -> list[Candidate]:

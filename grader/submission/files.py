@@ -62,8 +62,8 @@ class _Reader:
         self.refused += [path for path, why in listing.left_out.items() if why == TOO_MANY]
         self._read_all(listing, nesting=0)
         problem = None
-        # Beside a solution, a broken or huge archive is just one more file that plays no part.
-        if self.refused and not any(kind_of(path) in ("code", "notebook") for path in self.contents):
+        # Beside work that can be graded, a broken or huge archive is one more file that plays no part.
+        if self.refused and all(kind_of(path) == "data" for path in self.contents):
             path = self.refused[0]
             problem = (
                 f"`{path}` was not read: {self.left_out[path]}. "

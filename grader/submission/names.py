@@ -25,6 +25,9 @@ LIMITS: dict[Kind, Limit] = {
     "data": Limit(10 * MB, 20 * MB, 200),
 }
 
+DOCUMENT = "it is a document, not code or answers"
+OTHER_ARCHIVE = "only zip archives are opened"
+
 _KINDS: dict[str, Kind] = {
     "py": "code",
     "pyw": "code",
@@ -51,7 +54,7 @@ def split_name(path: str) -> tuple[str, str]:
 
 def kind_of(path: str) -> Kind:
     stem, extension = split_name(path)
-    if extension in ("txt", "") and "answer" in stem:
+    if extension in ("txt", "json", "") and "answer" in stem:
         return "answers"
     return _KINDS.get(extension, "data")
 
@@ -74,11 +77,9 @@ def why_skip_file(name: str) -> str | None:
     if name in ("pyvenv.cfg", "Thumbs.db", "desktop.ini") or name.endswith((".pyc", "~")):
         return "a tool made it"
     if extension in _DOCUMENTS:
-        return "it is a document, not code or answers"
+        return DOCUMENT
     if extension in _OTHER_ARCHIVES or name.lower().endswith(".tar.gz"):
-        return "only zip archives are opened"
-    if len(name.encode()) > 255 or "\0" in name:
-        return "no file system allows its name"
+        return OTHER_ARCHIVE
     return None
 
 

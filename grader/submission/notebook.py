@@ -18,6 +18,7 @@ from grader.submission.magics import cell_magic, plain_python
 from grader.submission.names import LIMITS, MB, kind_of, safe_path
 
 MAX_CELLS = 5_000
+MAX_WRITTEN = 100
 SKIP_TAG = "grader-skip"
 _SKIP_LINE = r"(?i)\s*#\s*grader:\s*skip\b"
 
@@ -82,12 +83,14 @@ def from_cells(raw: Sequence[Cell], counts: dict[int, int]) -> Notebook:
             head = "" if kind_of(path) == "data" else "\n" * start
             made = Cell(head + body.removesuffix("\n") + "\n", cell.number)
             (appends if {"-a", "--append"} & set(magic) else writes)[path].append(made)
-    written = {path: _by_run(writes[path], counts)[-1:] + appends[path] for path in [*writes, *appends]}
+    if len(writes) + len(appends) > MAX_WRITTEN:
+        raise Unreadable(f"it writes more than the limit of {MAX_WRITTEN} files")
+    written = {path: _by_run(writes[path], counts)[-1:] + appends[path] for path in writes | appends}
     return Notebook(_in_running_order(code, counts), written)
 
 
 def _target(arguments: list[str]) -> str | None:
-    name = next((word for word in arguments if not word.startswith("-")), "")
+    name = next((word for word in arguments if not word.startswith("-")), "")[-255:]
     path = safe_path(name)
     return safe_path(posixpath.basename(name.replace("\\", "/"))) if path is None else path
 
@@ -116,20 +119,21 @@ def _in_running_order(cells: list[Cell], counts: dict[int, int]) -> list[Cell]:
         gives[cell] = names.union(*map(outline.imported, blocks))
         needs[cell] = set().union(*map(outline.needed, blocks)) - gives[cell]
         providers.update((name, cell) for name in gives[cell] - providers.keys())
-    replaced: dict[Cell, list[Cell]] = defaultdict(list)
+    replaced: dict[Cell, dict[Cell, None]] = defaultdict(dict)
     for rivals in definers.values():
         for earlier, later in pairwise(_by_run(rivals, counts)):
-            replaced[later].append(earlier)
+            replaced[later][earlier] = None
 
-    ordered: list[Cell] = []
+    ordered: dict[Cell, None] = {}
     known: set[str] = set()
     seen: set[Cell] = set()
 
     def before(cell: Cell) -> Iterator[Cell]:
         yield from replaced[cell]
-        yield from (
-            providers[name] for name in sorted(needs[cell]) if name in providers and name not in known
-        )
+        for name in sorted(needs[cell] & providers.keys()):
+            # Which definition is last matters more than whether a trial call runs.
+            if name not in known and all(earlier in ordered for earlier in replaced[providers[name]]):
+                yield providers[name]
 
     path: list[tuple[Cell | None, Iterator[Cell]]] = [(None, iter(cells))]
     while path:
@@ -140,6 +144,6 @@ def _in_running_order(cells: list[Cell], counts: dict[int, int]) -> list[Cell]:
             continue
         path.pop()
         if current:
-            ordered.append(current)
+            ordered[current] = None
             known |= gives[current]
-    return ordered
+    return list(ordered)

@@ -7,11 +7,12 @@ from grader.disk import to_text
 from grader.sandbox.wire import Cell
 from grader.submission import outline
 from grader.submission.choose import Candidate, Source, answer_candidates, best, code_candidates
-from grader.submission.listing import LINK, TOO_MANY, Unreadable
+from grader.submission.listing import Unreadable
 from grader.submission.model import Files, Submission
-from grader.submission.names import LIMITS, MB, Kind, kind_of, split_name
+from grader.submission.names import DOCUMENT, LIMITS, MB, OTHER_ARCHIVE, Kind, kind_of, split_name
 
 SOLUTION, ANSWERS = "solution.py", "answers.yaml"
+CODE: tuple[Kind, ...] = ("code", "notebook")
 
 
 def read_submission(
@@ -29,18 +30,21 @@ def read_submission(
 
     main, no_code = _solution(code, function_names, starter.get(SOLUTION, ""), notes)
     if main is None and not no_code:
-        no_code = _absent(SOLUTION, ("code", "notebook"), files, unread)
+        no_code = _absent(SOLUTION, CODE, files, unread)
     folder = main.folder if main else ""
     sheet, no_answers = _answers(answers, folder, starter.get(ANSWERS, ""), notes)
     if sheet is None and not no_answers:
         no_answers = _absent(ANSWERS, ("answers",), files, unread)
     if main:
-        notes += [f"`{path}` was not read: {unread[path]}." for path in _missed(main, unread)[:5]]
+        notes += [f"`{path}` was not read: {unread[path]}." for path in _missed(unread, CODE)[:5]]
 
     modules = _modules(main, code) if main else []
-    data = {path: content for path, content in data.items() if main and path.startswith(folder)}
+    data = _data(data, folder, modules)
     used = {source.notebook or source.path for source in [*modules, sheet] if source} | data.keys()
-    unused = {path: "it is not the solution, its modules or the answers" for path in files.contents}
+    unused = {
+        path: "it is not the solution or the answers, and the solution does not use it"
+        for path in files.contents
+    }
     return Submission(
         student=student,
         main=main.path.removeprefix(folder) if main else None,
@@ -86,9 +90,7 @@ def _sources(
         else:
             source = Source(path, [Cell(outline.unix_lines(to_text(content)))])
             (answers if kind == "answers" else code).append(source)
-    # An archive can hold both `a` and `a/b`, which no folder can.
-    folders = {path[:end].lower() for path in data for end, mark in enumerate(path) if mark == "/"}
-    return code, answers, {path: content for path, content in data.items() if path.lower() not in folders}
+    return code, answers, data
 
 
 def _is_code_as_text(path: str, content: bytes, function_names: Sequence[str]) -> bool:
@@ -157,27 +159,35 @@ def _ambiguous(expected: str, leaders: list[Candidate]) -> str:
 
 
 def _absent(expected: str, kinds: tuple[Kind, ...], files: Files, unread: Mapping[str, str]) -> str:
-    for path, why in unread.items():
-        name = posixpath.basename(path)
-        if not name.startswith(".") and (kind_of(path) in kinds or name.startswith(expected[:6])):
-            return f"`{path}` was not read: {why}. Hand in your work as a plain `{expected}`."
-    present = [f"`{path}`" for path in files.contents]
-    present += [
-        f"`{path}` ({why})" for path, why in unread.items() if why.startswith(("it is a doc", "only"))
-    ]
-    found = f" What was handed in: {_listed(present)}." if present and "code" in kinds else ""
-    return f"There is no `{expected}`.{found} Put your work in a file with that name."
+    for path in _missed(unread, kinds):
+        return f"`{path}` was not read: {unread[path]}. Hand in your work as a plain `{expected}`."
+    present = [*files.contents, *(path for path, why in unread.items() if why == DOCUMENT)]
+    if expected == ANSWERS:
+        present = [path for path in present if "answer" in split_name(path)[0]]
+    found = f" Found {_listed([f'`{path}`' for path in present])} instead." if present else ""
+    return f"There is no `{expected}`.{found} Put your work in a plain text file with that name."
 
 
-def _missed(main: Source, unread: Mapping[str, str]) -> list[str]:
-    """What was not read, though the grade could have turned on it."""
+def _missed(unread: Mapping[str, str], kinds: tuple[Kind, ...]) -> list[str]:
+    """What was not read, though it could have held the work."""
     return [
         path
         for path, why in unread.items()
-        if not (name := posixpath.basename(path)).startswith(".")
-        and why not in (TOO_MANY,)
-        and (kind_of(path) in ("code", "notebook") or (why == LINK and name in main.text))
+        if not posixpath.basename(path).startswith(".")
+        and (kind_of(path) in (*kinds, "archive") or why == OTHER_ARCHIVE)
     ]
+
+
+def _data(data: Mapping[str, bytes], folder: str, modules: list[Source]) -> dict[str, bytes]:
+    """The files that the code could mean: it names their stem, their extension or a folder of theirs."""
+    said = set().union(*(outline.words(module.text.lower()) for module in modules)) if data else set()
+    chosen = {}
+    for path, content in data.items():
+        name = path.removeprefix(folder)
+        can_be_saved = len(name.encode()) <= 255 and "\0" not in name
+        if path.startswith(folder) and can_be_saved and outline.words(name.lower()) & said:
+            chosen[path] = content
+    return chosen
 
 
 def _modules(main: Source, code: list[Source]) -> list[Source]:

@@ -1,0 +1,33 @@
+"""Zips and notebooks made in memory."""
+
+import io
+import json
+import zipfile
+
+import pytest
+
+
+@pytest.fixture(scope="session")
+def zipped():
+    def make(files, method=zipfile.ZIP_DEFLATED):
+        buffer = io.BytesIO()
+        with zipfile.ZipFile(buffer, "w", method, compresslevel=1) as archive:
+            for name, content in files.items():
+                archive.writestr(name, content)
+        return buffer.getvalue()
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def notebook():
+    """Each cell is its source, or a dict of its fields."""
+
+    def make(*cells):
+        saved = [
+            {"cell_type": "code", "metadata": {}, **(cell if isinstance(cell, dict) else {"source": cell})}
+            for cell in cells
+        ]
+        return json.dumps({"cells": saved, "nbformat": 4}).encode()
+
+    return make
