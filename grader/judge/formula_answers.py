@@ -1,6 +1,7 @@
-"""Judges a typed formula by its value at the probe points. Where the reading is in doubt, a person decides."""
+"""Judges a typed formula by its value at the probe points. Where in doubt, a person decides."""
 
 import re
+from contextlib import suppress
 
 from grader.judge.verdict import WITHHELD, Verdict
 from grader.key.maths.formulas import Reading, agree, read, relettered, sides
@@ -43,11 +44,9 @@ def _judge_side(part: FormulaKey, side: str) -> Verdict:
     # A letter that is declared for one term may be the student's name for every term.
     if None in reading.values and "sum" in side and (known := _in_other_letters(part, side)):
         return known
-    try:
-        if agree(read(side, part.notation, part.probes, loose=True).values, part.values):
-            return Verdict(1)
-    except Unreadable:
-        pass
+    with suppress(Unreadable):
+        if known := _recognise(part, read(side, part.notation, part.probes, loose=True), side):
+            return known
     return Verdict(None, IN_DOUBT) if reading.doubtful else Verdict(0, WRONG + _base_remark(part, side))
 
 

@@ -125,46 +125,53 @@ def _chosen(text: str, table: Mapping[str, str]) -> list[str]:
 
 def _listed(text: str, table: Mapping[str, str]) -> list[str]:
     """The distinct names that an answer offers, right or wrong, without what it says about them."""
-    if name := table.get(name_key(text)):
-        return [name]
-    listed: list[str] = []
-    # Brackets after a name explain it. Brackets that hold the names themselves are kept.
-    text = re.sub(r"\(([^()]*)\)", lambda found: ", " + _known_in(found[1], table), text)
+    items = [table.get(name_key(item)) for item in text.split(",")]
+    if all(items):
+        return list(dict.fromkeys(filter(None, items)))
+
+    def aside(found: re.Match[str]) -> str:
+        """Brackets explain a name, unless they hold the names themselves, as a call does."""
+        names = _names_in(found[2], table)
+        return f"{found[1] if not names or name_key(found[1]) in table else ''} {f', {names},' * bool(names)}"
+
+    text = re.sub(r"(\b\w+|)\(([^()]*)\)", aside, text)
     text = re.sub(r"=\s*[\w.'\"-]+|(?:^|\s)\d+[.)]\s", ",", text)
-    for item in re.split(r"[,;\n]", text):
-        if name := table.get(name_key(item)):
-            listed.append(name)
-            continue
-        head, *explanation = re.split(r":| [-–—] ", item, maxsplit=1)
-        after = _known_in(explanation[0], table) if explanation else ""
-        introduces = bool(after) and not _known_in(head, table)
-        for stretch in (after,) if introduces else (head, after):
-            listed += _offered(_scan(stretch, table))
+    listed: list[str] = []
+    for line in text.split("\n"):
+        explaining = False
+        for item in re.split(r"[,;]", line):
+            head, *explanation = re.split(r":|(?<=\S) +[-–—] ", item, maxsplit=1)
+            after = _names_in(explanation[0], table) if explanation else ""
+            # In "My choices: a, b", what comes before the colon is no name.
+            listed += _offered(_scan(head, table), explaining or bool(after))
+            listed += _offered(_scan(after, table), explaining)
+            explaining |= bool(explanation) and not after
     return list({name_key(name): name for name in listed}.values())
 
 
-def _known_in(text: str, table: Mapping[str, str]) -> str:
+def _names_in(text: str, table: Mapping[str, str]) -> str:
     """The names in an aside, if it holds little else."""
-    words = _scan(text, table)
+    words = [(word, known) for word, known in _scan(text, table) if known or not word[0].isdigit()]
     names = [word for word, known in words if known or "_" in word]
     return ", ".join(names) if any(known for _, known in words) and len(words) <= 2 * len(names) + 1 else ""
 
 
-def _offered(words: list[tuple[str, bool]]) -> list[str]:
+def _offered(words: list[tuple[str, bool]], prose: bool) -> list[str]:
     """The known names, and whatever else is put forward as a name."""
-    sentence = any(word.lower() in _SMALL_WORDS for word, known in words if not known)
+    prose = prose or any(word.lower() in _SMALL_WORDS for word, known in words if not known)
     offered: list[str] = []
-    phrase: list[str] = []
-    beside_name = False
+    names: list[str] = []
+    rest: list[str] = []
     for word, known in (*words, ("and", False)):
         if known or "_" in word.strip("_"):
-            offered.append(word)
-            beside_name = True
+            names.append(word)
         elif word.lower() not in ("and", "or"):
-            phrase += [word] * (not word.replace(".", "").isdigit())
+            rest += [word] * (not word.replace(".", "").isdigit())
         else:
-            several = sum(known for _, known in words) > 1 and len(words) > 5
-            if phrase and not sentence and (several or not beside_name):
-                offered += phrase if len(phrase) > 3 else [" ".join(phrase)]
-            phrase, beside_name = [], False
+            offered += names
+            if not prose and not names and 0 < len(rest) <= 3:
+                offered.append(" ".join(rest))
+            elif not prose and len(names) > 1 and len(rest) > 1:  # a list with no commas
+                offered += rest
+            names, rest = [], []
     return offered

@@ -14,7 +14,7 @@ from grader.key.part_model import FormulaKey, Notation, Probes, Slip, Spelling
 from grader.spec.parts import FormulaPart, Symbol
 
 INDEX = "i"
-RUNNING = ("i", "j", "k", "c", "v", "x", "t", "xi", "xj", "xk", "ci", "cj", "ck", "yi", "yk")
+INDEX_NAMES = ("i", "j", "k", "c", "v", "x", "t", "xi", "xj", "xk", "ci", "cj", "ck", "yi", "yk")
 MAX_TERMS = 20
 PROBES = 8
 
@@ -106,7 +106,7 @@ def _notation(part: FormulaPart) -> Notation:
     return Notation(
         indexed=indexed,
         spellings=(*plain, *subscripted, *shortened),  # the order settles ties
-        running=tuple(dict.fromkeys((*RUNNING, *forms(INDEX)))),
+        running=tuple(dict.fromkeys((*INDEX_NAMES, *forms(INDEX)))),
         members=tuple(map(forms, part.members)),
         log_base=part.log_base,
     )
@@ -129,8 +129,8 @@ def _probes(part: FormulaPart, notation: Notation) -> Probes:
             raise PartProblem(f"cannot read `{symbol.equals}`: {error}", "symbols", name) from None
         if max(parser.used, default=-1) >= number:
             raise PartProblem(f"`{name}` may use only the symbols above it", "symbols", name)
-        if not notation.indexed[number] and column.index != CLOSED:
-            if column.index == RUNNING or not part.members:
+        if not notation.indexed[number] and column.free != CLOSED:
+            if column.free == RUNNING or not part.members:
                 raise PartProblem(f"`{name}` has no index, so it needs a sum or a member", "symbols", name)
             column = member(column, terms, 0, len(part.members))
         probes.columns[number] = column.cells

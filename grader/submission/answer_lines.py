@@ -83,7 +83,9 @@ class Divider:
             self._continue(indent, text)
         elif keyed and named:
             self._unknown(number, indent, *keyed)
-        elif part and (not entry.filled or bullet or isinstance(part, TextKey)):
+        elif part and (
+            not entry.filled or (bullet and not without_comment(entry.first)) or isinstance(part, TextKey)
+        ):
             self._continue(indent, text)
         elif text.strip("{}[], "):
             self.sheet.note(number, "this line was not read. Write each answer as `name: answer`.")
@@ -96,7 +98,7 @@ class Divider:
     def _open(self, number: int, indent: int, name: str, value: str) -> bool:
         """Start the entry of a known key."""
         heading = self.heading
-        part = self.sheet.part(heading and heading.slot, name)
+        part = self.sheet.part(heading.slot if heading else None, name)
         if heading and part and indent > heading.indent:
             self._start_part(Entry(part, number, indent, value))
         elif slot := self.sheet.exercise(name):

@@ -35,6 +35,10 @@ class Slot(NamedTuple):
     part: PartKey | None
     guessed: bool = False
 
+    @property
+    def place(self) -> tuple[str, str]:
+        return self.task.id, self.part.name if self.part else ""
+
 
 def loosely(name: str) -> str:
     return name.casefold().translate(_SEPARATORS)
@@ -70,7 +74,7 @@ class Sheet:
         return None
 
     def unknown(self, heading: Slot | None, name: str, line: int) -> Slot | None:
-        """Note a key that is not a part of `heading` (or, with None, not an exercise), and allow for a typo."""
+        """Note a key that is no part of `heading` (with None, no exercise), and allow for a typo."""
         if len(self.notes) > MAX_NOTES:
             return None
         if heading is None and name in self.code_ids:
@@ -116,7 +120,7 @@ class Sheet:
                 answer.line, f"`{slot.task.id}` has several parts. Give each a line of its own: {parts}."
             )
             return
-        answers, place = self.guesses if slot.guessed else self.given, (slot.task.id, slot.part.name)
+        answers, place = self.guesses if slot.guessed else self.given, slot.place
         if earlier := answers.get(place):
             what = f"`{slot.part.name}` of " * (len(slot.task.parts) > 1) + f"`{slot.task.id}`"
             self.note(
@@ -147,4 +151,5 @@ def _digits(name: str) -> list[str]:
 
 def _is_option(slot: Slot, answer: Answer) -> bool:
     """`null`, `>` and `-` are blanks, unless they are what a choice offers."""
-    return isinstance(slot.part, ChoiceKey) and answer.text.casefold() in map(str.casefold, slot.part.options)
+    options = slot.part.options.items() if isinstance(slot.part, ChoiceKey) else ()
+    return any(answer.text.casefold() == word.casefold() for name, more in options for word in (name, *more))

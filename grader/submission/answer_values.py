@@ -1,4 +1,4 @@
-"""Turns what follows a key in answers.yaml into text: as YAML would, and as it stands where YAML would not."""
+"""Turns what follows a key in answers.yaml into text: as YAML would, or else as it stands."""
 
 from __future__ import annotations
 
@@ -9,10 +9,11 @@ if TYPE_CHECKING:
     from yaml import Node
 
 MAX_YAML = 50_000  # characters handed to the YAML parser
+MAX_MARKS = 2000  # of punctuation in them, which is what costs it time
 MAX_ITEMS = 200
 _QUOTES = {'"': '"”“', "'": "'’", "“": '”"“', "”": '”"', "„": '“”"', "‘": "’'", "’": "’", "«": "»"}
 # YAML would read these as a control character and some letters.
-_LATEX = r"(?<!\\)\\(?:frac|text|times|tfrac|right|rvert|rho|beta|bar|big|begin|binom|alpha|approx|ast|exp|vert|theta)"
+_LATEX = r"(?<!\\)\\(?:t?frac|text|times|theta|right|r?vert|rho|beta|bar|big|begin|binom|alpha|approx|exp)"
 
 
 class TooMuch(ValueError):
@@ -43,10 +44,14 @@ def value_text(first: str, rest: list[str]) -> str:
     start = next((at for at, line in enumerate(lines) if without_comment(line)), len(lines))
     if not (lines := lines[start:]):
         return ""
+    while not lines[-1] or (lines[-1][0] == "#" and lines[0][0] not in _QUOTES):
+        lines.pop()
     if start and is_block_header(lines[0]):
         return _block(rest[start:], folded=lines[0][0] == ">")
     if lines[0][0] in _QUOTES and (quoted := _quoted(lines)) is not None:
         return quoted
+    if lines[0][0] == "[" and (words := re.fullmatch(r"\[([\w ,.-]*)\]", without_comment(" ".join(lines)))):
+        return _joined([word.strip() for word in words[1].split(",")])
     if (
         lines[0][0] in "[{!"
         and (node := compose("\n ".join(lines)))
@@ -56,14 +61,18 @@ def value_text(first: str, rest: list[str]) -> str:
     lines = [without_comment(line) for line in lines if not line.startswith("#")]
     if start and lines[0].startswith(("- ", "* ", "• ")):
         items = re.split(r"(?:^|\n)[-*•](?: +|$)", "\n".join(lines))
-        return ", ".join(text for item in items if (text := _item(item)))
+        return _joined([_item(item) for item in items])
     # Lines such as `name: what it does` are a map's entries, not one sentence.
     return "\n".join(lines).strip() if start and ": " in lines[0] else _fold(lines)
 
 
 def compose(text: str) -> Node | None:
     """YAML's node graph, in which an alias is one more edge and nothing is built. None if it is not YAML."""
-    if len(text) > MAX_YAML or text.count("[") + text.count("{") > MAX_ITEMS:
+    if (
+        len(text) > MAX_YAML
+        or sum(map(text.count, "[{")) > MAX_ITEMS
+        or sum(map(text.count, ",:-?")) > MAX_MARKS
+    ):
         return None
     import yaml
 
@@ -93,7 +102,11 @@ def node_text(node: Node) -> str:
                 if isinstance(key.value, str)
             )
     # An escape can make half of a surrogate pair, which no file could hold.
-    return ", ".join(filter(None, texts)).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return _joined(texts).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def _joined(items: list[str]) -> str:
+    return ("\n" if any("," in item for item in items) else ", ").join(filter(None, items))
 
 
 def _item(item: str) -> str:

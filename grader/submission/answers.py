@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from typing import TYPE_CHECKING
 
 from grader.key.model import Key
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 __all__ = ["Answer", "Answers", "read_answers"]
 
 MAX_LINES = 10_000
+MAX_REPEATS = 4  # of one key; the later answer counts, so still earlier ones need no reading
 _INVISIBLE = str.maketrans("\u00a0\u202f\u3000", "   ", "\ufeff\u200b\u2060")
 # YAML that lines alone cannot explain: a document in braces, an explicit key, an anchor.
 _BEYOND_LINES = r"(?m)^(?:--- +)?\{|^ *\? |[:,\[-] +&[\w-]+(?:\s|$)"
@@ -74,30 +76,31 @@ def _read(text: str, key: Key) -> Sheet:
         sheet.note(MAX_LINES + 1, f"only the first {MAX_LINES} lines were read.")
     if text.lstrip().startswith("{"):
         lines = [_without_braces(line) for line in lines]
-    for entry in Divider(sheet).read(lines):
-        if entry.slot:
-            _file_entry(sheet, entry.slot, entry)
+    entries = [(entry.slot, entry) for entry in Divider(sheet).read(lines) if entry.slot and entry.filled]
+    to_come = Counter(slot.place for slot, _ in entries)
+    for slot, entry in entries:
+        to_come[slot.place] -= 1
+        if to_come[slot.place] < MAX_REPEATS:
+            _file_entry(sheet, slot, entry)
     return sheet
 
 
 def _file_entry(sheet: Sheet, slot: Slot, entry: Entry) -> None:
-    if not entry.filled:
-        return
     if entry.first.startswith("{") and (slot.part is None or ":" in entry.first):
         _file_braces(sheet, slot, entry)
         return
-    while entry.rest and not entry.rest[-1].strip():
-        entry.rest.pop()
     try:
         text = value_text(entry.first, entry.rest)
     except TooMuch:
         sheet.file(slot, _too_much(entry.line))
         return
+    if isinstance(slot.part, ChoiceKey) and not text and without_comment(entry.first) == ">":
+        text = ">"
     cut = isinstance(slot.part, TextKey) and " #" in entry.first and re.search(r"\w (#\w{1,20})", entry.first)
     if cut and cut[1] not in text:
         sheet.note(entry.line, f"`#` starts a comment, so the text stops at `{cut[1]}`. Put it in quotes.")
     dashed = isinstance(slot.part, FormulaKey) and not without_comment(entry.first)
-    dashed = dashed and any(line.lstrip().startswith("- ") for line in entry.rest[:1])
+    dashed = dashed and next(filter(None, map(without_comment, entry.rest)), "").startswith("- ")
     sheet.file(slot, Answer(text, entry.line, dashed))
 
 

@@ -9,16 +9,16 @@ CLOSED, BARE, RUNNING = range(3)
 
 class Column(NamedTuple):
     cells: list[float]  # one for each term of each probe; NaN where there is no value
-    index: int = CLOSED  # whether it still waits for a sum: BARE as `p` does, RUNNING as `p_i` does
+    free: int = CLOSED  # whether it still waits for a sum: BARE as `p` does, RUNNING as `p_i` does
 
 
 def apply(function: Callable[..., float], *columns: Column) -> Column:
     cells = [column.cells for column in columns]
-    index = max(columns[0].index, columns[-1].index)
+    free = max(columns[0].free, columns[-1].free)
     try:
-        return Column(list(map(function, *cells)), index)
+        return Column(list(map(function, *cells)), free)
     except (ArithmeticError, ValueError):
-        return Column([_or_nan(function, row) for row in zip(*cells, strict=True)], index)
+        return Column([_or_nan(function, row) for row in zip(*cells, strict=True)], free)
 
 
 def per_probe(function: Callable[[list[float]], float], column: Column, terms: Sequence[int]) -> Column:

@@ -29,8 +29,15 @@ _LIMITS = (
     rf"|_(?:[a-z]+\b|[a-z]){_TOP}|over (?:all |each |the )?(?:{_SET}|\w+)|(?=of\b))(?: ?of\b)?"
 )
 _ITERABLE = r"(?:[\w.]+(?:\((?:[\w ,]*|¦\w+¦)\))?|[(\[]\w+, ?\w+[)\]])"
-_LOOP = rf" for \w+(?:, ?\w+)* in (?!range\([2-9]|range\(\w+,){_ITERABLE}(?: if \w+(?: ?(?:>|!=) ?0)?)? ?(?=[)\]])"
+_LOOP = (
+    rf" for \w+(?:, ?\w+)* in (?!range\([2-9]|range\(\w+,){_ITERABLE}"
+    r"(?: if [\w\[\]]+(?: ?(?:>|!=) ?0)?)? ?(?=[)\]])"
+)
 _REMARK = r"[,;]? \(?(?:where|with|for|over|summed|in bits|bits)\b"
+_SPOKEN = (
+    *((" times ", "*"), (" divided by ", "/"), ("minus ", "-"), ("negative ", "-"), (" plus ", "+")),
+    *(("Sum", "sum"), ("SUM", "sum"), ("the sum", "sum"), ("sum ^", "sum^"), ("sum i ", "sum ")),
+)
 _LABEL = r"[A-Za-z][\w ]*(?:[({\[][\w ,|;]*[)}\]])?"
 
 
@@ -51,7 +58,12 @@ def sides(text: str) -> tuple[list[str], str]:
     text = text.replace("^{+}", "_+").replace("^{-}", "_-")
     if "+" in text or "-" in text:
         text = _signs_as_subscripts(text)
-    text = text.replace("Sum", "sum").replace("SUM", "sum")
+    for words, sign in _SPOKEN:
+        text = text.replace(words, sign)
+    if "sum^" in text:
+        text = re.sub(r"sum(\^(?:\{[^{}]*\}|\w))(_(?:\{[^{}]*\}|\w))", r"sum\2\1", text)
+    if "=" in text and "," in text:
+        text = re.sub(rf", ?{_RANGE}(?=\))", "", text)
     if re.search(r"sum ?(?:[_{\[]|\(?\w+ ?=|\(\w+ in |from|over|of)", text):
         text = re.sub(_LIMITS, "sum ", text)
     if " for " in text:
@@ -70,9 +82,9 @@ def sides(text: str) -> tuple[list[str], str]:
 def read(side: str, notation: Notation, probes: Probes, *, loose: bool = False) -> Reading:
     parser = Parser(side, notation, probes, loose=loose)
     column = parser.read()
-    if column.index == RUNNING and "sum" in side:
+    if column.free == RUNNING and "sum" in side:
         raise Unreadable("an index stands outside its sum")
-    written_out = parser.written_out or column.index == BARE  # outside a sum, `p` is the first term
+    written_out = parser.written_out or column.free == BARE  # outside a sum, `p` is the first term
     members = len(notation.members)
     starts = accumulate(probes.terms, initial=0)
     values = [
@@ -80,12 +92,13 @@ def read(side: str, notation: Notation, probes: Probes, *, loose: bool = False) 
         for count, start in zip(probes.terms, starts, strict=False)
     ]
     # With an index and no sum, the sum may be forgotten or may be meant to be understood.
-    return Reading(values, parser.used, parser.doubtful or column.index == RUNNING)
+    return Reading(values, parser.used, parser.doubtful or column.free == RUNNING)
 
 
 def relettered(side: str, notation: Notation, symbol: int) -> Notation:
     """A notation in which the first name in `side` is the one symbol that there is."""
-    names = (name for name in re.findall(r"[^\W\d_]+", side) if name.lower() not in WORDS)
+    functions = {*WORDS} - {"pi", "e"}
+    names = (name for name in re.findall(r"[^\W\d_]+", side) if name.lower() not in functions)
     stem = (squash(next(names, "?")),)
     spellings = [Spelling(symbol, (stem,))]
     if notation.indexed[symbol]:

@@ -24,7 +24,7 @@ class Number(NamedTuple):
 
 
 def read_number(text: str) -> list[list[Number]]:
-    """Each number in the chain `a = b = c`, the final one last; each in all its readings (`1,000` has two)."""
+    """Each number of the chain `a = b = c`, in all its readings (`1,000` has two)."""
     if literal := _literal(text):
         return [[literal]]
     text, links = _without_remarks(tidy(text.partition("#")[0])), []
@@ -63,12 +63,14 @@ def _without_remarks(text: str) -> str:
             return f"{said} = {aside}"
     except Unreadable:
         pass
-    words = set(re.findall(r"[a-z]{2,}", aside.lower()))
+    words = set(re.findall(r"[a-z][a-z.]+", aside.lower()))
     return said if found[2] and words - {*WORDS} and "or" not in words else text
 
 
 def _readings(side: str) -> list[Number]:
     side = _without_words(side)
+    if " " in side and (mixed := re.fullmatch(r"(-?)(\d+) (\d+/\d+)", side)):
+        side = f"{mixed[1]}({mixed[2]} + {mixed[3]})"
     if "," not in side and " " not in side and "'" not in side and "_" not in side and side.count(".") < 2:
         return [_evaluate(side)]
     try:
@@ -102,7 +104,7 @@ def _without_words(side: str) -> str:
     ):
         side = side.replace(phrase, sign)
     side = re.sub(r"(?<=[\d)]) ?x ?(?=[\d(]|log)", "*", side)
-    words = side.split()
+    words = re.sub(r"^(\d+) of (?=\d)", r"\1/", side).split()
     if not any(sign.isdigit() for sign in side):
         words = [_SPELLED.get(word, word) for word in words]
     while len(words) > 1 and _idle(words[0]):

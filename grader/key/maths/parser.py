@@ -51,6 +51,7 @@ class Parser:
         self.at = 0
         self.depth = 0
         self.in_bars = False
+        self.index_implied = False  # under a sum in which no index has been written
         self.used: set[int] = set()  # symbols
         self.written_out = False  # it names single terms, so it speaks of sums of one length only
         self.doubtful = False  # it may hold a name that we took for a product
@@ -100,9 +101,15 @@ class Parser:
                 column = apply(operator.truediv if sign == "/" else operator.mul, column, other)
                 column = self._total(column) if sign == "@" else column
             elif self._adjoins():
+                self._skip_times()
                 column = apply(operator.mul, column, self._power())
             else:
                 return column
+
+    def _skip_times(self) -> None:
+        """An `x` between two factors is a multiplication sign, where no symbol is called that."""
+        if self.text.startswith(" x ", self.at - 1) and not (self.finder and self.finder.at(self.at, False)):
+            self.at += 1
 
     def _adjoins(self) -> bool:
         """Whether a factor follows with no sign before it."""
@@ -154,7 +161,7 @@ class Parser:
         if number := _NUMBER.match(self.text, self.at):
             self.at = number.end()
             return self._constant(float(number[0]))
-        found = self.finder.at(self.at) if self.finder and sign and sign != "_" else None
+        found = self.finder.at(self.at, self.index_implied) if self.finder and sign and sign != "_" else None
         word = self._word()
         if found and found.end >= self.at + len(word):
             return self._symbol(found)
@@ -194,6 +201,7 @@ class Parser:
     def _symbol(self, found: Found) -> Column:
         self.at = found.end
         self.used.add(found.symbol)
+        self.index_implied &= found.subscript is None
         after = self.text[self.at : self.at + 1]
         if self.text[self.at - 1].isalnum() and (after == "(" or (after.isalpha() and len(self._word()) < 2)):
             self.doubtful = True
@@ -213,9 +221,12 @@ class Parser:
         if word in ("log", "ln"):
             return self._logarithm(math.e if word == "ln" else self.notation.log_base or math.e)
         if word in ("sum", "nansum"):
-            return self._sum()
+            outside, self.index_implied = self.index_implied, not self.loose
+            column = self._sum()
+            self.index_implied = outside
+            return column
         if word == "mean":
-            if (column := self._arguments(1)[0]).index == CLOSED:
+            if (column := self._arguments(1)[0]).free == CLOSED:
                 raise Unreadable("`mean` has nothing to run over")
             return per_probe(lambda cells: sum(cells) / len(cells), column, self.probes.terms)
         if word in _PAIRS:
@@ -265,4 +276,4 @@ class Parser:
 
     def _total(self, column: Column) -> Column:
         # `sum(a + b)`, with no index inside, is a sum that has been written out already.
-        return column if column.index == CLOSED else per_probe(sum, column, self.probes.terms)
+        return column if column.free == CLOSED else per_probe(sum, column, self.probes.terms)

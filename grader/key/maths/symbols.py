@@ -31,18 +31,24 @@ class Finder:
         self.flat = squash(text)
         self.places = [at for at, sign in enumerate(text) if sign not in _FILLER]
 
-    def at(self, start: int) -> Found | None:
-        """The longest symbol that starts here. A tie goes to the same case, then to the earlier spelling."""
+    def at(self, start: int, index_implied: bool) -> Found | None:
+        """The longest symbol that starts here.
+
+        `n` may be `N`, or `n_i` without its index: the latter only if `index_implied`. Other ties go to the
+        same case, then to the earlier spelling.
+        """
         first = len(squash(self.text[:start]))
-        best: tuple[tuple[int, bool], Found] | None = None
+        best: tuple[tuple[int, ...], Found] | None = None
         for spelling in self.notation.spellings:
             if spelling.words[0] is not None and not self.flat.startswith(spelling.words[0], first):
                 continue
+            same_case = spelling.initial == self.text[start]
             for last, index in self._matches(spelling, 0, first, None):
-                rank = (last, spelling.initial == self.text[start])
-                if (best is None or rank > best[0]) and (
-                    end := self._close(start, self.places[last - 1] + 1)
-                ):
+                bare = index is None and self.notation.indexed[spelling.symbol]
+                rank = (last, same_case, bare) if index_implied else (last, not bare, same_case)
+                if best is not None and rank <= best[0]:
+                    continue
+                if end := self._close(start, self.places[last - 1] + 1):
                     best = rank, Found(end, spelling.symbol, index)
         return best[1] if best else None
 

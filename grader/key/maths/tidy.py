@@ -53,6 +53,8 @@ def tidy(text: str) -> str:
         text = _from_latex(text)
     if "." in text:
         text = re.sub(r"\b(?:np|numpy|math)\.(log\b)?", lambda found: "ln" if found[1] else "", text)
+    if text.startswith("*") and text.endswith("*"):  # Markdown's emphasis
+        text = text.strip("*")
     for sign, meaning in (("$", ""), ("`", ""), ("&", ""), ("**", "^"), ("~", "="), ("{,}", ",")):
         text = text.replace(sign, meaning)
     return " ".join(text.split()).rstrip(".,; ")
