@@ -43,9 +43,9 @@ groups:
   - name: several features
     points: 7
     cases:
-      - {X: [[1, 2], [2, 6], [1, 6]], y: [0, 1, 1], expect: [1, 4]}
+      - {X: [[1, 2], [1, 6], [2, 2]], y: [0, 1, 0], expect: [1, 4]}
       - {X: [[1, 7], [4, 3], [1, 3], [4, 3]], y: [0, 1, 0, 1], expect: [0, 2.5]}
-      - {X: [[1, 8, 2], [3, 5, 2], [1, 8, 7], [3, 8, 7], [3, 5, 2]], y: [0, 0, 1, 2, 0], expect: [2, 4.5]}
+      - {X: [[1, 8, 2], [1, 8, 7], [3, 5, 2], [3, 8, 7], [3, 5, 2]], y: [0, 1, 0, 2, 0], expect: [2, 4.5]}
     generate: {with: several_features, count: 1}
   - name: little or nothing to split on
     points: 3

@@ -18,6 +18,8 @@ prompt: |
   itself for each side, keeps this short.
 call: predict(fit_tree(X, y), points)
 inputs: {X: float array, y: int array, points: float array}
+# A column of labels counts as a list of them.
+read: result[:, 0] if isinstance(result, np.ndarray) and result.shape[1:] == (1,) else result
 accept: right_predictions
 uses: [entropy, information_gain, best_split]
 figure: figures/regions.svg
@@ -40,20 +42,21 @@ groups:
   - name: two features
     points: 6
     cases:
-      - X: [[1, 1], [1, 3], [3, 1], [3, 3], [1, 3]]
-        y: [0, 0, 0, 1, 0]
+      - X: [[1, 3], [3, 1], [1, 3], [3, 3], [1, 1], [3, 3]]
+        y: [0, 0, 0, 1, 0, 1]
         points: [[1, 1], [1, 3], [3, 1], [3, 3]]
         expect: [0, 0, 0, 1]
       - X: [[0, 0], [0, 1], [1, 0], [1, 1]]  # the root gains 0
         y: [0, 1, 1, 0]
         points: [[0, 0], [0, 1], [1, 0], [1, 1]]
     generate: {with: tree_in_a_plane, count: 1}
-  - name: three classes
+  - name: more classes
     points: 4
     cases:
-      - X: [[4], [1], [3], [2], [4]]  # both sides of the root need a split
-        y: [1, 0, 3, 2, 1]
+      - X: [[4], [1], [3], [2], [4], [1]]  # both sides of the root need a split
+        y: [1, 0, 3, 2, 1, 0]
         points: [[1], [2], [3], [4]]
+        expect: [0, 2, 3, 1]
     generate: {with: tree_of_three_classes, count: 1}
   - name: equal rows with different labels
     points: 4

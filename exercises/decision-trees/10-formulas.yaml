@@ -16,7 +16,7 @@ parts:
     log_base: 2  # books on information theory leave the base out
     symbols:
       p_i: {between: [0.1, 1], total: 1}
-      N: {between: [10, 40], spellings: ["|S|", total]}
+      N: {between: [10, 40], spellings: [n, "|S|", total]}
       n_i: {equals: p_i * N, spellings: ["|S_i|"]}
     words:
       p: [prob, probs, probability, probabilities, pr, share, shares, proportion]
@@ -38,7 +38,7 @@ parts:
       H(parent): {}
       H(i): {spellings: ["H(S_i)"]}
       n_i: {between: [2, 30], spellings: ["|i|", "|S_i|"]}
-      N: {equals: sum(n_i), spellings: ["|parent|", "|N|", n_parent, n_total, total]}
+      N: {equals: sum(n_i), spellings: [n, "|parent|", "|N|", n_parent, n_total, total]}
       w_i: {equals: n_i / N}
     words:
       H: [entropy, E, I]

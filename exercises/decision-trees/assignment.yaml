@@ -79,11 +79,13 @@ mistakes:
       entropy:
         - counts_two
         - counts_two_alone
+        - counts_two_if_both
         - counts_ones
         - counts_zeros
         - takes_mean
+        - takes_mean_with_nan
         - takes_mean_or_raises
-        - takes_mean_or_zero
+        - takes_mean_up_to_one
     credit: 0.6
     hint: |
       Your formula holds only while the labels are 0 and 1. The sum needs a term for every class that occurs:
@@ -94,6 +96,7 @@ mistakes:
       entropy:
         - highest_class
         - lowest_class
+        - class_zero
         - first_class_seen
         - last_class_seen
         - first_class_in_set
@@ -202,8 +205,8 @@ mistakes:
   - id: no-split-crash
     title: Your code fails where no split exists
     instead:
-      best_split: [split_or_raises, split_or_raises]
-      fit_tree: [splits_mixed_nodes, splits_every_node]
+      best_split: [split_or_raises, split_or_raises, split_or_raises]
+      fit_tree: [splits_mixed_nodes, splits_two_rows_or_more, splits_every_node]
     credit: 0.8
     hint: |
       Rows can be equal in every feature and still have different labels. No threshold separates them, so the search

@@ -171,7 +171,7 @@ def several_features(rng):
 
 def one_constant_feature(rng):
     while True:
-        X = np.column_stack([measurements(rng, 1).repeat(5), np.sort(measurements(rng, 5))])
+        X = np.column_stack([measurements(rng, 1).repeat(5), measurements(rng, 5)])
         y = rng.integers(0, 2, 5)
         if clear_cut(X, y):
             return {"X": X, "y": y}
@@ -284,7 +284,15 @@ def shares(y):
 
 
 def term(p):
-    return -p * math.log2(p) if p else 0.0
+    return -p * math.log2(p) if p > 0 else 0.0
+
+
+def numpy_term(p):
+    return term(p) if p > 0 else math.nan
+
+
+def math_term(p):
+    return -p * math.log2(p)
 
 
 def on_empty(measure, value):
@@ -331,55 +339,37 @@ nan_for_empty = on_empty(true_entropy, math.nan)
 none_for_empty = on_empty(true_entropy, None)
 
 
-def two_terms(pair, for_pure=0.0, for_no_share=math.nan):
-    """Entropy from the two shares that `pair` gives. A fallback of `ValueError` is raised."""
-
-    def form(y):
-        p, q = pair([int(label) for label in y])
-        if min(p, q) > 0 or (for_pure == 0 and min(p, q) == 0):
-            return term(p) + term(q)
-        value = for_pure if min(p, q) == 0 else for_no_share
-        return math.log2(0) if value is ValueError else value
-
-    return form
+def share(y, label):
+    return list(y).count(label) / len(y)
 
 
-def zeros_and_ones(y):
-    return y.count(0) / len(y), y.count(1) / len(y)
+def and_the_rest(first_share, term=term):
+    """The formula for two classes, in which the second has whatever share the first leaves."""
+    return lambda y: term(first_share(y)) + term(1 - first_share(y))
 
 
-def zeros_against_ones(y):
-    both = y.count(0) + y.count(1) or 1
-    return y.count(0) / both, y.count(1) / both
+def mean(y):
+    return int(sum(y)) / len(y)
 
 
-def ones_and_rest(y):
-    return y.count(1) / len(y), 1 - y.count(1) / len(y)
-
-
-def zeros_and_rest(y):
-    return y.count(0) / len(y), 1 - y.count(0) / len(y)
-
-
-def mean_and_rest(y):
-    return sum(y) / len(y), 1 - sum(y) / len(y)
-
-
-counts_two = on_empty(two_terms(zeros_and_ones), 0.0)
-counts_two_alone = two_terms(zeros_against_ones)
-counts_ones = two_terms(ones_and_rest)
-counts_zeros = on_empty(two_terms(zeros_and_rest, for_pure=math.nan), 0.0)
-takes_mean = on_empty(two_terms(mean_and_rest, for_pure=math.nan), math.nan)
-takes_mean_or_raises = two_terms(mean_and_rest, for_pure=ValueError, for_no_share=ValueError)
-takes_mean_or_zero = on_empty(two_terms(mean_and_rest, for_no_share=0.0), 0.0)
+counts_two = on_empty(lambda y: term(share(y, 0)) + term(share(y, 1)), 0.0)
+counts_two_alone = refusing_empty(lambda y: true_entropy([label for label in y if label < 2]))
+counts_two_if_both = on_empty(lambda y: counts_two(y) if {0, 1} <= set(y) else 0.0, 0.0)
+counts_ones = and_the_rest(lambda y: share(y, 1))
+counts_zeros = on_empty(and_the_rest(lambda y: share(y, 0), numpy_term), 0.0)
+takes_mean = on_empty(and_the_rest(mean), 0.0)
+takes_mean_with_nan = on_empty(and_the_rest(mean, numpy_term), math.nan)
+takes_mean_or_raises = and_the_rest(mean, math_term)
+takes_mean_up_to_one = on_empty(and_the_rest(lambda y: min(mean(y), 1)), 0.0)
 
 
 def one_term(pick):
-    return lambda y: term(list(y).count(pick(y)) / len(y))
+    return lambda y: term(share(y, pick(y)))
 
 
 highest_class = on_empty(one_term(max), 0.0)
 lowest_class = on_empty(one_term(min), None)
+class_zero = on_empty(one_term(lambda y: 0), 0.0)
 first_class_seen = one_term(lambda y: y[0])
 last_class_seen = on_empty(one_term(lambda y: list(Counter(y))[-1]), 0.0)
 first_class_in_set = on_empty(one_term(lambda y: next(iter(set(y)))), 0.0)
@@ -487,6 +477,11 @@ def to_depth(limit):
 
 stump, depth_three, full_depth = to_depth(1), to_depth(3), to_depth(math.inf)
 
-# Both meet `split_or_raises`: the first only at mixed nodes, the second at single rows too.
+
+# These three meet `split_or_raises`, at more or fewer nodes.
+def splits_two_rows_or_more(X, y, depth=2):
+    return true_fit_tree(X, y, depth if len(y) > 1 else 0)
+
+
 splits_mixed_nodes = to_depth(2)
 splits_every_node = true_fit_tree
