@@ -1,0 +1,108 @@
+"""What the instructor should look at before grades go out."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from msgspec import Struct
+
+from grader.classroom.marks import Mark
+from grader.classroom.matching import Matches
+from grader.classroom.seats import FINAL, Seat
+from grader.classroom.sheets import to_csv
+
+# Each kind with its heading, the most urgent first.
+KINDS = {
+    "grader_error": "The grader failed: no grade, and none is exported",
+    "conflict": "Marks conflict: keep one row of each in marks.csv",
+    "unreadable": "Could not be read: held back until the student has any row of marks",
+    "not uploaded": "Final, but not in the upload",
+    "no match": "Match no one on the class list",
+    "nothing handed in": "Handed in nothing",
+    "set aside": "Marks set aside: kept, not applied",
+    "check files": "Check which files were handed in",
+    "zero": "Earned nothing",
+    "not graded": "Files that were not graded",
+}
+
+
+class Item(Struct, frozen=True, array_like=True, gc=False):
+    kind: str
+    student: str
+    name: str
+    detail: str
+
+    @property
+    def who(self) -> str:
+        return f"{self.name} ({self.student})" if self.name and self.name != self.student else self.student
+
+    def __str__(self) -> str:
+        return ": ".join(filter(None, (self.who, self.detail)))
+
+
+def about_seat(seat: Seat) -> Iterator[Item]:
+    def item(kind: str, detail: str) -> Item:
+        return Item(kind, seat.student.id, seat.name, detail)
+
+    if seat.work is None:
+        yield item(
+            "grader_error", next((line.message for line in seat.grade.lines if line.score is None), "")
+        )
+        return
+    if seat.state == "unreadable":
+        yield item("unreadable", seat.work.problem or "")
+    for marks in seat.marks.conflicts:
+        yield item("conflict", f"{marks[0].slot.what}: {' against '.join(map(str, marks))}")
+    # A mark for an old answer matters no more once the new answer has one.
+    settled = {(mark.slot.exercise, mark.slot.part) for mark in seat.marks.applied}
+    for mark in seat.marks.set_aside:
+        if (mark.slot.exercise, mark.slot.part) not in settled:
+            yield item("set aside", f"{mark.slot.what}: {mark} was given for work that has since changed")
+    if seat.student.doubt:
+        yield item("check files", seat.student.doubt)
+    if seat.grade.score == 0 and seat.state == FINAL:
+        nothing = all(line.status == "missing" for line in seat.grade.lines)
+        yield item("zero", "no solution and no answer was found" if nothing else "")
+
+
+def about_strays(marks: Mapping[str, list[Mark]]) -> Iterator[Item]:
+    """Marks of students who are not in this download."""
+    for student, theirs in marks.items():
+        for mark in theirs:
+            yield Item(
+                "set aside", student, "", f"{mark.slot.what}: {mark} is for no submission in this download"
+            )
+
+
+def about_roster(matches: Matches, seats: Sequence[Seat]) -> Iterator[Item]:
+    source = matches.roster.sheet.path.name
+    for seat in seats:
+        if people := matches.unclear.get(seat.student.id):
+            ids = " or ".join(person.id for person in people)
+            why = f"may be {ids} of {source}" + (
+                ", but so may another submission" if len(people) == 1 else ""
+            )
+            yield Item("no match", seat.student.id, seat.name, why)
+        elif seat.student.id not in matches.people:
+            yield Item("no match", seat.student.id, seat.name, f"not in {source}")
+    for person in matches.absent:
+        yield Item("nothing handed in", person.id, person.name, "")
+
+
+def about_files(not_graded: Mapping[str, str], seats: Sequence[Seat]) -> Iterator[Item]:
+    for path, why in not_graded.items():
+        yield Item("not graded", "", "", f"{path}: {why}")
+    for seat in seats:
+        for path, why in seat.work.unused.items() if seat.work else ():
+            yield Item("not graded", seat.student.id, seat.name, f"{path}: {why}")
+
+
+def by_kind(items: Sequence[Item]) -> dict[str, list[Item]]:
+    return {kind: found for kind in KINDS if (found := [item for item in items if item.kind == kind])}
+
+
+def attention_csv(items: Sequence[Item]) -> bytes:
+    rows = [
+        [item.kind, item.student, item.name, item.detail]
+        for group in by_kind(items).values()
+        for item in group
+    ]
+    return to_csv([["kind", "student", "name", "detail"], *rows])

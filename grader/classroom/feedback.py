@@ -1,0 +1,45 @@
+"""The zip of reports, each named so that the platform hands it to its student."""
+
+import os
+import re
+import zipfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from grader.classroom.marks import short_hash
+from grader.classroom.output import Output
+from grader.classroom.seats import FINAL, Seat
+
+FEEDBACK = "feedback.zip"
+
+
+def write_feedback(output: Output, seats: Sequence[Seat]) -> int:
+    """Pack the reports whose grade is final, and count them."""
+    reports = {
+        _entry_name(seat): os.path.join(output.student(seat.student.id).folder, "report.html")
+        for seat in seats
+        if seat.state == FINAL and seat.student.prefix
+    }
+
+    def pack(path: Path) -> None:
+        with zipfile.ZipFile(
+            path, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False
+        ) as archive:
+            for name, report in reports.items():
+                archive.write(report, name)
+
+    if reports:
+        made_from = [(name, os.stat(report).st_mtime_ns) for name, report in reports.items()]
+        marks = [(seat.work and seat.work.digest, seat.marks.applied) for seat in seats]
+        output.make(FEEDBACK, short_hash(repr((made_from, marks)), 32), pack)
+    else:
+        output.remove(FEEDBACK)
+    return len(reports)
+
+
+def _entry_name(seat: Seat) -> str:
+    prefix = re.sub(r"[/\\\x00-\x1f]", " ", seat.student.prefix)
+    # Brightspace takes feedback in the shape that it gave the work: a file, or a folder.
+    if seat.student.platform == "brightspace" and any(not name for name, _ in seat.student.files):
+        prefix = prefix.removesuffix(" - ") + "/"
+    return f"{prefix}feedback.html"

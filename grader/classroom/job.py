@@ -1,0 +1,163 @@
+"""One student's turn, in a worker: read the work, have it graded, apply the marks, write the report."""
+
+import os
+from collections.abc import Callable
+from functools import partial
+from hashlib import sha256
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from grader.classroom.download import read_member
+from grader.classroom.marks import Mark, Slot, apply_marks, bases_of, standing
+from grader.classroom.output import Grade, Line, Record, StudentFiles, Work, remove_drafts
+from grader.classroom.students import Student
+from grader.disk import replace_file
+from grader.judge.result import ExerciseResult, Result
+from grader.key.model import Key
+from grader.submission.files import _Reader
+from grader.submission.listing import Entry, Listing, Unreadable, file_entry, list_entries, list_folder
+from grader.submission.model import Files, Submission
+
+ANSWER_SHOWN = 4000  # characters; a spreadsheet's cell holds 32,767
+MESSAGE_SHOWN = 200
+UNUSED_SHOWN = 200
+# Why a file was left out, where the download or this machine may be to blame.
+DAMAGE = ("its archive is damaged", "it could not be opened")
+
+
+class Saved(Record, frozen=True):
+    """The record with the unmarked result, so that a new mark needs no new grading."""
+
+    result: Result
+
+
+class Job(Struct, frozen=True):
+    student: Student
+    files: StudentFiles
+    stamp: str
+    marks: list[Mark]
+
+    def __call__(self, key: Key, grade: Callable[[Submission], Result]) -> Result:
+        from grader.submission.read import read_submission
+
+        files = read_files(self.student)
+        submission = read_submission(self.student.id, files, key.function_names)
+        result = grade(submission)
+        if result.score is None:
+            return result  # never recorded, so that the next run tries again
+        publish(key, self.files, self._work(files, submission, result), result, self.marks)
+        slim = [
+            ExerciseResult(id=e.id, status=e.status, score=e.score, max_score=e.max_score)
+            for e in result.exercises
+        ]
+        return replace(result, exercises=slim, notes=[], printed="")
+
+    def _work(self, files: Files, submission: Submission, result: Result) -> Work:
+        digest, student = digest_of(files), self.student.id
+        bases = bases_of(result, digest)
+        damage = (
+            f"`{path}` was not read: {why}." for path, why in files.left_out.items() if why.startswith(DAMAGE)
+        )
+        problem = submission.problem or next(damage, None)
+        unused = list((files.left_out | submission.unused).items())
+        if len(unused) > UNUSED_SHOWN:
+            unused[UNUSED_SHOWN:] = [("…", f"{len(unused) - UNUSED_SHOWN} more files play no part")]
+        return Work(
+            student=student,
+            stamp=self.stamp,
+            digest=digest,
+            checksum="" if problem else self.student.checksum,
+            bases=bases,
+            answers=[
+                (
+                    Slot(student, exercise.id, part.name, bases[f"{exercise.id}/{part.name}"]),
+                    _cut(part.answer, ANSWER_SHOWN),
+                )
+                for exercise in result.exercises
+                for part in exercise.parts
+                if part.status == "pending" and exercise.pending
+            ],
+            unused=dict(unused),
+            problem=problem,
+        )
+
+
+def read_files(student: Student) -> Files:
+    """Under the same rules and limits as `grader check`, and nothing is read that they leave out."""
+    if student.problem:
+        return Files({}, problem=student.problem)
+    listing, loose = Listing(), []
+    for name, entry in student.files:
+        if entry.members is not None:
+            for member in entry.members:
+                path = "/".join(filter(None, (name, member.path)))
+                loose.append(Entry(path, member.size, partial(read_member, entry.path, member)))
+        elif entry.is_folder:
+            folder, above = list_folder(Path(entry.path)), name and f"{name}/"
+            listing.entries.extend(replace(file, path=above + file.path) for file in folder.entries)
+            listing.left_out.update((above + path, why) for path, why in folder.left_out.items())
+        else:
+            loose.append(file_entry(name.replace(":", "_"), entry.path, os.path.getsize(entry.path)))
+    try:
+        rest = list_entries(loose)
+    except Unreadable as error:
+        return Files({}, problem=f"The submission was not read: {error}.")
+    return _Reader().files(Listing(listing.entries + rest.entries, listing.left_out | rest.left_out))
+
+
+def digest_of(files: Files) -> str:
+    """It starts with a hash of the contents alone: an override outlives a stray file that is left out."""
+    contents = sha256()
+    for path, data in files.contents.items():
+        contents.update(f"{path!r} {len(data)} ".encode())
+        contents.update(data)
+    rest = sha256(repr((sorted(files.left_out.items()), files.problem)).encode())
+    return contents.hexdigest()[:32] + rest.hexdigest()[:16]
+
+
+def is_unchanged(student: Student, work: Work) -> bool:
+    if work.checksum and work.checksum == student.checksum:
+        return True
+    return work.digest == digest_of(read_files(student))
+
+
+def publish(key: Key, files: StudentFiles, work: Work, result: Result, marks: list[Mark]) -> Record:
+    """Write a student's report, and then the record which says that it stands."""
+    applied = standing(marks, work.bases).applied
+    marked = apply_marks(result, applied) if applied else result
+    write_unrecorded(key, files, marked)
+    grade = grade_of(marked)
+    replace_file(Path(files.record), msgspec.msgpack.encode(Saved(work, applied, grade, result)))
+    return Record(work, applied, grade)
+
+
+def write_unrecorded(key: Key, files: StudentFiles, result: Result) -> None:
+    from grader.report.html import write_report
+
+    Path(files.record).unlink(missing_ok=True)
+    folder = Path(files.folder)
+    if folder.is_dir():
+        remove_drafts(folder)
+    write_report(key, result, folder)
+
+
+def grade_of(result: Result) -> Grade:
+    lines = [
+        Line(
+            e.id,
+            e.score,
+            e.status,
+            tuple(e.mistakes),
+            e.fingerprint,
+            _cut(e.message, MESSAGE_SHOWN) if e.fingerprint or e.score is None else "",
+        )
+        for e in result.exercises
+    ]
+    return Grade(result.score, result.pending, result.confinement, lines)
+
+
+def _cut(text: str, most: int) -> str:
+    return text if len(text) <= most else text[:most] + "… (the report has the rest)"

@@ -1,0 +1,215 @@
+"""The output folder, and what a run leaves in it for the next."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from grader.classroom.ledger import Ledger
+from grader.classroom.marks import Mark, Slot
+from grader.disk import replace_file
+from grader.errors import UsageError
+from grader.judge.result import Status
+
+STATE = ".batch"
+
+T = TypeVar("T")
+
+
+class Work(Struct, frozen=True, kw_only=True):
+    """What is known of a graded submission before any mark."""
+
+    student: str
+    stamp: str  # of all else that decides the result: assignment, engine, options
+    digest: str  # of the files
+    checksum: str  # as in `Student`
+    bases: dict[str, str]
+    answers: list[tuple[Slot, str]]  # those that need a person
+    unused: dict[str, str]
+    problem: str | None
+
+
+class Line(Struct, frozen=True, array_like=True, gc=False):
+    """The little that the class's files need of one exercise's result."""
+
+    id: str
+    score: float | None
+    status: Status
+    mistakes: tuple[str, ...]
+    fingerprint: str
+    message: str
+
+
+class Grade(Struct, frozen=True):
+    score: float | None
+    pending: float
+    confinement: str
+    lines: list[Line]
+
+
+class Record(Struct, frozen=True):
+    """A student's report stands as written for this work and these marks."""
+
+    work: Work
+    marks: list[Mark]
+    grade: Grade
+
+
+class Memory(Struct):
+    """Of the last run that finished."""
+
+    assignment: str
+    scores: dict[str, float] = {}
+    signatures: dict[str, str] = {}  # by file name: what it was made from
+
+
+class StudentFiles(Struct, frozen=True):
+    """Where one student's files lie."""
+
+    output: str
+    student: str
+
+    @property
+    def folder(self) -> str:
+        return os.path.join(self.output, "students", self.student)
+
+    @property
+    def record(self) -> str:
+        return os.path.join(self.output, STATE, "students", self.student)
+
+    def load(self, kind: type[T]) -> T | None:
+        """The record, unless it is missing or damaged: then the student is simply graded again."""
+        try:
+            with open(self.record, "rb") as file:
+                return msgspec.msgpack.decode(file.read(), type=kind)
+        except (FileNotFoundError, msgspec.DecodeError):
+            return None
+
+    def has_report(self) -> bool:
+        return all(os.path.exists(os.path.join(self.folder, name)) for name in ("report.html", "result.json"))
+
+
+class Output:
+    def __init__(self, folder: Path, assignment: str) -> None:
+        self.folder, self.state = folder, folder / STATE
+        self.absolute = str(folder.absolute())
+        self.memory = Memory(assignment)
+        self.locked: list[str] = []  # files that could not be replaced
+
+    @contextmanager
+    def opened(self) -> Iterator[None]:
+        """Hold the folder for one run."""
+        try:
+            (self.state / "students").mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise UsageError(f"cannot write in {self.folder}: {error.strerror}.") from None
+        with open(self.state / "lock", "wb") as lock:
+            if not _try_lock(lock.fileno()):
+                raise UsageError(f"another run is writing to {self.folder}. Wait for it to end.")
+            memory = self._load("run.json", Memory) or self.memory
+            if memory.assignment != self.memory.assignment:
+                raise UsageError(
+                    f"{self.folder} holds the grades of {memory.assignment}. "
+                    f"Give {self.memory.assignment} a folder of its own."
+                )
+            self.memory = memory
+            for folder in (self.folder, self.state, self.state / "students"):
+                remove_drafts(folder)
+            yield
+
+    def student(self, student: str) -> StudentFiles:
+        return StudentFiles(self.absolute, student)
+
+    def load_ledger(self) -> Ledger:
+        return self._load("marks.json", Ledger) or Ledger()
+
+    def save_ledger(self, ledger: Ledger) -> None:
+        path = self.state / "marks.json"
+        with drafted(path) as draft, open(draft, "wb") as file:
+            file.write(msgspec.json.encode(ledger))
+            file.flush()
+            os.fsync(file.fileno())  # the one file that cannot be made again
+
+    def save_memory(self) -> None:
+        replace_file(self.state / "run.json", msgspec.json.encode(self.memory))
+
+    def signature(self, name: str) -> str | None:
+        return self.memory.signatures.get(name)
+
+    def sign(self, name: str, signature: str) -> None:
+        self.memory.signatures[name] = signature
+
+    def write(self, name: str, data: bytes) -> None:
+        """Replace a file if it differs. One that a spreadsheet holds open is noted, and the run goes on."""
+        path = self.folder / name
+        with self._noting_lock(name):
+            if not path.exists() or path.read_bytes() != data:
+                replace_file(path, data)
+
+    def make(self, name: str, signature: str, make: Callable[[Path], object]) -> None:
+        """Have a costly file written, unless it stands as made from the same `signature`."""
+        path = self.folder / name
+        if not path.exists() or self.signature(name) != f"{signature} {path.stat().st_mtime_ns}":
+            with self._noting_lock(name):
+                with drafted(path) as draft:
+                    make(draft)
+                self.sign(name, f"{signature} {path.stat().st_mtime_ns}")
+
+    def remove(self, name: str) -> None:
+        with self._noting_lock(name):
+            (self.folder / name).unlink(missing_ok=True)
+
+    @contextmanager
+    def _noting_lock(self, name: str) -> Iterator[None]:
+        try:
+            yield
+        except PermissionError:
+            self.locked.append(name)
+
+    def _load(self, name: str, kind: type[T]) -> T | None:
+        path = self.state / name
+        try:
+            return msgspec.json.decode(path.read_bytes(), type=kind) if path.exists() else None
+        except msgspec.DecodeError:
+            raise UsageError(
+                f"{path} is damaged. Move it away and run again: marks.csv has the marks."
+            ) from None
+
+
+@contextmanager
+def drafted(path: Path) -> Iterator[Path]:
+    """A file to write bit by bit, which then takes the place of `path` at once."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        yield draft
+        os.replace(draft, path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def remove_drafts(folder: Path) -> None:
+    """Clear up after a run that was killed."""
+    for name in os.listdir(folder):
+        if name.startswith(".") and name.endswith(".tmp") and name.split(".")[-2].isdigit():
+            (folder / name).unlink(missing_ok=True)
+
+
+def _try_lock(descriptor: int) -> bool:
+    """A lock that ends with its process, and that no worker inherits."""
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.lockf(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError as error:  # some network drives have no locks
+        return not isinstance(error, BlockingIOError | PermissionError)
+    return True

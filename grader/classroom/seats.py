@@ -1,0 +1,42 @@
+"""Each student as the class's files see them, and whether their grade may go out."""
+
+from msgspec import Struct
+
+from grader.classroom.marks import Standing
+from grader.classroom.output import Grade, Work
+from grader.classroom.students import Student
+
+FINAL = "final"
+
+
+class Seat(Struct, frozen=True):
+    student: Student
+    name: str
+    username: str  # as a class list has it
+    late: bool
+    grade: Grade
+    work: Work | None  # None after a grader_error
+    marks: Standing
+
+    @property
+    def state(self) -> str:
+        if self.grade.score is None or self.work is None:
+            return "grader_error"
+        if self.marks.conflicts:
+            return "conflict"
+        # The fault may lie in the download, so this score waits until a person has given any mark.
+        if self.work.problem and not self.marks.applied:
+            return "unreadable"
+        return "pending" if self.grade.pending else FINAL
+
+    @property
+    def final_score(self) -> float | None:
+        return self.grade.score if self.state == FINAL else None
+
+    @property
+    def mistakes(self) -> list[str]:
+        return list(dict.fromkeys(mistake for line in self.grade.lines for mistake in line.mistakes))
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} ({self.student.id})" if self.name else self.student.id

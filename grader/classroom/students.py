@@ -1,0 +1,175 @@
+"""Sort a download's entries into students, each with the files that count."""
+
+import re
+from collections.abc import Iterable
+from itertools import takewhile
+
+from msgspec import Struct
+
+from grader.classroom.download import Entry, Listing, read_small
+from grader.classroom.layouts import READERS, Label, Platform, before_canvas, recognise
+from grader.classroom.marks import short_hash
+from grader.disk import to_text
+from grader.errors import UsageError
+from grader.submission.names import kind_of
+
+EARLIER = "a later upload takes its place"
+RECEIPT_BYTES = 1_000_000
+
+Labelled = list[tuple[Label, Entry]]
+
+
+class Student(Struct, frozen=True, kw_only=True):
+    id: str  # also the name of their folder
+    name: str = ""
+    platform: Platform = "plain"
+    account: str = ""  # what the platform calls them; for a plain entry, its name
+    late: bool = False
+    prefix: str = ""  # as in `Label`
+    files: list[tuple[str, Entry]] = []  # each under the student's own name for it; "" for their folder
+    problem: str | None = None  # why it is not known what to grade
+    doubt: str = ""  # a choice of files that the instructor should hear of
+
+    @property
+    def checksum(self) -> str:
+        """Tells unchanged work without reading it, where the zip's directory allows; empty otherwise."""
+        if self.problem or any(entry.members is None for _, entry in self.files):
+            return ""
+        facts = [(name, m.path, m.size, m.crc) for name, entry in self.files for m in entry.members or []]
+        return short_hash(repr(facts), 32)
+
+
+class Cohort(Struct, frozen=True):
+    platform: Platform
+    students: list[Student]
+    not_graded: dict[str, str]  # path: why
+
+
+def find_students(listing: Listing, platform: Platform | None = None) -> Cohort:
+    entries, not_graded = listing.entries, dict(listing.not_graded)
+    if platform is None:
+        platform = recognise(
+            *([entry.name for entry in entries if entry.is_folder == kind] for kind in (False, True))
+        )
+    owners: dict[str, Labelled] = {}
+    students = []
+    for entry in entries:
+        if platform != "plain" and (label := READERS[platform](entry.name)):
+            owners.setdefault(label.owner, []).append((label, entry))
+        elif not entry.is_folder and re.search(r"(?i)\.(csv|tsv|xlsx?|ods|md)$|^index\.html$", entry.name):
+            not_graded[entry.name] = "it is a list or a note, not a student's work"
+        else:
+            students.append(_plain(entry))
+    accounts = _blackboard_accounts(owners) if platform == "blackboard" else {}
+    for owner, labelled in owners.items():
+        students.append(_from_platform(platform, labelled, not_graded, *accounts.get(owner, (owner, ""))))
+    _refuse_doubles(students)
+    return Cohort(platform, sorted(students, key=lambda student: student.id), not_graded)
+
+
+def safe_id(name: str) -> str:
+    """`name`, if every system allows a folder of that name; else a likeness that no other name gets."""
+    safe = re.sub(r'[<>:"/\\|?*\x00-\x1f\x7f-\x9f]|^[.\s\']|[.\s]$', "_", name)
+    if re.match(r"(?i)(con|prn|aux|nul|com\d|lpt\d)\s*(\.|$)", safe):
+        safe = "_" + safe
+    if safe and safe == name and len(name.encode()) <= 120:
+        return name
+    return f"{safe.encode()[:100].decode(errors='ignore')}-{short_hash(name, 6)}"
+
+
+def _plain(entry: Entry) -> Student:
+    name = entry.name if entry.is_folder else re.sub(r"(?i)(\.(py|ipynb|ya?ml|tar))?\.[^.]*$", "", entry.name)
+    student = safe_id(name)
+    files = [("" if entry.is_folder else entry.name, entry)]
+    return Student(id=student, name="" if student == name else name, account=name, files=files)
+
+
+def _from_platform(
+    platform: Platform, labelled: Labelled, not_graded: dict[str, str], account: str, name: str
+) -> Student:
+    """The id is the platform's own, since names change, repeat, and are hidden while marking is blind."""
+    labelled = sorted(labelled, key=lambda item: item[0].order)
+    work = [(label, entry) for label, entry in labelled if not label.no_file and not label.receipt]
+    files = _latest(platform, work)
+    kept = {entry.name for _, entry in files}
+    for label, entry in labelled:
+        if entry.name not in kept:
+            not_graded[entry.name] = (
+                "it is the platform's receipt" if label.receipt else label.no_file or EARLIER
+            )
+    uploads = {label.prefix for label, _ in work}
+    undated = platform == "brightspace" and len(uploads) > 1 and not all(label.order for label, _ in work)
+    last = (work or labelled)[-1][0]
+    return Student(
+        id=safe_id(account),
+        name=name or last.name,
+        platform=platform,
+        account=account,
+        late=last.late,
+        prefix=last.prefix,
+        files=files,
+        problem="The dates of the uploads could not be read, so the latest is not known."
+        if undated
+        else None,
+        doubt=_doubt(work, files),
+    )
+
+
+def _latest(platform: Platform, work: Labelled) -> list[tuple[str, Entry]]:
+    """The files of the latest attempt. `work` is in the order of upload."""
+    if platform == "canvas":  # its names tell no attempts apart, only versions of one file
+        named = [(before_canvas(label.file), entry) for label, entry in work]
+        return list({name.casefold(): (name, entry) for name, entry in named}.values())
+    files = [(label.file, entry) for label, entry in work if label.order == work[-1][0].order]
+    if platform == "brightspace" and not any(_is_bundle(name) for name, _ in files):
+        # Every upload is dated on its own there, so code and answers often come minutes apart.
+        for role in sorted({"code", "answers"} - {_role(name) for name, _ in files}):
+            earlier = [(label, entry) for label, entry in work if _role(label.file) == role]
+            files += [(label.file, entry) for label, entry in earlier if label.order == earlier[-1][0].order]
+    return files
+
+
+def _doubt(work: Labelled, files: list[tuple[str, Entry]]) -> str:
+    dropped = {_role(label.file) for label, _ in work} - {_role(name) for name, _ in files} - {""}
+    if not dropped or any(_is_bundle(name) for name, _ in files):
+        return ""
+    return f"only an earlier attempt, which is not graded, has the {' and '.join(sorted(dropped))}"
+
+
+def _role(file: str) -> str:
+    return {"code": "code", "notebook": "code", "answers": "answers"}.get(kind_of(file), "")
+
+
+def _is_bundle(file: str) -> bool:
+    """A folder or a zip, which may hold anything."""
+    return not file or kind_of(file) == "archive"
+
+
+def _blackboard_accounts(owners: dict[str, Labelled]) -> dict[str, tuple[str, str]]:
+    """Username and name by `<title>_<username>`. Both may hold `_`; a receipt says where they meet."""
+    accounts, title = {}, ""
+    for owner, labelled in owners.items():
+        for receipt in [entry for label, entry in labelled if label.receipt][-1:]:
+            first_line = to_text(read_small(receipt, RECEIPT_BYTES)).partition("\n")[0][:300]
+            found = re.fullmatch(r"[^:]*:(.*)\(([^()]+)\)\s*", first_line)
+            if found and owner.endswith(f"_{found[2]}"):
+                accounts[owner], title = (found[2], found[1].strip()), owner.removesuffix(found[2])
+    columns = zip(*(owner.split("_")[:-1] for owner in owners), strict=False)
+    title = title or "".join(
+        f"{words[0]}_" for words in takewhile(lambda words: len(set(words)) == 1, columns)
+    )
+    return {owner: accounts.get(owner, (owner.removeprefix(title), "")) for owner in owners}
+
+
+def _refuse_doubles(students: Iterable[Student]) -> None:
+    """Case aside, as Windows and macOS would give both one folder."""
+    seen: dict[str, Student] = {}
+    problems = []
+    for student in students:
+        if (first := seen.setdefault(student.id.casefold(), student)) is not student:
+            one, other = (each.files[0][1].name if each.files else each.id for each in (first, student))
+            problems.append(f"`{one}` and `{other}` are both the student `{first.id}`.")
+    if problems:
+        raise UsageError(
+            "\n".join([*problems[:20], "Put each student's files in one folder, or rename or remove one."])
+        )

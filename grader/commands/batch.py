@@ -1,0 +1,158 @@
+"""`grader batch`: grade a class, and say what the instructor should do next."""
+
+import argparse
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import get_args
+
+from grader.classroom.attention import KINDS, by_kind
+from grader.classroom.feedback import FEEDBACK
+from grader.classroom.gradebooks import UPLOADS
+from grader.classroom.layouts import Platform
+from grader.classroom.run import Outcome, Settings, run_batch
+from grader.classroom.seats import FINAL
+from grader.classroom.sheets import number
+from grader.errors import Exit, UsageError
+from grader.key.store import load_key
+from grader.report.terminal import printable
+
+LINES_SHOWN = 10
+MOVES_SHOWN = 50
+WIDTH = 300
+FOR_UPLOAD = {
+    "moodle": "For Moodle's gradebook, download the grading worksheet and add --worksheet FILE.",
+    "brightspace": "For Brightspace's gradebook, export it with names and usernames and add --roster FILE.",
+}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "submissions",
+        type=Path,
+        metavar="SUBMISSIONS",
+        help="the platform's download, or a folder with an entry per student",
+    )
+    add("-a", "--assignment", required=True, help="a bundled id, or the assignment's folder")
+    add("-o", "--output", required=True, type=Path, metavar="DIR", help="where grades, marks and reports go")
+    add("-j", "--jobs", type=_count, metavar="N", help="submissions to grade at once (default: all cores)")
+    add("--reveal", action="store_true", help="show hidden cases and right answers in the reports")
+    add("--roster", type=Path, metavar="FILE", help="a CSV class list, to find who handed in nothing")
+    add(
+        "--marks",
+        type=Path,
+        metavar="FILE",
+        action="append",
+        default=[],
+        help="a marker's copy of marks.csv; may be repeated",
+    )
+    add("--worksheet", type=Path, metavar="FILE", help="Moodle's grading worksheet, to fill in")
+    add("--column", metavar="TITLE", help="the assignment's column in the gradebook (default: its title)")
+    add("--out-of", type=_points, metavar="POINTS", help="scale uploaded grades to this total")
+    add("--layout", choices=get_args(Platform), help="whose download this is (default: told from its names)")
+    add("--unconfined", action="store_true", help="grade even where students' code cannot be confined")
+    add("--cluster", metavar="ADDRESS", help="grade on the Dask cluster whose scheduler is there")
+
+
+def run(args: argparse.Namespace) -> Exit:
+    settings = Settings(
+        submissions=args.submissions,
+        output=args.output,
+        layout=args.layout,
+        roster=args.roster,
+        worksheet=args.worksheet,
+        marks=args.marks,
+        column=args.column,
+        out_of=args.out_of,
+        workers=args.jobs or _cores(),
+        cluster=args.cluster,
+        reveal=args.reveal,
+        confined=not args.unconfined,
+    )
+    key = load_key(args.assignment)
+    try:
+        outcome = run_batch(key, settings)
+    except UsageError as error:
+        raise UsageError(printable(str(error))) from None  # it may quote a student's file name
+    for line in _summary(outcome, settings.output):
+        print(printable(line))
+    alarms = list(_alarms(outcome, settings.output))
+    sys.stdout.flush()
+    for line in alarms:
+        print(printable(line), file=sys.stderr)
+    print(printable(f"\nOpen {settings.output / 'index.html'}"))
+    return Exit.GRADER_ERROR if alarms else Exit.OK
+
+
+def _summary(outcome: Outcome, folder: Path) -> Iterator[str]:
+    seats = outcome.seats
+    source = "" if outcome.platform == "plain" else f" from {outcome.platform.title()}"
+    unchanged = len(seats) - outcome.graded
+    yield f"{_many(len(seats), 'submission')}{source}: {outcome.graded} graded, {unchanged} unchanged."
+    if any(seat.grade.confinement != "landlock+seccomp" for seat in seats if seat.work):
+        yield "Students' code ran without full confinement."
+    if outcome.moved:
+        yield f"\nScores that moved ({len(outcome.moved)}):"
+        yield from _list(
+            [f"{seat.label}: {before:g} -> {seat.grade.score:g}" for seat, before in outcome.moved],
+            MOVES_SHOWN,
+        )
+    for kind, items in by_kind(outcome.items).items():
+        if kind != "grader_error":
+            yield f"\n{KINDS[kind]} ({len(items)}):"
+            yield from _list(
+                items, 3 if kind == "not graded" else LINES_SHOWN, f", in {folder / 'attention.csv'}"
+            )
+    yield ""
+    yield from outcome.notes
+    final = sum(seat.state == FINAL for seat in seats)
+    yield f"{final} of {len(seats)} grades are final: {folder / 'grades.csv'}"
+    if waiting := sum(seat.state == "pending" for seat in seats):
+        yield f"{waiting} waiting for marks: fill in {folder / 'marks.csv'} and run this again."
+    for upload in outcome.uploads:
+        path, grades = folder / UPLOADS[upload.platform], _many(upload.grades, "final grade")
+        yield f"For {upload.platform.title()}, {grades} out of {upload.out_of:g}: {path}"
+    if outcome.platform in FOR_UPLOAD and outcome.platform not in (
+        upload.platform for upload in outcome.uploads
+    ):
+        yield FOR_UPLOAD[outcome.platform]
+    if outcome.reports:
+        yield f"{_many(outcome.reports, 'report')} to hand back: {folder / FEEDBACK}"
+
+
+def _alarms(outcome: Outcome, folder: Path) -> Iterator[str]:
+    if failed := [item for item in outcome.items if item.kind == "grader_error"]:
+        yield f"\nGRADER ERROR: {_many(len(failed), 'submission')} not graded, and left out of every upload:"
+        yield from _list(failed, LINES_SHOWN)
+        yield "This is not the students' fault. The next run tries them again."
+    for name in outcome.locked:
+        yield f"\nOUT OF DATE: {folder / name} is open elsewhere, or read-only. Close it and run this again."
+
+
+def _list(items: Sequence[object], most: int, where: str = "") -> Iterator[str]:
+    for item in items[:most]:
+        yield "  " + " ".join(str(item).split())[:WIDTH]
+    if len(items) > most:
+        yield f"  and {len(items) - most} more{where}"
+
+
+def _many(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError("give a whole number, 1 or more")
+    return int(text)
+
+
+def _points(text: str) -> float:
+    if not (amount := number(text)) or amount < 0:
+        raise argparse.ArgumentTypeError("give a number above 0")
+    return amount
