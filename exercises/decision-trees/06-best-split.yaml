@@ -32,6 +32,7 @@ groups:
       - X: [[1], [2], [3], [4], [5], [6], [7], [8]]  # Gini impurity prefers 7.5
         y: [0, 0, 0, 0, 1, 0, 0, 1]
         expect: [0, 4.5]
+      - {X: [[1], [2], [3], [4], [5], [6]], y: [0, 2, 0, 1, 2, 3], expect: [0, 3.5]}  # and here 5.5
     generate: {with: sorted_rows, count: 1}
   - name: rows in any order, and repeated values
     points: 4

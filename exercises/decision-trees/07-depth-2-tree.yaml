@@ -35,9 +35,6 @@ groups:
         y: [0, 0, 1, 1, 1, 0]
         points: [[0], [2.25], [2.75], [5.25], [5.75], [7]]
         expect: [0, 0, 1, 1, 0, 0]
-      - X: [[1], [2], [3], [4], [5]]  # a deeper tree gets every label right
-        y: [0, 1, 0, 1, 0]
-        points: [[1], [2], [3], [4], [5]]
     generate: {with: tree_on_a_line, count: 1}
   - name: two features
     points: 6

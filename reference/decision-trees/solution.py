@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from itertools import pairwise
 
 import numpy as np
 
@@ -18,17 +19,22 @@ def information_gain(parent, left, right):
     return entropy(parent) - remaining
 
 
+def split_gain(X, y, feature, threshold):
+    """The gain of sending left the rows whose `feature` is at most `threshold`."""
+    left = [label for row, label in zip(X, y, strict=True) if row[feature] <= threshold]
+    right = [label for row, label in zip(X, y, strict=True) if row[feature] > threshold]
+    return information_gain(y, left, right)
+
+
 def best_split(X, y):
     """The `(feature, threshold)` with the highest gain, or None if no feature has two values."""
-    best, best_gain = None, -math.inf
-    for feature, column in enumerate(X.T):
-        values = np.unique(column)
-        for threshold in (values[:-1] + values[1:]) / 2:
-            left = column <= threshold
-            gain = information_gain(y, y[left], y[~left])
-            if gain > best_gain:
-                best, best_gain = (feature, threshold), gain
-    return best
+    X, y = np.asarray(X).tolist(), np.asarray(y).tolist()  # on small data, lists are quicker than arrays
+    candidates = [
+        (feature, (low + high) / 2)
+        for feature, column in enumerate(zip(*X, strict=True))
+        for low, high in pairwise(sorted(set(column)))
+    ]
+    return max(candidates, key=lambda split: split_gain(X, y, *split), default=None)
 
 
 def fit_tree(X, y, depth=2):

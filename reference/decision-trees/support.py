@@ -29,13 +29,9 @@ def midpoints(column):
 
 def gains(X, y, thresholds=midpoints):
     """The gain of every candidate, by `(feature, threshold)`."""
-    found, labels = {}, y.tolist()
-    for feature, column in enumerate(X.T.tolist()):
-        for threshold in thresholds(column):
-            left = [label for value, label in zip(column, labels, strict=True) if value <= threshold]
-            right = [label for value, label in zip(column, labels, strict=True) if value > threshold]
-            found[feature, threshold] = solution.information_gain(labels, left, right)
-    return found
+    rows, labels = X.tolist(), y.tolist()
+    splits = [(feature, at) for feature, column in enumerate(X.T.tolist()) for at in thresholds(column)]
+    return {split: solution.split_gain(rows, labels, *split) for split in splits}
 
 
 def right_splits(X, y, tie=TIE):
