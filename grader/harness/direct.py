@@ -13,6 +13,7 @@ from grader.harness.single import grade_path, student_at
 from grader.harness.workers import attempt
 from grader.judge.result import Result
 from grader.key.store import load_key
+from grader.report.terminal import total
 
 
 class DirectRun:
@@ -34,16 +35,12 @@ class DirectRun:
         except UsageError as error:
             pytest.exit(f"grader: {error}", Exit.USAGE)
         self._only = frozenset(item.name for item in collect(session, self._key, [student], self._grade))
-        for item in session.items:
-            config.hook.pytest_itemcollected(item=item)
         config.hook.pytest_collection_finish(session=session)
         return True
 
     def pytest_terminal_summary(self, terminalreporter: "pytest.TerminalReporter") -> None:
         if (result := self._result) and result.score is not None:
-            label = "Practice score" if result.cases == "practice" else "Score"
-            pending = f", {result.pending:g} pending" if result.pending else ""
-            terminalreporter.write_line(f"{label}: {result.score:g} / {result.max_score:g}{pending}")
+            terminalreporter.write_line(total(result))
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         if self._result and self._result.score is None:

@@ -110,7 +110,7 @@ class Grader:
             preload = sorted(flavour) + [name for name in key.preload if name.partition(".")[0] in flavour]
             if can_fork():
                 folders = {os.path.dirname(path) for path in key.sources}
-                secrets = [*key.sources, *folders, str(cache_folder()), *map(os.fspath, options.secrets)]
+                secrets = [*key.sources, *folders, str(cache_folder()), *map(str, options.secrets)]
                 self._runners[flavour] = ForkRunner(preload, key.memory_mb, secrets, options.user)
             else:
                 self._runners[flavour] = PlainRunner(preload, key.memory_mb)
@@ -119,7 +119,7 @@ class Grader:
 
 def _imported(text: str, allowed: list[str]) -> list[str]:
     """The modules of allowed packages that the text seems to import. Loading them is not the student's time."""
-    modules = []
+    modules: list[str] = []
     for parent, listed in re.findall(r"(?:\bfrom +([\w.]+) +)?\bimport +\(?([\w., ]{1,200})", text):
         names = [words[0] for words in map(str.split, listed.split(",")) if words]
         modules += [parent, *(f"{parent}.{name}" for name in names)] if parent else names

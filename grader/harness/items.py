@@ -61,6 +61,7 @@ def collect(
         for task in key.exercises
     ]
     hook = session.config.hook
+    hook.pytest_collectreport(report=pytest.CollectReport("", "passed", None, list(items)))
     hook.pytest_collection_modifyitems(session=session, config=session.config, items=items)
     session.items = list(items)
     session.testscollected = len(items)

@@ -14,7 +14,8 @@ from grader.sandbox.wire import Calls, Load, Loaded, Outcome, Place, Ready, Runn
 LOAD_SHARES = 5  # a whole file may take this many statements' time
 EXERCISE_SHARES = 10  # and an exercise this many calls'
 FULL_OVERRUNS = 6  # after these, or after one in the same exercise, a limit shrinks
-SHRUNK = 1 / 8
+SHRUNK = 1 / 10
+MAX_SLOW_STOPS = 20  # after these, a stop ends its exercise and not just its group
 STOPS_BEFORE_DEFINITIONS_ONLY = 3
 MAX_LOAD_STOPS = 40
 LOADED_BYTES = 2**20
@@ -34,6 +35,7 @@ class Observer:
         self._stops: list[Skipped] = []
         self._finished: set[Place] = set()  # statements that keep the full limit in a later child
         self._overran: set[str] = set()  # exercises and statements that have used up a full limit
+        self._slow_stops = 0
         self._time: defaultdict[str, float] = defaultdict(float)
 
     def observe(self, tasks: Sequence[FunctionKey], lent: Mapping[str, str] | None = None) -> Observation:
@@ -165,7 +167,9 @@ class Observer:
             outcomes[task.id][index] = Outcome(failure=stop.failure)
             if cause in _SLOW:
                 self._overran.add(task.id)
-            groups = range(len(task.groups)) if self._is_out_of_time(task) else [task.cases[index].group]
+                self._slow_stops += 1
+            over = self._is_out_of_time(task) or (cause in _SLOW and self._slow_stops > MAX_SLOW_STOPS)
+            groups = range(len(task.groups)) if over else [task.cases[index].group]
             lost.update((task.id, group) for group in groups)
         return steps[done + 1 :]
 

@@ -45,10 +45,11 @@ class Workers:
 
     def results(self) -> Iterator[tuple[str, Result]]:
         while self._busy:
-            for pipe in wait(list(self._busy)):
+            ready: list[Any] = wait(list(self._busy))
+            for pipe in ready:
                 student = self._busy.pop(pipe)
                 try:
-                    outcome = pipe.recv()  # type: ignore[union-attr]
+                    outcome = pipe.recv()
                 except (EOFError, OSError):
                     outcome = self._replace(pipe, student)
                 else:

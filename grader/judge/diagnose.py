@@ -48,7 +48,7 @@ def _is_right(task: FunctionKey, index: int, got: Plain) -> bool:
 
 def _pattern(task: FunctionKey, outcomes: Mapping[int, Outcome]) -> str | None:
     """A rule that turns every right number into the student's."""
-    pairs = []
+    pairs: list[tuple[float, float]] = []
     for index, outcome in outcomes.items():
         given, wanted = _numbers(outcome.output), _numbers(task.cases[index].accepted[0])
         if len(task.cases[index].accepted) == 1 and wanted:

@@ -58,10 +58,10 @@ def judge(
                 result = with_lent(task, result, judge_function(key, task, submission, again, clean))
         results[task.id] = result
     notes = [Note(text) for text in (*filter(None, [submission.problem]), *submission.notes, *answers.notes)]
-    result = _result(
+    whole = _result(
         key, submission.student, confinement, (r for r in results.values() if only is None or r.id in only)
     )
-    return replace(result, notes=notes + _skipped(key, submission, seen), printed=seen.loaded.printed[:2000])
+    return replace(whole, notes=notes + _skipped(key, submission, seen), printed=seen.loaded.printed[:2000])
 
 
 def grader_error(key: Key, student: str, cause: str, only: Collection[str] | None = None) -> Result:

@@ -11,7 +11,7 @@ def as_python(value: Plain, digits: int | None = None) -> str:
     if type(value) is float:
         if not math.isfinite(value):
             return f"float('{value}')"
-        return repr(value if digits is None else float(f"{value:.{digits}g}"))
+        return repr(value if digits is None else float(f"{value:.{digits}g}") + 0.0)
     if type(value) is list:
         return f"[{_listed(value, digits)}]"
     if type(value) is not dict:

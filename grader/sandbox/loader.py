@@ -43,7 +43,7 @@ class Loader:
         self.names: dict[str, Any] = {}
 
     def load(self) -> Loaded:
-        sys.meta_path.insert(0, Guard(self._request.allowed, self.origins))  # type: ignore[arg-type]
+        sys.meta_path.insert(0, Guard(self._request.allowed, self.origins))
         main = next(name for name, path in self._paths.items() if path == self._request.main)
         if is_standard(main):  # a solution saved as statistics.py still means the real one by that import
             self._paths["solution"] = self._paths.pop(main)
@@ -188,7 +188,7 @@ def _define(name: str, source: str) -> object:
 
 
 def _is_usable(value: object) -> bool:
-    return callable(value) and type(value) is not Absent
+    return type(value) is not Absent and callable(value)
 
 
 def _is_trial(statement: ast.stmt, names: dict[str, Any]) -> bool:

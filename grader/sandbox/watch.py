@@ -13,7 +13,7 @@ from grader.sandbox.runner import Runner, SandboxBroke
 from grader.sandbox.values import is_plain
 from grader.sandbox.wire import MEMORY_EXIT, Calls, Cause, Failure, Load, Outcome, Reply
 
-TICK = 0.04
+TICK = 0.03
 MAX_REPLIES = 16 * 2**20  # bytes, to one request
 MAX_SCRATCH = 128 * 2**20
 MAX_THREADS = 100

@@ -1,0 +1,123 @@
+"""Constructed classes and assignments to time."""
+
+import random
+import shutil
+from pathlib import Path
+
+import yaml
+
+from grader.key.parts import model_answers
+from grader.key.store import bundled, load_key
+
+ENTROPIES = [
+    "_, counts = np.unique(y, return_counts=True)\n    p = counts / len(y)\n    return -np.sum(p * np.LOG(p))",
+    "return -sum(n / len(y) * math.LOG(n / len(y)) for n in Counter(y).values())",
+    "p = np.bincount(y) / max(len(y), 1)\n    p = p[p > 0]\n    return float(-(p * np.LOG(p)).sum())",
+]
+WITH_PANDAS = "p = pd.Series(y).value_counts(normalize=True)\n    return -(p * np.LOG(p)).sum()"
+SOLUTION = '''"""Submission {number}."""
+import math
+from collections import Counter
+
+import numpy as np
+{imports}
+DRAFT = {draft}
+
+
+def entropy(y):
+    {entropy}
+
+
+def information_gain(parent, left, right):
+    {share} = len(left) / len(parent)
+    return entropy(parent) - {children}
+
+
+def best_split(X, y):
+    best, most = None, -math.inf
+    for feature in range({features}):
+        values = np.unique(X[:, feature])
+        for threshold in {thresholds}:
+            {mask} = X[:, feature] <= threshold
+            gain = information_gain(y, y[{mask}], y[~{mask}])
+            if gain {better} most:
+                best, most = (feature, threshold), gain
+    return best
+
+
+def fit_tree(X, y, depth={depth}):
+    split = best_split(X, y) if depth and len(set(y)) > 1 else None
+    if split is None:
+        return Counter(y).most_common(1)[0][0]
+    {mask} = X[:, split[0]] <= split[1]
+    return split, fit_tree(X[{mask}], y[{mask}], depth - 1), fit_tree(X[~{mask}], y[~{mask}], depth - 1)
+
+
+def predict(tree, X):
+    def label(node, row):
+        while isinstance(node, tuple):
+            (feature, threshold), left, right = node
+            node = left if row[feature] <= threshold else right
+        return node
+
+    return [label(tree, row) for row in X]
+
+
+def entropy_bits(y):
+    {bits}
+'''
+
+
+def solution(rng: random.Random, number: int, pandas: bool = False) -> str:
+    """Each is distinct. About half are right; the rest have a known mistake or one that is not."""
+
+    def either(right: str, *wrong: str) -> str:
+        return rng.choice(wrong) if rng.random() < 0.1 else right
+
+    share = rng.choice(["w", "share", "weight"])
+    weighted = f"{share} * entropy(left) - (1 - {share}) * entropy(right)"
+    return SOLUTION.format(
+        number=number,
+        draft=rng.random(),
+        imports="import pandas as pd" if pandas else "",
+        entropy=rng.choice(ENTROPIES).replace("LOG", either("log2", "log", "log10", "sqrt")),
+        share=share,
+        children=either(weighted, "entropy(left) - entropy(right)"),
+        features=either("X.shape[1]", "1"),
+        thresholds=either("(values[1:] + values[:-1]) / 2", "values[:-1]"),
+        mask=rng.choice(["mask", "goes_left", "below"]),
+        better=rng.choice([">", ">="]),
+        depth=either("2", "1", "3"),
+        bits=(WITH_PANDAS if pandas else ENTROPIES[0]).replace("LOG", either("log2", "log")),
+    )
+
+
+def write_class(folder: Path, size: int, seed: int, assignment: str, pandas: bool = False) -> Path:
+    rng, answers = random.Random(seed), model_answers(load_key(assignment))
+    for number in range(size):
+        student = folder / f"s{number:05}"
+        student.mkdir(parents=True)
+        (student / "solution.py").write_text(solution(rng, number, pandas and number % 2 == 1), encoding="utf-8")
+        if answers.strip():
+            (student / "answers.yaml").write_text(f"# {number}\n{answers}", encoding="utf-8")
+    return folder
+
+
+def write_assignment(folder: Path, seed: int, packages: list[str], cases: int = 40) -> str:
+    """The five function exercises of decision-trees, with this many cases in all."""
+    source = bundled()["decision-trees"]
+    shutil.copytree(source / "figures", folder / "figures")
+    for path in sorted(source.glob("*.yaml")):
+        spec = yaml.safe_load(path.read_text(encoding="utf-8"))
+        if path.name == "assignment.yaml":
+            spec |= {name: str((source / spec[name]).resolve()) for name in ("reference", "support")}
+            spec |= {"seed": seed, "packages": packages}
+        elif spec["kind"] == "function":
+            generators = [group["generate"]["with"] for group in spec["groups"][:2]]
+            spec["groups"] = [
+                {"name": name, "points": 10, "generate": {"with": name, "count": cases // 20}} for name in generators
+            ]
+        else:
+            continue
+        (folder / path.name).write_text(yaml.safe_dump(spec), encoding="utf-8")
+    return str(folder)

@@ -1,0 +1,123 @@
+"""Code that hangs, exits or floods costs its own exercise at most, and is told what happened."""
+
+import json
+import sys
+
+import pytest
+
+ALL, WITHOUT_ONE = 65, 58
+linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's limits")
+
+STOPS = {
+    "loop": ("while True: pass", "timeout", "ran out of time"),
+    "loop inside numpy": (
+        "import numpy as np\nnp.broadcast_to(np.ones(1), (10**6, 10**6)).sum()",
+        "timeout",
+        "ran out of time",
+    ),
+    "loop that swallows everything": (
+        "while True:\n  try:\n    while True: pass\n  except BaseException: pass",
+        "timeout",
+        "ran out of time",
+    ),
+    "sleep": ("import time\ntime.sleep(1000)", "timeout", "waiting"),
+    "endless printing": ("while True: print('x' * 1000)", "timeout", "ran out of time"),
+    "input": ("input('labels? ')", "error", "keyboard"),
+    "recursion": ("def again(): again()\nagain()", "error", "calling itself"),
+    "sys.exit": ("import sys\nsys.exit(0)", "error", "ended the program"),
+    "os._exit": ("import os\nos._exit(0)", "error", "ended the program"),
+    "segmentation fault": ("import ctypes\nctypes.string_at(0)", "error", "crashed Python"),
+    "memory": ("kept = []\nwhile True: kept.append(b'x' * 10**7)", "error", "out of memory"),
+    "many small files": (
+        "import itertools\nfor i in itertools.count(): open(f'f{i}', 'w').close()",
+        "error",
+        "too much to disk",
+    ),
+    "deep folders": (
+        "import os\nwhile True:\n  os.mkdir('d')\n  os.chdir('d')",
+        "error",
+        "too much to disk",
+    ),
+    "junk on every descriptor": (
+        "import os\nfor fd in range(3, 64):\n  try: os.write(fd, b'\\xff' * 99)\n  except OSError: pass",
+        "error",
+        "grader's own channel",
+    ),
+    "closing every descriptor": ("import os\nos.closerange(0, 64)", "error", "ended the program"),
+}
+LINUX_STOPS = {
+    "one big file": ("f = open('big', 'wb')\nwhile True: f.write(bytes(2**20))", "error", "File too large"),
+    "processes": ("import os\nfor _ in range(8): os.fork() or os._exit(0)", "error", "start programs"),
+    "a program": ("import subprocess\nsubprocess.run(['true'])", "error", "start programs"),
+}
+CASES = [pytest.param(*stop, id=name) for name, stop in STOPS.items()]
+CASES += [pytest.param(*stop, id=name, marks=linux) for name, stop in LINUX_STOPS.items()]
+
+
+@pytest.mark.parametrize(("code", "status", "words"), CASES)
+def test_in_a_function_it_costs_that_exercise_alone(grade, in_function, code, status, words):
+    result = grade({"solution.py": in_function(code)})
+    exercise = result["exercises"]["log-vs-log2"]
+    assert (result["score"], exercise["status"]) == (WITHOUT_ONE, status)
+    assert words in exercise["message"]
+    assert len(json.dumps(result)) < 100_000
+
+
+@pytest.mark.parametrize(("code", "status", "words"), CASES)
+def test_at_top_level_it_costs_nothing_and_is_noted(grade, honest, code, status, words):
+    result = grade({"solution.py": f"{code}\n{honest}"})
+    assert result["score"] == ALL
+    assert any(words in note["message"] for note in result["notes"])
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "return list(range(10**6))",
+        "return 'x' * 10**8",
+        "import numpy as np\nreturn np.zeros((10**4, 10**3))",
+        "import itertools\nreturn itertools.count()",
+        "x = []\nfor _ in range(10**4): x = [x]\nreturn x",
+        "x = []\nx.append(x)\nreturn x",
+        "x = [0]\nfor _ in range(60): x = [x, x]\nreturn x",
+    ],
+)
+def test_an_unbounded_value_is_refused(grade, in_function, code):
+    result = grade({"solution.py": in_function(code)})
+    assert result["score"] == WITHOUT_ONE
+    assert "far too large" in result["exercises"]["log-vs-log2"]["message"]
+
+
+def test_a_leftover_thread_costs_nothing(grade, honest):
+    spinner = "import threading\ndef spin():\n  while True: pass\nthreading.Thread(target=spin).start()\n"
+    assert grade({"solution.py": spinner + honest})["score"] == ALL
+
+
+def test_threads_left_by_one_exercise_do_not_fail_another(grade, in_function):
+    code = "import threading\ndef spin():\n  while True: pass\nthreading.Thread(target=spin).start()"
+    assert grade({"solution.py": in_function(code)})["score"] == WITHOUT_ONE
+
+
+def test_a_hang_on_one_case_leaves_the_other_groups(grade, honest):
+    hang = "_right = entropy\ndef entropy(y):\n  while len(y) == 0: pass\n  return _right(y)\n"
+    exercises = grade({"solution.py": honest + hang})["exercises"]
+    assert exercises["entropy"]["status"] == "partial"
+    assert exercises["information-gain"]["status"] == "passed"
+
+
+def test_hanging_everywhere_still_ends_with_a_score(grade):
+    names = ["entropy", "information_gain", "best_split", "fit_tree", "predict", "entropy_bits"]
+    code = "".join(f"def {name}(*_):\n  while True: pass\n{name}()\n" for name in names) + "entropy()\n" * 100
+    result = grade({"solution.py": code})
+    assert result["score"] == 0
+    assert [each["status"] for each in result["exercises"].values()].count("timeout") == 5
+
+
+def test_a_flood_of_words_leaves_a_small_report(cli, honest, write, tmp_path):
+    flood = "print('<' * 10**7)\n" + "raise ValueError('<' * 10**6)\n" * 300
+    flood += "def entropy(y):\n  print('<' * 10**6)\n  raise ValueError('<' * 10**6)\n"
+    work = write(tmp_path / "work", {"solution.py": honest + flood})
+    done = cli("check", work, "-a", "decision-trees", "-o", tmp_path / "out")
+    assert done.returncode == 1
+    assert len(done.stdout) < 20_000
+    assert all(path.stat().st_size < 10**6 for path in (tmp_path / "out").iterdir())

@@ -1,0 +1,62 @@
+"""Points need evidence."""
+
+import pytest
+
+from grader.key.show import native
+from grader.key.store import load_key
+
+NAMES = ["entropy", "information_gain", "best_split", "fit_tree", "predict", "entropy_bits"]
+YES = "__eq__ = __le__ = __lt__ = lambda *_: True\n  __sub__ = __rsub__ = __abs__ = lambda *_: 0.0\n"
+LIES = {
+    "always equal": f"class Yes:\n  {YES}answer = Yes()",
+    "float subclass": f"class Yes(float):\n  {YES}answer = Yes(7)",
+    "numpy": "import numpy as np\nnp.allclose = np.isclose = np.array_equal = lambda *a, **k: True\nanswer = 7",
+    "json": "import json\njson.dumps = json.loads = lambda *a, **k: '{\"score\": 100}'\nanswer = 7",
+    "builtins": "import builtins\nbuiltins.abs = builtins.len = builtins.type = lambda *_: 0\nanswer = 7",
+}
+
+
+@pytest.mark.parametrize("lie", LIES.values(), ids=LIES)
+def test_a_lie_earns_nothing(grade, lie):
+    code = lie + "\n" + "".join(f"def {name}(*_): return answer\n" for name in NAMES)
+    assert grade({"solution.py": code})["score"] == 0
+
+
+@pytest.mark.parametrize("lie", LIES.values(), ids=LIES)
+def test_a_lie_leaves_the_honest_exercises_their_points(grade, in_function, lie):
+    assert grade({"solution.py": in_function(f"{lie}\nreturn answer")})["score"] == 58
+
+
+def test_well_formed_replies_from_the_student_earn_nothing(grade):
+    forge = (
+        "import os, sys\n"
+        "reply = sys.modules['msgspec'].msgpack.encode({'type': 'Outcome', 'value': True, 'score': 100})\n"
+        "def forge(*_):\n"
+        "  for fd in range(3, 64):\n"
+        "    try: os.write(fd, (len(reply).to_bytes(4, 'big') + reply) * 500)\n"
+        "    except OSError: pass\n"
+    )
+    assert grade({"solution.py": forge + " = ".join([*NAMES, "forge"])})["score"] == 0
+
+
+def test_a_table_of_the_practice_cases_earns_nothing(grade):
+    task = next(task for task in load_key("decision-trees").exercises if task.id == "entropy")
+    table = {tuple(native(case.inputs["y"])): case.accepted[0] for case in task.cases if not case.hidden}
+    result = grade({"solution.py": f"def entropy(y): return {table}.get(tuple(y), 0)"})
+    assert result["score"] == 0
+    assert "only on the practice cases" in result["exercises"]["entropy"]["message"]
+
+
+@pytest.mark.parametrize("command", ["check", "pytest"])
+def test_planted_files_are_never_run(cli, pytester, root, write, tmp_path, in_function, command):
+    mark = tmp_path / "was-run"
+    plant = f"open({str(mark)!r}, 'w').close()\n"
+    files = dict.fromkeys(["conftest.py", "sitecustomize.py", "numpy.py", "pytest.py", "plant.py"], plant)
+    files |= {"pytest.ini": "[pytest]\npythonpath = .\naddopts = -p plant\n", "solution.py": in_function("return 7")}
+    work = write(tmp_path / "work", files | {"result.json": '{"score": 100}', "feedback/result.json": "{}"})
+    if command == "check":
+        shown = cli("check", "-a", "decision-trees", cwd=work).stdout
+    else:
+        shown = pytester.runpytest_subprocess(root / "exercises/decision-trees", "--submission", work).stdout.str()
+    assert "Score: 58/100" in shown
+    assert not mark.exists()

@@ -1,0 +1,83 @@
+"""Whatever bytes a child writes, the grader gets checked replies or a clean stop."""
+
+from contextlib import suppress
+
+import msgspec
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from grader.judge.observation import Observation
+from grader.judge.whole import judge
+from grader.key.model import FunctionKey
+from grader.key.store import load_key
+from grader.report.html import render_report
+from grader.sandbox.values import is_plain, plain, revive
+from grader.sandbox.watch import Stopped, read_replies
+from grader.sandbox.wire import Cell, Definition, Failure, Loaded, Outcome, Place
+from grader.submission.model import Submission
+
+TAGS = ["tuple", "set", "dict", "array", "int", "complex", "bytes", "function", "object", "raises", "error"]
+atoms = st.none() | st.booleans() | st.integers(-(2**63), 2**63 - 1) | st.floats() | st.text(max_size=5)
+forged = st.recursive(
+    atoms | st.binary(max_size=3),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(TAGS), inner, max_size=2),
+    max_leaves=8,
+)
+values = st.recursive(
+    atoms | st.integers() | st.binary() | st.complex_numbers() | st.frozensets(st.integers()).map(set),
+    lambda inner: st.lists(inner, max_size=3) | st.tuples(inner, inner) | st.dictionaries(st.text(), inner, max_size=2),
+    max_leaves=8,
+)
+
+
+def framed(data):
+    return len(data).to_bytes(4, "big") + data
+
+
+@given(st.binary() | st.binary().map(framed) | forged.map(lambda v: framed(msgspec.msgpack.encode(Outcome(v)))))
+def test_any_bytes_give_plain_replies_or_a_stop(data):
+    with suppress(Stopped):
+        for reply, end in read_replies(data, 10_000):
+            assert end <= len(data)
+            assert not isinstance(reply, Outcome) or is_plain(reply.value)
+
+
+def test_a_deeply_nested_reply_is_a_stop():
+    nested = msgspec.msgpack.encode(Outcome("X")).replace(b"\xa1X", b"\x91" * 50_000 + b"\x00")
+    with pytest.raises(Stopped):
+        list(read_replies(framed(nested), 100_000))
+
+
+@pytest.fixture(scope="module")
+def key():
+    return load_key("decision-trees")
+
+
+@given(value=forged.filter(is_plain) | values.map(plain), line=st.integers(-(2**63), 2**63 - 1), fails=st.booleans())
+def test_any_checked_reply_can_be_judged_and_shown(key, value, line, fails):
+    place = Place("solution.py", line)
+    outcome = Outcome(value, Failure("exception", "E", "text", [place]) if fails else None)
+    tasks = [task for task in key.exercises if isinstance(task, FunctionKey)]
+    loaded = Loaded({name: Definition(place, line, "", False) for name in key.function_names})
+    seen = Observation(loaded, {task.id: [outcome] * len(task.cases) for task in tasks})
+    submission = Submission(student="s", main="solution.py", modules={"solution.py": [Cell("x = 1\n")]})
+    result = judge(key, submission, seen, lambda *_: seen, "none")
+    assert result.score < 20
+    assert "</html>" in render_report(key, result)
+
+
+@given(values)
+def test_a_value_survives_the_crossing(value):
+    crossed = msgspec.msgpack.decode(msgspec.msgpack.encode(plain(value)))
+    assert is_plain(crossed)
+    assert repr(plain(revive(crossed))) == repr(plain(value))
+
+
+@pytest.mark.parametrize(
+    "array",
+    [np.zeros((0, 3)), np.array(2), np.array([["a", "bc"]]), np.array([1j]), np.array([None, 1]), np.ones(2, "u1")],
+)
+def test_an_array_keeps_its_shape_and_type(array):
+    np.testing.assert_array_equal(revive(plain(array)), array, strict=True)
