@@ -152,3 +152,38 @@ def test_ties_may_go_the_other_way(grade):
         assert old in files["solution.py"]
         files["solution.py"] = files["solution.py"].replace(old, new)
     assert grade(files)["score"] == 96
+
+
+@pytest.mark.parametrize("no_split", ["None", "(None, None)"])
+@pytest.mark.parametrize("third", ["", ", gain"])
+def test_an_unforeseen_fault_in_the_search_is_charged_once_whatever_shape_it_returns(grade, no_split, third):
+    nothing = no_split.replace("None)", "None, 0)") if third else no_split
+    fragment = f"""
+def best_split(X, y):  # the last candidate that gains anything
+    best = {nothing}
+    for j, x in enumerate(X.T):
+        u = np.unique(x)
+        for t in (u[:-1] + u[1:]) / 2:
+            if (gain := information_gain(y, y[x <= t], y[x > t])) > 0:
+                best = j, t{third}
+    return best
+
+def fit_tree(X, y, depth=2):
+    split = best_split(X, y)
+    if depth == 0 or {"split" if no_split == "None" else "split[0]"} is None:
+        return np.bincount(y).argmax()
+    j, t{third} = split
+    low = X[:, j] <= t
+    return j, t, fit_tree(X[low], y[low], depth - 1), fit_tree(X[~low], y[~low], depth - 1)
+"""
+    assert list(losses(grade(written_in("arrays", fragment)))) == ["best-split"]
+
+
+def test_a_search_that_always_crashes_earns_nothing_from_a_crash_in_entropy(grade):
+    fragment = """
+def best_split(X, y):
+    if np.ptp(X, axis=0).any():
+        return X.best_split(y)
+"""
+    result = grade(written_in("arrays", MISTAKES["zero-probability"]["arrays"][0], fragment))
+    assert result["exercises"]["best-split"]["score"] == 0
