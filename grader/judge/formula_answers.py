@@ -85,11 +85,18 @@ def _base_remark(part: FormulaKey, side: str) -> str:
 
 def _redefines(part: FormulaKey, remark: str) -> bool:
     """Whether a remark such as "where w = ..." gives a symbol another meaning than ours."""
+    if remark and re.search(r"natural|base[ _]?(?:e|10)\b", remark):
+        return True
     for clause in re.split(r",|;| and ", remark) if "=" in remark else ():
         try:
             readings = [read(side, part.notation, part.probes) for side in chain(clause.strip())]
         except Unreadable:
             continue
-        if not all(agree(readings[0].values, other.values) for other in readings[1:]):
+        # With no index on the left, `n` on the right may be one term's or the whole's: that proves nothing.
+        if (
+            readings[0].used
+            and not readings[0].bare
+            and not all(agree(readings[0].values, other.values) for other in readings[1:])
+        ):
             return True
     return False

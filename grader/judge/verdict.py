@@ -1,14 +1,15 @@
 """What one written answer amounts to, before the other parts of its exercise are taken into account."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from grader.key.part_model import Slip
 
 WITHHELD = "The form is fine. The answer itself is marked after you hand it in."
 
 
-class Verdict(NamedTuple):
+class Verdict(Struct, frozen=True):
     share: float | None  # of the part's points; None while it waits for a person
     message: str = ""
     value: float | str | None = None  # the number or option, for later parts to follow from

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from unicodedata import normalize
 
 from grader.judge.verdict import WITHHELD, Verdict
 from grader.key.part_model import ChoiceKey, NamesKey
@@ -47,7 +48,7 @@ _SMALL_WORDS |= {"e.g", "i.e", "as", "with", "so", "how", "at", "per", "limit", 
 
 
 def judge_choice(part: ChoiceKey, text: str, followed: object) -> Verdict:
-    chosen = _chosen(text[:MAX_LENGTH], _table(part.options))
+    chosen = _chosen(normalize("NFKC", text[:MAX_LENGTH]), _table(part.options))
     # Naming two options is hedging, unless either would do.
     if not chosen or (len(chosen) > 1 and not set(chosen) <= set(part.right or ())):
         options = ", ".join(f"`{option}`" for option in part.options)
@@ -68,7 +69,9 @@ def judge_names(part: NamesKey, text: str) -> Verdict:
         return Verdict(None, WITHHELD)
     if len(text) > MAX_LENGTH:
         return Verdict(0, f"This is longer than {MAX_LENGTH} characters. Write just the names.")
-    listed = _listed(text, _table(part.right) | _table({other: [] for other in part.others}))
+    listed = _listed(
+        normalize("NFKC", text), _table(part.right) | _table({other: [] for other in part.others})
+    )
     wrong = [name for name in listed if name not in part.right]
     right = len(listed) - len(wrong)
     # The worst `count` of those listed are marked, so a longer list gains nothing.

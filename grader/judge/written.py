@@ -1,6 +1,7 @@
 """Scores a written exercise: each part alone, then the parts together, so that a mistake is charged once."""
 
 from collections.abc import Mapping
+from itertools import takewhile
 
 from grader.judge.formula_answers import judge_formula
 from grader.judge.number_answers import judge_number, show_number
@@ -22,7 +23,9 @@ def judge_written(
     judged: Judged = []
     for part in task.parts:
         if answer := answers.given.get((task.id, part.name)):
-            judged.append((part, _judge(part, answer, _followed(part, task, judged))))
+            alone = _judge(part, answer, None)
+            followed = None if alone.share == 1 else _followed(part, task, judged)
+            judged.append((part, alone if followed is None else _judge(part, answer, followed)))
     verdicts = {part.name: verdict for part, verdict in judged}
     charged: dict[str, str] = {}  # mistake id: the part that paid for it
     results, score = [], 0.0
@@ -71,17 +74,17 @@ def _judge(part: PartKey, answer: Answer, followed: object) -> Verdict:
             return Verdict(None, "A person will mark this answer.")
 
 
-def _sources(part: PartKey) -> set[str]:
+def _sources(part: PartKey) -> frozenset[str]:
     """The names that the part's `follows` uses."""
     follows = part.follows if isinstance(part, NumberKey | ChoiceKey) else None
-    return names_in(compiled(follows)) if follows else set()
+    return names_in(compiled(follows)) if follows else frozenset()
 
 
 def _followed(part: PartKey, task: WrittenKey, earlier: Judged) -> object:
     """What the student's own earlier answers lead to; None if they lead nowhere."""
     if not isinstance(part, NumberKey | ChoiceKey) or not part.follows:
         return None
-    before = task.parts[: task.parts.index(part)]
+    before = takewhile(lambda other: other is not part, task.parts)
     needed = _sources(part) & {identifier(other.name) for other in before}
     values = {identifier(other.name): verdict.value for other, verdict in earlier}
     own = {name: value for name in needed if (value := values.get(name)) is not None}

@@ -14,7 +14,7 @@ from grader.key.part_model import FormulaKey, Notation, Probes, Slip, Spelling
 from grader.spec.parts import FormulaPart, Symbol
 
 INDEX = "i"
-INDEX_NAMES = ("i", "j", "k", "c", "v", "x", "t", "xi", "xj", "xk", "ci", "cj", "ck", "yi", "yk")
+INDEX_NAMES = ("i", "j", "k", "c", "v", "x", "y", "t", "xi", "xj", "xk", "ci", "cj", "ck", "yi", "yk")
 MAX_TERMS = 20
 PROBES = 8
 

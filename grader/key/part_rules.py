@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from types import CodeType
+from unicodedata import normalize
 
 from grader.key.part_model import NumberKey
 
 _MATH: dict[str, object] = {name: value for name, value in vars(math).items() if not name.startswith("_")}
 _MATH |= {function.__name__: function for function in (abs, min, max, round, sum, len, int, float)}
+_SEPARATORS = str.maketrans("", "", " \t\n_-'\"`‘’“”")
 FOLLOWS_NAMES = {**_MATH, "math": math}
 
 
@@ -40,18 +42,20 @@ def compiled(follows: str) -> CodeType:
     return compile(follows.strip(), "follows", "eval")
 
 
-def names_in(code: CodeType) -> set[str]:
+@cache
+def names_in(code: CodeType) -> frozenset[str]:
     inner = (names_in(constant) for constant in code.co_consts if isinstance(constant, CodeType))
-    return set(code.co_names).union(*inner)
+    return frozenset(code.co_names).union(*inner)
 
 
 def follow(follows: str, earlier: Mapping[str, float | str]) -> object:
     """Only the instructor's expression is run. A student's answers reach it as floats and option names."""
-    return eval(compiled(follows), {"__builtins__": {}, **FOLLOWS_NAMES, **earlier})
+    return eval(compiled(follows), {"__builtins__": FOLLOWS_NAMES, **earlier})
 
 
+@lru_cache(maxsize=1024)
 def name_key(name: str) -> str:
     """A name without its case and separators: `maxDepth` is `max_depth`, but `C` is not `C++`."""
-    key = "".join(sign for sign in name.casefold() if sign not in " \t\n_-'\"`‘’“”")
+    key = normalize("NFKC", name).casefold().translate(_SEPARATORS)
     signed = name.startswith("-") and key[:1].isdigit()
     return "-" * signed + key.rstrip(".") or name.strip()

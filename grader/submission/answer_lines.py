@@ -4,35 +4,35 @@ Indentation decides, as in YAML. Where it is off, the names that the assignment 
 """
 
 import re
-from dataclasses import dataclass, field
 
-from grader.key.part_model import FormulaKey, NamesKey, TextKey
+from msgspec import Struct
+
+from grader.key.part_model import FormulaKey, NamesKey, PartKey, TextKey
 from grader.submission.answer_sheet import Sheet, Slot
 from grader.submission.answer_values import is_block_header, is_open_quote, without_comment
 
 MAX_KEY = 80
 
 
-@dataclass
-class Entry:
+class Entry(Struct):
     """A key, and the raw text of its value."""
 
     slot: Slot | None  # None if the key is not known
     line: int
     indent: int
     first: str
-    rest: list[str] = field(default_factory=list)
+    rest: list[str] = []
     filled: bool = False
     enclosed: bool = False  # a block scalar or an open quote: the lines under it are text, whatever they hold
     braces: int = 0  # of `exercise: {`, not yet closed
 
     def __post_init__(self) -> None:
         self.filled = self.first[:1] not in ("", "#")
+        if not self.filled or self.first[0].isalnum():
+            return
         if self.first.startswith("{") and self.slot and not self.slot.part:
             self.braces = self.first.count("{") - self.first.count("}")
-        self.enclosed = not self.first[:1].isalnum() and (
-            is_block_header(self.first) or is_open_quote(self.first)
-        )
+        self.enclosed = is_block_header(self.first) or is_open_quote(self.first)
 
 
 def split_key(text: str) -> tuple[str, str] | None:
@@ -40,6 +40,13 @@ def split_key(text: str) -> tuple[str, str] | None:
     if not colon or len(name) > MAX_KEY or " #" in name:
         return None
     return name.strip(" \t\"'"), value.strip()
+
+
+def _goes_on(entry: Entry, part: PartKey, text: str, bullet: bool) -> bool:
+    """Whether a line that is not indented still belongs to the answer above it."""
+    if bullet and not without_comment(entry.first):
+        return True
+    return isinstance(part, TextKey) or (isinstance(part, FormulaKey) and text[0] in "+-−*/=")
 
 
 class Divider:
@@ -52,7 +59,9 @@ class Divider:
     def read(self, lines: list[str]) -> list[Entry]:
         for number, line in enumerate(lines, 1):
             text = line.lstrip()
-            indent = len(line[: len(line) - len(text)].expandtabs(4))
+            indent = len(line) - len(text)
+            if "\t" in line:
+                indent = len(line[:indent].expandtabs(4))
             entry = self.entries[-1]
             if not text or text[0] == "#":
                 entry.rest.append(" " * indent + text)
@@ -83,9 +92,7 @@ class Divider:
             self._continue(indent, text)
         elif keyed and named:
             self._unknown(number, indent, *keyed)
-        elif part and (
-            not entry.filled or (bullet and not without_comment(entry.first)) or isinstance(part, TextKey)
-        ):
+        elif part and (not entry.filled or _goes_on(entry, part, text, bullet)):
             self._continue(indent, text)
         elif text.strip("{}[], "):
             self.sheet.note(number, "this line was not read. Write each answer as `name: answer`.")
@@ -98,12 +105,12 @@ class Divider:
     def _open(self, number: int, indent: int, name: str, value: str) -> bool:
         """Start the entry of a known key."""
         heading = self.heading
-        part = self.sheet.part(heading.slot if heading else None, name)
-        if heading and part and indent > heading.indent:
+        within = heading.slot if heading else None
+        if heading and indent > heading.indent and (part := self.sheet.part(within, name)):
             self._start_part(Entry(part, number, indent, value))
         elif slot := self.sheet.exercise(name):
             self._start_exercise(Entry(slot, number, indent, value))
-        elif part and part.part and part.part.name not in self.seen:
+        elif (part := self.sheet.part(within, name)) and part.place[1] not in self.seen:
             self._start_part(Entry(part, number, indent, value))
         elif slot := self.sheet.path(name):
             self.entries.append(Entry(slot, number, indent, value))

@@ -1,7 +1,9 @@
 """Files each answer under its exercise and part, and notes what could not be filed."""
 
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple, TypeVar
+from functools import lru_cache
+from typing import TypeVar
+from unicodedata import normalize
 
 from msgspec import Struct
 
@@ -28,7 +30,7 @@ class Answers(Struct, frozen=True):
     notes: list[str] = []
 
 
-class Slot(NamedTuple):
+class Slot(Struct, frozen=True):
     """Where an answer goes. With no part, it is the heading of an exercise that has several."""
 
     task: WrittenKey
@@ -40,8 +42,9 @@ class Slot(NamedTuple):
         return self.task.id, self.part.name if self.part else ""
 
 
+@lru_cache(maxsize=1024)
 def loosely(name: str) -> str:
-    return name.casefold().translate(_SEPARATORS)
+    return normalize("NFKC", name).casefold().translate(_SEPARATORS)
 
 
 class Sheet:
@@ -94,7 +97,7 @@ class Sheet:
                 line, f"`{name}` looks like `{rivals[near[0]]}`, and stands in for it if that is blank."
             )
             slot = self.part(heading, rivals[near[0]]) if heading else self.exercise(rivals[near[0]])
-            return slot and slot._replace(guessed=True)
+            return slot and Slot(slot.task, slot.part, guessed=True)
         kind = f"part of `{heading.task.id}`" if heading else "written exercise"
         known = ", ".join(f"`{other}`" for other in dict.fromkeys(names))
         self.note(

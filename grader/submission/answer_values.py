@@ -12,6 +12,7 @@ MAX_YAML = 50_000  # characters handed to the YAML parser
 MAX_MARKS = 2000  # of punctuation in them, which is what costs it time
 MAX_ITEMS = 200
 _QUOTES = {'"': '"”“', "'": "'’", "“": '”"“', "”": '”"', "„": '“”"', "‘": "’'", "’": "’", "«": "»"}
+_SPECIAL = "".join(_QUOTES) + "[{!#"
 # YAML would read these as a control character and some letters.
 _LATEX = r"(?<!\\)\\(?:t?frac|text|times|theta|right|r?vert|rho|beta|bar|big|begin|binom|alpha|approx|exp)"
 
@@ -38,7 +39,7 @@ def value_text(first: str, rest: list[str]) -> str:
     """`first` is what follows the colon, and `rest` the lines under it."""
     if is_block_header(first):
         return _block(rest, folded=first[0] == ">")
-    if not rest and first[:1].isalnum():
+    if first and first[0] not in _SPECIAL and not any(rest):
         return without_comment(first)
     lines = [line.strip() for line in (first, *rest)]
     start = next((at for at, line in enumerate(lines) if without_comment(line)), len(lines))

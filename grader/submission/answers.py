@@ -129,7 +129,9 @@ def _file_map(sheet: Sheet, heading: Slot | None, node: Node, offset: int, merge
     for key, value in node.value[:MAX_ITEMS]:
         name, line = _name(key), offset + key.start_mark.line + 1
         if name == "<<" and _is_map(value) and not merged:
-            _file_map(sheet, heading and heading._replace(guessed=True), value, offset, merged=True)
+            _file_map(
+                sheet, heading and Slot(heading.task, heading.part, guessed=True), value, offset, merged=True
+            )
             continue
         slot = sheet.part(heading, name) if heading else sheet.exercise(name) or sheet.path(name)
         if not (slot := slot or sheet.unknown(heading, name, line)):

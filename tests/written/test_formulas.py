@@ -72,6 +72,16 @@ Entropy: H = -sum(p*log2(p)) = sum(p*log2(1/p))
 -sum(p*log2(p)) over all classes
 -sum(n_i/N * log2(n_i/N))
 log2(N) - sum(n_i * log2(n_i)) / N
+-Σ P(X=x) log2 P(X=x)
+H(S) := -\sum_{y \in Y} p(y) \log_2 p(y)
+-np.sum(p[p > 0] * np.log2(p[p > 0]), axis=0)
+-sum(p*log(2, p))
+-sum p.log2(p)
+-sum(p*log2(p)) (base 2)
+-sum(p*log2(p)) (sum over classes)
+-sum(p*log2(p)), 0 log 0 = 0
+-sum(p*log2(p)) where 0*log2(0) = 0
+-sum(p*log2(p)) where p = n/N
 -sum(q*log2(q))
 -\sum_k f_k \log_2 f_k
 -Σ πₖ log₂ πₖ
@@ -166,6 +176,7 @@ def test_a_readable_wrong_formula_fails_and_a_known_one_is_named(part, name, typ
         ("gain", "H(Y) - H(Y|X)"),
         ("gain", "H(parent) - weighted average of H(children)"),
         ("gain", "H(L + R) - |L|/N*H(L) - |R|/N*H(R)"),
+        ("gain", "H(S) - w*H(L) - w_R*H(L)"),
         ("gain", "A - B/N*C - F/N*G"),
         ("gain", "H(S) - wL*H(L) - wR*H(R), where wL = |R|/N"),
     ],
@@ -174,6 +185,10 @@ def test_a_readable_wrong_formula_fails_and_a_known_one_is_named(part, name, typ
 def test_a_formula_that_is_unreadable_or_in_doubt_goes_to_a_person(part, name, typed):
     result = part("formulas", name, typed)
     assert (result.status, result.answer) == ("pending", typed)
+
+
+def test_a_formula_may_go_on_at_the_margin(part):
+    assert part("formulas", "gain", "H(S) - |L|/N*H(L)\n  - |R|/N*H(R)").status == "passed"
 
 
 def test_a_dash_on_the_next_line_may_be_a_minus_sign_or_a_list(part):

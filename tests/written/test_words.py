@@ -8,7 +8,18 @@ from grader.judge.word_answers import judge_choice, judge_names
 @pytest.mark.parametrize(
     "typed",
     [
-        *("lower", "Lower.", "LOWER", "'lower'", "**lower**", "less", "it goes down", "<", "[lower]"),
+        *(
+            "lower",
+            "Lower.",
+            "LOWER",
+            "ｌｏｗｅｒ",
+            "'lower'",
+            "**lower**",
+            "less",
+            "it goes down",
+            "<",
+            "[lower]",
+        ),
         *("The gain is lower than before", "lower, because the entropy of the sides is higher"),
         *("lower (0.082 < 1)", "Lower - the sides are not pure", "0.082 is lower", "comparison = lower"),
     ],

@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 CLOSED, BARE, RUNNING = range(3)
 
 
-class Column(NamedTuple):
+class Column(Struct, frozen=True):
     cells: list[float]  # one for each term of each probe; NaN where there is no value
     free: int = CLOSED  # whether it still waits for a sum: BARE as `p` does, RUNNING as `p_i` does
 

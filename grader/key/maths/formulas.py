@@ -4,8 +4,8 @@ import math
 import re
 from collections.abc import Sequence
 from itertools import accumulate
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.key.maths.columns import BARE, RUNNING
@@ -33,7 +33,12 @@ _LOOP = (
     rf" for \w+(?:, ?\w+)* in (?!range\([2-9]|range\(\w+,){_ITERABLE}"
     r"(?: if [\w\[\]]+(?: ?(?:>|!=) ?0)?)? ?(?=[)\]])"
 )
-_REMARK = r"[,;]? \(?(?:where|with|for|over|summed|in bits|bits)\b"
+_REMARK = (
+    r"[,;]? \(?(?:where|with|for|over|summed|in bits|bits)\b| \((?=base |sum\b ?\))|[,;] (?=0 ?\*? ?log)"
+)
+_PASSED_OVER = (
+    r"\[\w+ ?(?:>|!=) ?0\]|, ?axis ?= ?(?:0|-1)(?=\))|(?<=\w\()[A-Z] ?= ?(?=[a-z])"  # p[p > 0], P(X = x)
+)
 _SPOKEN = (
     *((" times ", "*"), (" divided by ", "/"), ("minus ", "-"), ("negative ", "-"), (" plus ", "+")),
     *(("Sum", "sum"), ("SUM", "sum"), ("the sum", "sum"), ("sum ^", "sum^"), ("sum i ", "sum ")),
@@ -41,10 +46,11 @@ _SPOKEN = (
 _LABEL = r"[A-Za-z][\w ]*(?:[({\[][\w ,|;]*[)}\]])?"
 
 
-class Reading(NamedTuple):
+class Reading(Struct, frozen=True):
     values: list[float | None]
     used: set[int]
     doubtful: bool
+    bare: bool  # an indexed symbol stands in it with neither an index nor a sum
 
 
 def agree(ours: Values, theirs: Values) -> bool:
@@ -68,6 +74,8 @@ def sides(text: str) -> tuple[list[str], str]:
         text = re.sub(_LIMITS, "sum ", text)
     if " for " in text:
         text = re.sub(_LOOP, "", text)
+    if "=" in text or ">" in text:
+        text = re.sub(_PASSED_OVER, "", text)
     remark = ""
     if (found := re.search(_REMARK, text)) and text.count("(", 0, found.start()) == text.count(
         ")", 0, found.start()
@@ -91,8 +99,9 @@ def read(side: str, notation: Notation, probes: Probes, *, loose: bool = False) 
         None if written_out and members and count != members else column.cells[start]
         for count, start in zip(probes.terms, starts, strict=False)
     ]
-    # With an index and no sum, the sum may be forgotten or may be meant to be understood.
-    return Reading(values, parser.used, parser.doubtful or column.free == RUNNING)
+    # With an index and no sum, the sum may be understood; beside `m_A`, a bare `m` may mean the whole.
+    doubtful = column.free == RUNNING or (column.free == BARE and parser.written_out)
+    return Reading(values, parser.used, parser.doubtful or doubtful, column.free == BARE)
 
 
 def relettered(side: str, notation: Notation, symbol: int) -> Notation:

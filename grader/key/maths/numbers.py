@@ -2,7 +2,8 @@
 
 import math
 import re
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from grader.key.maths.parser import WORDS, Parser
 from grader.key.maths.tidy import Unreadable, chain, tidy
@@ -17,7 +18,7 @@ _MEANINGFUL |= {"squared", "cubed", "root", "twice", "hundred", "thousand", "mil
 _MEANINGFUL |= {"third", "thirds", "quarter", "quarters", "halves", "plus"}
 
 
-class Number(NamedTuple):
+class Number(Struct, frozen=True):
     value: float
     decimals: int | None = None  # how many places were typed; None for arithmetic
     percent: bool = False  # typed with its sign
@@ -27,7 +28,7 @@ def read_number(text: str) -> list[list[Number]]:
     """Each number of the chain `a = b = c`, in all its readings (`1,000` has two)."""
     if literal := _literal(text):
         return [[literal]]
-    text, links = _without_remarks(tidy(text.partition("#")[0])), []
+    text, links = _without_remarks(tidy(_with_point(text.partition("#")[0]))), []
     for side in chain(text):
         problem = None
         try:
@@ -45,6 +46,11 @@ def _literal(text: str) -> Number | None:
         return None
     number, decimals = float(text.rstrip("% ")), len(found[1] or "")
     return Number(number / 100, decimals + 2, True) if found[2] else Number(number, decimals)
+
+
+def _with_point(text: str) -> str:
+    """No one multiplies by a lone 0, so the raised dot of `0·5` is a decimal point."""
+    return re.sub(r"(?<![\d.,])0·(?=\d)", "0.", text) if "·" in text else text
 
 
 def _without_remarks(text: str) -> str:
@@ -111,7 +117,7 @@ def _without_words(side: str) -> str:
         del words[0]
     while len(words) > 1 and _idle(words[-1]):
         del words[-1]
-    side = " ".join(words).lstrip("€£")
+    side = " ".join(words).lstrip("€£").rstrip(",")
     glued = re.fullmatch(r"(.*\d)([a-z°]+)", side)
     return glued[1] if glued and _idle(glued[2]) else side
 

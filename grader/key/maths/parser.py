@@ -39,7 +39,7 @@ _BASE = r" ?(?:_ ?)?(?:base[ _]?)?(?:[{\[(] ?(\d+|e) ?[}\])]|(10|\d(?![\d.])|(?<
 
 
 class Parser:
-    """With `loose`, `sum(x)^2` squares each term and `1/2n` divides by both, as they would on paper."""
+    """With `loose`, `sum(x)^2` squares each term, `1/2n` divides by both, and `log(2, x)` has base 2."""
 
     def __init__(self, text: str, notation: Notation, probes: Probes, *, loose: bool = False) -> None:
         self.text = text
@@ -63,7 +63,9 @@ class Parser:
         return column
 
     def _peek(self) -> str:
-        self.at += self.text.startswith(" ", self.at)
+        if (sign := self.text[self.at : self.at + 1]) != " ":
+            return sign
+        self.at += 1
         return self.text[self.at : self.at + 1]
 
     def _take(self, sign: str) -> bool:
@@ -93,7 +95,7 @@ class Parser:
     def _product(self, first: Column | None = None) -> Column:
         column = first or self._signed()
         while True:
-            if (sign := self._peek()) in ("*", "/", "@"):
+            if (sign := self._peek()) in ("*", "/", "@") or self.text.startswith((".log", ".ln"), self.at):
                 self.at += 1
                 other = self._signed()
                 while self.loose and sign == "/" and self._adjoins():
@@ -262,6 +264,8 @@ class Parser:
             else:
                 self.at = start
         columns = self._arguments(2) if self._peek() == "(" else [self._argument()]
+        if self.loose and re.match(r" ?\( ?(?:2|10) ?,", self.text[start:]):
+            columns.reverse()
         return apply(math.log, columns[0], columns[1] if len(columns) == 2 else self._constant(base))
 
     def _sum(self) -> Column:

@@ -1,8 +1,12 @@
 """Finds a declared symbol in a formula, however it is bracketed: `m_A`, `mA`, `m_{A}`, `m(A)`, `m[A]`."""
 
 import re
-from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from bisect import bisect_left
+from functools import lru_cache
+from itertools import chain
+from typing import Literal
+
+from msgspec import Struct
 
 from grader.key.maths.tidy import CLOSERS, OPENERS, SIZE_BAR
 from grader.key.part_model import Notation, Spelling
@@ -13,7 +17,7 @@ _SQUASH = str.maketrans(SIZE_BAR + "ABCDEFGHIJKLMNOPQRSTUVWXYZ", "|abcdefghijklm
 Index = int | Literal["running"] | None  # a member of a sum that is written out, a sum's own index, or none
 
 
-class Found(NamedTuple):
+class Found(Struct, frozen=True):
     end: int
     symbol: int
     subscript: Index
@@ -24,12 +28,26 @@ def squash(text: str) -> str:
     return text.translate(_SQUASH)
 
 
+@lru_cache(maxsize=256)
+def _by_initial(notation: Notation) -> dict[str, list[Spelling]]:
+    """The spellings that can start with each character, in their order."""
+    table: dict[str, list[Spelling]] = {}
+    for spelling in notation.spellings:
+        forms = spelling.words[0] or (*notation.running, *chain.from_iterable(notation.members))
+        for initial in {form[:1] for form in forms}:
+            table.setdefault(initial, []).append(spelling)
+    return table
+
+
 class Finder:
     def __init__(self, text: str, notation: Notation) -> None:
         self.text = text
         self.notation = notation
+        self.spellings = _by_initial(notation)
         self.flat = squash(text)
         self.places = [at for at, sign in enumerate(text) if sign not in _FILLER]
+        self.members: list[tuple[Index, tuple[str, ...]]] = list(enumerate(notation.members))
+        self.indices: list[tuple[Index, tuple[str, ...]]] = [*self.members, ("running", notation.running)]
 
     def at(self, start: int, index_implied: bool) -> Found | None:
         """The longest symbol that starts here.
@@ -37,13 +55,11 @@ class Finder:
         `n` may be `N`, or `n_i` without its index: the latter only if `index_implied`. Other ties go to the
         same case, then to the earlier spelling.
         """
-        first = len(squash(self.text[:start]))
+        first = bisect_left(self.places, start)
         best: tuple[tuple[int, ...], Found] | None = None
-        for spelling in self.notation.spellings:
-            if spelling.words[0] is not None and not self.flat.startswith(spelling.words[0], first):
-                continue
-            same_case = spelling.initial == self.text[start]
-            for last, index in self._matches(spelling, 0, first, None):
+        for spelling in self.spellings.get(self.flat[first : first + 1], ()):
+            for last, index in self._matches(spelling, first):
+                same_case = spelling.initial == self.text[start]
                 bare = index is None and self.notation.indexed[spelling.symbol]
                 rank = (last, same_case, bare) if index_implied else (last, not bare, same_case)
                 if best is not None and rank <= best[0]:
@@ -52,22 +68,23 @@ class Finder:
                     best = rank, Found(end, spelling.symbol, index)
         return best[1] if best else None
 
-    def _matches(self, spelling: Spelling, word: int, at: int, index: Index) -> Iterator[tuple[int, Index]]:
-        if word == len(spelling.words):
-            yield at, index
-            return
-        choices: list[tuple[Index, tuple[str, ...]]]
-        if (forms := spelling.words[word]) is not None:
-            choices = [(index, forms)]
-        else:
-            choices = list(enumerate(self.notation.members))
-            if len(spelling.words) > 1:  # a member's name may stand alone for a quantity; an index may not
-                choices.append(("running", self.notation.running))
-        for chosen, forms in choices:
-            if self.flat.startswith(forms, at):
-                for form in forms:
-                    if self.flat.startswith(form, at):
-                        yield from self._matches(spelling, word + 1, at + len(form), chosen)
+    def _matches(self, spelling: Spelling, first: int) -> list[tuple[int, Index]]:
+        """Where the spelling can end, and with which index."""
+        starts = self.flat.startswith
+        # A member's name may stand alone for a quantity; a sum's index may not.
+        indices = self.indices if len(spelling.words) > 1 else self.members
+        reached: list[tuple[int, Index]] = [(first, None)]
+        for word in spelling.words:
+            before, reached = reached, []
+            for at, index in before:
+                for chosen, forms in indices if word is None else ((index, word),):
+                    if starts(forms, at):
+                        for form in forms:
+                            if starts(form, at):
+                                reached.append((at + len(form), chosen))
+            if not reached:
+                break
+        return reached
 
     def _close(self, start: int, end: int) -> int | None:
         """Where the name ends once its brackets are closed, or None if this stretch is not one name."""
@@ -75,7 +92,9 @@ class Finder:
         if name.isalpha():
             return end
         # A space parts two letters (`p x`) and a bare sign is arithmetic (`p+q`), unlike `p_+` and `p(+)`.
-        if re.search(r"(?<![A-Za-z]{2})\w (?![A-Za-z]{3})\w|[^_({\[ ] ?[-+]", name):
+        if (" " in name or "+" in name or "-" in name) and re.search(
+            r"(?<![A-Za-z]{2})\w (?![A-Za-z]{3})\w|[^_({\[ ] ?[-+]", name
+        ):
             return None
         depth = 0
         for sign in name:
