@@ -1,14 +1,15 @@
 """The student's report and the page of tasks: each one file, with no script and no request."""
 
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
+from typing import Any
 
 import msgspec
 from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
 
 from grader.disk import replace_file
-from grader.judge.result import Example, Result
+from grader.judge.result import Example, ExerciseResult, Result
 from grader.key.figures import environment, render_figure
 from grader.key.model import FunctionKey, Key
 from grader.key.show import native
@@ -16,6 +17,7 @@ from grader.report import markup, wording
 from grader.report.shorten import shorten
 
 TEMPLATES = Path(__file__).with_name("templates")
+REPORT = TEMPLATES / "report.html"
 MAX_BYTES = 950_000
 MAX_FIGURE = 200_000
 USUAL_RESULT = 30_000  # bytes; a result under this needs no shortening
@@ -55,6 +57,7 @@ def _pages(folder: Path) -> Environment:
         amount=wording.amount, message=markup.message, python=markup.python, listing=markup.listing
     )
     pages.globals.update(WORDS=wording.WORDS, SIGNS=wording.SIGNS)
+    pages.tests.update(needing_work=wording.needs_work, told_by_part=wording.told_by_part)
     return pages
 
 
@@ -64,24 +67,30 @@ def _fits(html: str) -> bool:
 
 def _render(key: Key, result: Result) -> str:
     tasks = {task.id: task for task in key.exercises}
-    sections = []
+    titles = {exercise.id: tasks[exercise.id].title for exercise in result.exercises}
+    exercises = []
     for exercise in result.exercises:
         task, figure = tasks[exercise.id], None
+        hints = [key.hints[mistake] for mistake in wording.hint_ids(key, exercise)]
+        if exercise.status == "passed" and not (exercise.carried or hints):
+            exercises.append(_passed(msgspec.msgpack.encode(exercise), task.title, task.prompt.html))
+            continue
         if isinstance(task, FunctionKey) and task.figure and exercise.example:
             figure = _figure(key, task, task.figure, exercise.example)
-        hints = [key.hints[mistake] for mistake in wording.hint_ids(key, exercise)]
-        verdict, sign = wording.WORDS[exercise.status], wording.SIGNS[exercise.status]
-        score = f"{wording.amount(exercise.score)} / {wording.amount(exercise.max_score)}"
-        sections.append((exercise, task, verdict, sign, score, wording.needs_work(exercise), hints, figure))
-    return page(
-        TEMPLATES / "report.html",
-        key=key,
-        result=result,
-        tasks=tasks,
-        graded={exercise.id for exercise in result.exercises},
-        sections=sections,
-        first=wording.first_to_fix(result),
-    )
+        exercises.append(_row_and_card(exercise, task.title, task.prompt.html, titles, hints, figure))
+    first = wording.first_to_fix(result)
+    return page(REPORT, key=key, result=result, titles=titles, exercises=exercises, first=first)
+
+
+@lru_cache(maxsize=256)
+def _passed(exercise: bytes, title: str, prompt: str) -> tuple[Markup, Markup]:
+    """A right answer looks the same in most reports of a class."""
+    return _row_and_card(msgspec.msgpack.decode(exercise, type=ExerciseResult), title, prompt)
+
+
+def _row_and_card(exercise: ExerciseResult, title: str, *more: object) -> tuple[Markup, Markup]:
+    macros: Any = _pages(TEMPLATES).get_template("exercise.html").module
+    return macros.row(exercise, title), macros.card(exercise, title, *more)
 
 
 def _figure(key: Key, task: FunctionKey, template: str, example: Example) -> Markup | None:

@@ -5,7 +5,7 @@ import textwrap
 
 from grader.judge.result import ExerciseResult, Result
 from grader.key.model import Key
-from grader.report.wording import SIGNS, WORDS, amount, first_to_fix, hint_ids, needs_work
+from grader.report.wording import SIGNS, WORDS, amount, first_to_fix, hint_ids, needs_work, told_by_part
 
 WIDTH = 100
 MAX_NOTES = 5
@@ -46,13 +46,19 @@ def render_terminal(key: Key, result: Result, colour: bool) -> str:
     lines.append("")
     for change in result.adjustments:
         lines.append(printable(_one_line(f"Marker's adjustment: {change.points:+g}. {change.comment}", 300)))
-    lines.append(paint(_total(result), "1" if result.score is not None else "1;31"))
+    lines.append(paint(total(result), "1" if result.score is not None else "1;31"))
     if first := first_to_fix(result):
         lines.append(printable(f"Fix first: {titles[first.id]} ({first.id})"))
     return "\n".join(lines)
 
 
-def _total(result: Result) -> str:
+def render_exercise(key: Key, exercise: ExerciseResult) -> str:
+    """One exercise, as the text of a failed test."""
+    head = f"{amount(exercise.score)}/{amount(exercise.max_score)}: {WORDS[exercise.status]}"
+    return printable("\n".join([head, *_details(key, exercise, set())]))
+
+
+def total(result: Result) -> str:
     if result.score is None:
         return "No score: the grader failed. That is not your fault; tell your instructor."
     label = "Practice score" if result.cases == "practice" else "Score"
@@ -64,9 +70,8 @@ def _details(key: Key, exercise: ExerciseResult, told: set[str]) -> list[str]:
     """`told` holds the messages and hints given so far: each is given once."""
     lines = []
     if exercise.status != "passed" or exercise.carried:
-        parts = [part for part in exercise.parts if part.message and part.status != "passed"]
-        if parts and exercise.status != "missing":
-            for part in parts:
+        if told_by_part(exercise):
+            for part in (part for part in exercise.parts if part.message and part.status != "passed"):
                 lines += _wrapped(f"{part.name}: {part.message}" if len(exercise.parts) > 1 else part.message)
         elif exercise.message not in told or exercise.status != "missing":
             lines += _wrapped(exercise.message)
@@ -74,7 +79,7 @@ def _details(key: Key, exercise: ExerciseResult, told: set[str]) -> list[str]:
     if needs_work(exercise):
         for mistake in hint_ids(key, exercise):
             if mistake not in told:
-                lines += _wrapped(f"Hint: {key.hints[mistake].text.markdown}")
+                lines += _wrapped(f"Hint: {_untypeset(key.hints[mistake].text.markdown)}")
                 told.add(mistake)
         if example := exercise.example:
             code = example.code.strip().split("\n")
@@ -86,6 +91,17 @@ def _details(key: Key, exercise: ExerciseResult, told: set[str]) -> list[str]:
         if comment:
             lines += _wrapped(f"Marker: {comment}")
     return lines
+
+
+def _untypeset(markdown: str) -> str:
+    """Simple mathematics reads well as it is typed, once the dollars and backslashes are gone."""
+
+    def plain(found: re.Match[str]) -> str:
+        latex = re.sub(r"\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}", r"(\1)/(\2)", found[1])
+        latex = re.sub(r"\\(?:text|mathrm|operatorname)\{([^{}]*)\}", r"\1", latex)
+        return re.sub(r"\\(?:[,;! ]|left|right)?", "", latex)
+
+    return re.sub(r"\$\$?([^$]+)\$\$?(?!\d)", plain, markdown)
 
 
 def _wrapped(message: str) -> list[str]:

@@ -1,5 +1,7 @@
 """What the page and the terminal both say about a result."""
 
+from functools import lru_cache
+
 from grader.judge.result import ExerciseResult, Result, Status, points
 from grader.key.model import Key
 
@@ -25,6 +27,7 @@ SIGNS: dict[Status, str] = {
 }
 
 
+@lru_cache(maxsize=1024)
 def amount(score: float | None) -> str:
     return "–" if score is None else str(points(score))
 
@@ -37,18 +40,21 @@ def needs_work(exercise: ExerciseResult) -> bool:
     return lost(exercise) > 0 or exercise.status not in ("passed", "pending", "grader_error")
 
 
+def told_by_part(exercise: ExerciseResult) -> bool:
+    """Whether its parts have messages to show. The exercise's own is then only a summary of them."""
+    return exercise.status != "missing" and any(part.message for part in exercise.parts)
+
+
 def first_to_fix(result: Result) -> ExerciseResult | None:
-    """A fault that others depend on; else the earliest attempt that went wrong; else the earliest blank."""
+    """A fault that others depend on; else the attempt that lost most; else the earliest blank."""
     causes = {cause for exercise in result.exercises for cause in exercise.fix_first + exercise.carried}
-    return min(
-        filter(needs_work, result.exercises),
-        key=lambda exercise: (
-            bool(exercise.fix_first),
-            exercise.id not in causes,
-            exercise.status == "missing",
-        ),
-        default=None,
-    )
+
+    def urgency(exercise: ExerciseResult) -> tuple[bool, bool, float]:
+        # With no points at all, what looks like an attempt is mostly the starter's own code.
+        attempted = exercise.status != "missing" and result.score != 0
+        return not exercise.fix_first, exercise.id in causes, lost(exercise) if attempted else 0
+
+    return max(filter(needs_work, result.exercises), key=urgency, default=None)
 
 
 def hint_ids(key: Key, exercise: ExerciseResult) -> list[str]:

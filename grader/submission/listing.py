@@ -90,7 +90,7 @@ def _sort_out(prefix: str, found: list[os.DirEntry[str]], listing: Listing) -> l
         if item.is_symlink():
             listing.left_out[path] = LINK
         elif item.is_dir():
-            if why := why_skip_folder(name, in_environment) or (path.count("/") >= MAX_DEPTH and TOO_DEEP):
+            if why := TOO_DEEP if path.count("/") >= MAX_DEPTH else why_skip_folder(name, in_environment):
                 listing.left_out[path + "/"] = why
             else:
                 folders.append((path + "/", item.path))

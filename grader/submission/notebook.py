@@ -78,9 +78,10 @@ def from_cells(raw: Sequence[Cell], counts: dict[int, int]) -> Notebook:
         magic, start = cell_magic(source)
         body = "".join(source.split("\n", start)[start:])
         if not magic:
-            code.append(Cell(plain_python("\n" * start + body), cell.number))
+            code.append(Cell(plain_python(outline.plain_spaces("\n" * start + body)), cell.number))
         elif magic[0] in ("writefile", "file") and (path := _target(magic[1:])):
             head = "" if kind_of(path) == "data" else "\n" * start
+            body = outline.plain_spaces(body) if kind_of(path) == "code" else body
             made = Cell(head + body.removesuffix("\n") + "\n", cell.number)
             (appends if {"-a", "--append"} & set(magic) else writes)[path].append(made)
     if len(writes) + len(appends) > MAX_WRITTEN:

@@ -29,6 +29,14 @@ def unix_lines(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
+def plain_spaces(source: str) -> str:
+    """Code copied from a web page has no-break and zero-width spaces, which no one can see to remove."""
+    if source.isascii():
+        return source
+    spaces = {"\xa0": " ", "\u202f": " ", "\u200b": "", "\ufeff": ""}
+    return re.sub("|".join([PROSE, *spaces]), lambda found: spaces.get(found[0], found[0]), source)
+
+
 def words(text: str) -> set[str]:
     return set(re.findall(r"\w+", text))
 

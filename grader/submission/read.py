@@ -41,10 +41,7 @@ def read_submission(
     modules = _modules(main, code) if main else []
     data = _data(data, folder, modules)
     used = {source.notebook or source.path for source in [*modules, sheet] if source} | data.keys()
-    unused = {
-        path: "it is not the solution or the answers, and the solution does not use it"
-        for path in files.contents
-    }
+    unused = dict.fromkeys(files.contents, "it is not the solution, the answers, or a file that they use")
     return Submission(
         student=student,
         main=main.path.removeprefix(folder) if main else None,
@@ -62,7 +59,9 @@ def _sources(
     contents: Mapping[str, bytes], function_names: Sequence[str], unread: dict[str, str]
 ) -> tuple[list[Source], list[Source], dict[str, bytes]]:
     """The code, the possible answers and the data. A notebook that cannot be read is added to `unread`."""
-    code, answers, data = [], [], {}
+    code: list[Source] = []
+    answers: list[Source] = []
+    data = {}
     room = LIMITS["code"].total  # for the code of all the notebooks
     for path, content in contents.items():
         kind = kind_of(path)
@@ -88,8 +87,11 @@ def _sources(
         elif kind == "data" and not _is_code_as_text(path, content, function_names):
             data[path] = content
         else:
-            source = Source(path, [Cell(outline.unix_lines(to_text(content)))])
-            (answers if kind == "answers" else code).append(source)
+            text = outline.unix_lines(to_text(content))
+            if kind == "answers":
+                answers.append(Source(path, [Cell(text)]))
+            else:
+                code.append(Source(path, [Cell(outline.plain_spaces(text))]))
     return code, answers, data
 
 
@@ -143,7 +145,7 @@ def _explain(chosen: Source, rivals: list[Candidate], expected: str) -> list[str
     if rivals:
         others = _listed([one.source.label for one in rivals])
         return [f"Graded {chosen.label}, not {others}. If that is the wrong one, remove it."]
-    if posixpath.basename(chosen.path) == expected:
+    if posixpath.basename(chosen.path) == expected or chosen.path.endswith(".ipynb"):
         return []
     return [f"Graded {chosen.label} as your `{expected}`."]
 

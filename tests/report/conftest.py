@@ -7,7 +7,7 @@ from grader.key.model import Case, Comparison, FunctionKey, Group, Hint, Key, Wr
 from grader.key.prompts import render_text
 from grader.sandbox.wire import Place, Routine
 
-FIGURE = "<svg viewBox='0 0 90 20'><text y='15'>{{ x|sum }} {{ expected }} {{ got + 1 if got else 'nothing' }}</text></svg>"
+FIGURE = "<svg><text>{{ x|sum }} {{ expected }} {{ got + 1 if got else 'nothing' }}</text></svg>"
 
 
 def function(name):
@@ -38,7 +38,11 @@ def key():
         version="abc123",
         introduction=render_text("All about *spread*."),
         exercises=[written, function("mean"), function("variance")],
-        hints={"divides-by-n": Hint("Divides by n", render_text("A sample loses one degree of freedom."))},
+        hints={
+            "divides-by-n": Hint(
+                "Divides by n", render_text("A sample loses one degree of freedom. So: $\\frac{s}{n - 1}$")
+            )
+        },
         packages={},
         preload=[],
         memory_mb=512,

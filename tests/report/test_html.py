@@ -127,3 +127,11 @@ def test_highlighting_changes_no_character_and_closes_its_tags_on_each_line(sour
 
 def test_backticks_mark_code_and_a_stray_one_stays():
     assert markup.message("`<b>` and ` <i>") == "<code>&lt;b&gt;</code> and ` &lt;i&gt;"
+
+
+def test_one_students_right_answer_is_not_shown_to_the_next(key, result):
+    for answer, other in (("noise", "chance"), ("chance", "noise")):
+        part = PartResult(name="why", status="passed", score=2, max_score=2, answer=answer)
+        text = text_of(render_report(key, result(why={"parts": [part]})))
+        assert answer in text
+        assert other not in text

@@ -12,6 +12,7 @@ def test_the_terminal_gives_the_report_in_brief(key, result, wrong):
     assert re.search(r"✗ mean +0/4 +Not right yet", text)
     for expected in (
         "Hint: A sample loses",
+        "So: (s)/(n - 1)",
         "mean([1, 2, 3])",
         "Practice score: 6/10",
         "Fix first: The mean",

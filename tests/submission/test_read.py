@@ -153,3 +153,9 @@ def test_the_reason_for_no_code_is_given(files, cause):
 
 def test_a_damaged_notebook_beside_the_starter_is_pointed_out():
     assert "`hw.ipynb` was not read" in read({"solution.py": STARTER, "hw.ipynb": "{"}).notes[0]
+
+
+def test_invisible_spaces_from_a_web_page_are_mended_outside_strings(notebook):
+    pasted = "def mean(x):\u200b\n\xa0\xa0return\xa0'a\xa0b'\n"
+    for files in ({"solution.py": pasted}, {"hw.ipynb": notebook(pasted)}):
+        assert code(read(files)) == "def mean(x):\n  return 'a\xa0b'\n"
