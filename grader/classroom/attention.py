@@ -13,7 +13,7 @@ from grader.classroom.sheets import to_csv
 KINDS = {
     "grader_error": "The grader failed: no grade, and none is exported",
     "conflict": "Marks conflict: keep one row of each in marks.csv",
-    "unreadable": "Could not be read: held back until the student has any row of marks",
+    "unreadable": "Could not be read: held back; an adjustment of 0 in marks.csv lets the score stand",
     "not uploaded": "Final, but not in the upload",
     "no match": "Match no one on the class list",
     "nothing handed in": "Handed in nothing",

@@ -127,7 +127,7 @@ def is_unchanged(student: Student, work: Work) -> bool:
 def publish(key: Key, files: StudentFiles, work: Work, result: Result, marks: list[Mark]) -> Record:
     """Write a student's report, and then the record which says that it stands."""
     applied = standing(marks, work.bases).applied
-    marked = apply_marks(result, applied) if applied else result
+    marked = apply_marks(result, applied)
     write_unrecorded(key, files, marked)
     grade = grade_of(marked)
     replace_file(Path(files.record), msgspec.msgpack.encode(Saved(work, applied, grade, result)))

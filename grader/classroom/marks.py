@@ -104,9 +104,23 @@ def apply_marks(result: Result, marks: Iterable[Mark]) -> Result:
     """`result` with these marks, which are current and agreed."""
     marks = list(marks)
     placed = {(mark.slot.exercise, mark.slot.part): mark for mark in marks}
-    adjustments = [Adjustment(mark.points or 0, mark.comment) for mark in marks if not mark.slot.exercise]
-    exercises = (_mark_exercise(exercise, placed) for exercise in result.exercises)
+    adjustments = [
+        Adjustment(points(mark.points or 0), mark.comment) for mark in marks if not mark.slot.exercise
+    ]
+    exercises = (_mark_exercise(_tidy(exercise), placed) for exercise in result.exercises)
     return with_exercises(replace(result, adjustments=adjustments), exercises)
+
+
+def _tidy(exercise: ExerciseResult) -> ExerciseResult:
+    """A result read back from disk has 6.0 where a fresh one has 6, and both must give the same files."""
+    return replace(
+        exercise,
+        score=None if exercise.score is None else points(exercise.score),
+        max_score=points(exercise.max_score),
+        pending=points(exercise.pending),
+        groups=[replace(group, points=points(group.points)) for group in exercise.groups],
+        parts=[replace(p, score=points(p.score), max_score=points(p.max_score)) for p in exercise.parts],
+    )
 
 
 def _mark_exercise(exercise: ExerciseResult, placed: Mapping[tuple[str, str], Mark]) -> ExerciseResult:
@@ -137,5 +151,9 @@ def _mark_part(part: PartResult, mark: Mark | None) -> PartResult:
         return replace(part, comment=mark.comment)
     status = status_of(mark.points, part.max_score)
     return replace(
-        part, score=mark.points, status=status, comment=mark.comment, message="A marker gave these points."
+        part,
+        score=points(mark.points),
+        status=status,
+        comment=mark.comment,
+        message="A marker gave these points.",
     )

@@ -24,8 +24,9 @@ class Seat(Struct, frozen=True):
             return "grader_error"
         if self.marks.conflicts:
             return "conflict"
-        # The fault may lie in the download, so this score waits until a person has given any mark.
-        if self.work.problem and not self.marks.applied:
+        # The fault may lie in the download, so the score waits for an override or an adjustment of 0.
+        seen = (not m.slot.part and (m.slot.exercise or not m.points) for m in self.marks.applied)
+        if self.work.problem and not any(seen):
             return "unreadable"
         return "pending" if self.grade.pending else FINAL
 
