@@ -29,6 +29,7 @@ _EDGES = {
     "order",
     "absent",
     "text",
+    "unsorted",
 }
 _FEW = 8  # fewer values than this say little about a range
 

@@ -1,6 +1,6 @@
 """Finds wrong code that the cases let through: known mistakes, and mutants of the reference."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import partial
 
 from msgspec.structs import replace
@@ -26,11 +26,22 @@ StandIns = dict[str, str]
 
 
 class Gaps:
-    def __init__(self, key: Key, reference: Reference, bench: Bench, tasks: list[FunctionKey]) -> None:
+    def __init__(
+        self,
+        key: Key,
+        reference: Reference,
+        bench: Bench,
+        tasks: list[FunctionKey],
+        slowest: dict[str, float],
+    ) -> None:
+        """`slowest` has the time of the reference's longest call in each of `tasks`."""
+        self._slowest = slowest
         self._key, self._reference, self._bench, self._tasks = key, reference, bench, tasks
         self._assignment = reference.assignment
         specs = {e.id: e for e in self._assignment.exercises if isinstance(e, FunctionExercise)}
-        self._searches = {task.id: Search(reference, bench, specs[task.id], task) for task in tasks}
+        self._searches = {
+            task.id: Search(reference, bench, specs[task.id], task, slowest[task.id]) for task in tasks
+        }
         self._reached = {task.id: reference.outline.reach(task.routine.names) for task in tasks}
         self._by_case: dict[tuple[str, str], Finding] = {}
         self._others: list[Finding] = []
@@ -64,24 +75,21 @@ class Gaps:
             where = self._assignment.origin.at("mistakes", index)
             self._others.append(Finding(where, f"The mistake `{mistake.id}` {cause}"))
 
-    def try_mutants(self, slowest: dict[str, float]) -> None:
-        """`slowest` has the reference's longest call in each exercise that it passes."""
-        hurried = {
-            task.id: self._hurried(task, slowest[task.id]) for task in self._tasks if task.id in slowest
-        }
+    def try_mutants(self, failed: Collection[str]) -> None:
+        """Exercises that the reference has `failed` are left out: they would catch every mutant."""
+        hurried = {task.id: self._hurried(task) for task in self._tasks if task.id not in failed}
         for mutant in mutants(self._reference.source):
             tasks = [task for task in hurried.values() if mutant.defines & self._reached[task.id]]
-            if not tasks:
-                continue
-            self.mutants_tried += 1
-            catching = []
-            for task in tasks:
-                wrong = self._failed_cases(mutant.source, task)
-                if not all(task.cases[index].hidden for index in wrong):
-                    break
-                catching += [task] * bool(wrong)
-            else:
-                self._separate(mutant, catching or self._homes(set(mutant.defines)), bool(catching))
+            homes = {task.id for task in self._homes(set(mutant.defines))}
+            self.mutants_tried += bool(tasks)
+            # Its own exercise must catch it: in a later one the student would look in the wrong function.
+            own, later = [t for t in tasks if t.id in homes], [t for t in tasks if t.id not in homes]
+            if (
+                tasks
+                and not self._is_settled(mutant, own, search_all=True)
+                and not self._is_settled(mutant, later)
+            ):
+                self._others.append(Finding(self._place(mutant), mutant.change, weight="unseparated"))
 
     def _homes(self, names: set[str]) -> list[FunctionKey]:
         """The exercises in which a fault in these functions is the student's own, not a carried one."""
@@ -131,9 +139,9 @@ class Gaps:
         with self._reference.standing_in(form):
             return self._reference.run(task.routine, inputs).output
 
-    def _hurried(self, task: FunctionKey, slowest: float) -> FunctionKey:
+    def _hurried(self, task: FunctionKey) -> FunctionKey:
         """With a time limit short enough that hung mutants cost little, if the reference itself keeps it."""
-        seconds = min(task.routine.seconds, max(LEAST_SECONDS, 20 * slowest))
+        seconds = min(task.routine.seconds, max(LEAST_SECONDS, 20 * self._slowest[task.id]))
         hurried = replace(task, routine=replace(task.routine, seconds=seconds))
         return task if self._failed_cases(self._reference.source, hurried) else hurried
 
@@ -141,22 +149,30 @@ class Gaps:
         outcomes = self._bench.outcomes(source, task, [case.inputs for case in task.cases])
         return [index for index, outcome in enumerate(outcomes) if not _is_right(task, index, outcome.output)]
 
-    def _separate(self, mutant: Mutant, tasks: list[FunctionKey], caught: bool) -> None:
+    def _place(self, mutant: Mutant) -> str:
+        return f"{self._reference.path.name}:{mutant.line}"
+
+    def _is_settled(self, mutant: Mutant, tasks: list[FunctionKey], *, search_all: bool = False) -> bool:
+        """Whether a practice case catches it, or one that would has been found."""
+
         def shows(search: Search, probes: Sequence[Probe]) -> Iterator[tuple[Probe, Plain]]:
             outcomes = self._bench.outcomes(mutant.source, search.task, [probe.inputs for probe in probes])
             for probe, outcome in zip(probes, outcomes, strict=True):
                 if outcome != NOT_RUN and search.is_wrong(probe, outcome.output):
                     yield probe, outcome.output
 
-        where = f"{self._reference.path.name}:{mutant.line}"
+        catching = []
         for task in tasks:
-            search = self._searches[task.id]
-            hit = search.find(partial(shows, search), edges=mutant.cuts_branch)
-            if self._add(
-                task, hit, f"{where}, where {mutant.change}, {ONLY_HIDDEN if caught else KEEPS_MARKS}"
-            ):
-                return
-        self._others.append(Finding(where, mutant.change, weight="unseparated"))
+            wrong = self._failed_cases(mutant.source, task)
+            if not all(task.cases[index].hidden for index in wrong):
+                return True
+            catching += [task] * bool(wrong)
+        what = f"{self._place(mutant)}, where {mutant.change}, {ONLY_HIDDEN if catching else KEEPS_MARKS}"
+        searches = [self._searches[task.id] for task in catching or (tasks if search_all else [])]
+        return any(
+            self._add(search.task, search.find(partial(shows, search), edges=mutant.cuts_branch), what)
+            for search in searches
+        )
 
     def _add(self, task: FunctionKey, hit: tuple[Probe, Plain] | None, what: str) -> bool:
         if hit is None:
@@ -165,12 +181,12 @@ class Gaps:
         case = as_yaml(probe.values)
         blank = Finding(
             self._assignment.origins[task.id].at("groups"),
-            f"`{task.id}` needs another case. On the one below, the reference gives {_shown(probe.answer)}.",
+            f"`{task.id}` needs the case below, whose answer is {_shown(probe.answer)}. In this exercise:",
             details=[],
             case=f"- {case}",
         )
         self._by_case.setdefault((task.id, case), blank).details.append(
-            f"{what}; here it gives {_shown(output)}"
+            f"{what}; it would give {_shown(output)}"
         )
         return True
 

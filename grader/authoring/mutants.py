@@ -88,12 +88,14 @@ def _defined(statement: ast.stmt) -> frozenset[str]:
 
 
 def _walk(node: ast.AST, lines: list[bytes]) -> Iterator[ast.expr | ast.stmt]:
-    """Leaves out what no case could notice: annotations, assertions and the wording of exceptions."""
+    """Leaves out what no case could notice: annotations, self-checks and the wording of exceptions."""
     if isinstance(node, ast.stmt | ast.expr):
         if isinstance(node, ast.Assert) or SKIP_MARK.search(lines[node.lineno - 1].decode()):
             return
         yield node
-    if isinstance(node, ast.Raise | ast.JoinedStr):
+    if isinstance(node, ast.Raise | ast.JoinedStr) or (
+        isinstance(node, ast.keyword) and node.arg == "strict"
+    ):
         return
     for field, value in ast.iter_fields(node):
         if field not in ("annotation", "returns", "pattern", "decorator_list"):
@@ -166,4 +168,4 @@ def _splice(lines: list[bytes], node: ast.expr | ast.stmt, text: str) -> str:
 
 def _brief(node: ast.AST) -> str:
     first, *more = ast.unparse(node).splitlines()
-    return first[:70] + (" ..." if more or len(first) > 70 else "")
+    return first[:120] + (" ..." if more or len(first) > 120 else "")

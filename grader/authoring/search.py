@@ -28,8 +28,9 @@ PERTURBED = 200  # inputs like the cases, and half as many again with an edge th
 TRIES = 1500
 SHRINK_ROUNDS = 40
 SHRINK_BATCH = 40
-# These counts keep a run repeatable. The clock matters only for an assignment whose own code is slow.
-PATIENCE = 8.0
+# Counts, not a clock, keep a run repeatable under load. They fall only where the author's own code is slow.
+QUICK_CALL = 0.01  # seconds
+GENERATOR_SECONDS = 5
 
 
 class Probe(Struct, frozen=True):
@@ -49,12 +50,19 @@ class Search:
     """The search in one exercise. Its probes are made when they are first needed."""
 
     def __init__(
-        self, reference: Reference, bench: Bench, exercise: FunctionExercise, task: FunctionKey
+        self,
+        reference: Reference,
+        bench: Bench,
+        exercise: FunctionExercise,
+        task: FunctionKey,
+        slowest: float,
     ) -> None:
+        self._effort = max(0.05, QUICK_CALL / max(slowest, QUICK_CALL))
         self._reference, self._bench, self._exercise, self.task = reference, bench, exercise, task
         self._cases = [Probe(_values(case.inputs), case.inputs, case.accepted[0]) for case in task.cases]
         self._accepted: dict[str, list[Plain] | None] = {repr(c.inputs): c.accepted for c in task.cases}
         self._finite = not _has_nonfinite([case.accepted for case in task.cases])
+        self._dimensions = {each for case in task.cases for each in _dimensions(case.inputs)}
         self._found: list[Probe] = []
 
     def find(self, test: Test, *, edges: bool = False) -> tuple[Probe, Plain] | None:
@@ -81,19 +89,25 @@ class Search:
         answers = self._accepted[name]
         return answers is not None and not any(same(output, a, self.task.comparison) for a in answers)
 
+    def _count(self, usual: int) -> int:
+        return round(usual * self._effort)
+
     def _pools(self, edges: bool) -> Iterator[list[Probe]]:
-        yield [probe for probe in self._found if edges or not probe.strangeness]
+        yield [probe for probe in self._found if not probe.strangeness]
         yield self._drawn
         yield [probe for probe in self._varied if not probe.strangeness]
         yield [probe for probe, case in zip(self._cases, self.task.cases, strict=True) if case.hidden]
         if edges:
-            yield [probe for probe in self._varied if probe.strangeness]
+            yield [probe for probe in (*self._found, *self._varied) if probe.strangeness]
 
     @cached_property
     def _drawn(self) -> list[Probe]:
         groups = [index for index, group in enumerate(self._exercise.groups) if group.generate]
         rng, drawn = np.random.default_rng(0), {}
-        for index in _patiently(islice(groups * DRAWS, DRAWS)):
+        deadline = time.thread_time() + GENERATOR_SECONDS
+        for index in (groups * DRAWS)[: self._count(DRAWS)]:
+            if time.thread_time() > deadline:
+                break
             try:
                 inputs = generate(self._reference, self._exercise, index, rng)
             except BadCase:
@@ -113,35 +127,34 @@ class Search:
         seen = {repr(values) for values in self._domain.known}
         usual: list[Probe] = []
         unusual: list[Probe] = []
-        for _ in _patiently(range(TRIES if self._cases[0].values else 0)):
+        for _ in range(self._count(TRIES) if self._cases[0].values else 0):
             values = perturbed(self._domain, rng, constants)
             if repr(values) not in seen and (probe := self._probe(values)):
                 (unusual if probe.strangeness else usual).append(probe)
             seen.add(repr(values))
-            if len(usual) >= PERTURBED:
+            if len(usual) >= self._count(PERTURBED):
                 break
         # The least strange and the smallest say most: among them are the empty list and the lone item.
-        least_strange = sorted(unusual, key=_plainness)[: PERTURBED // 2]
+        least_strange = sorted(unusual, key=_plainness)[: self._count(PERTURBED // 2)]
         smallest = sorted(unusual, key=lambda probe: size(probe.values))[:10]
         return self._answered([*usual, *least_strange, *smallest])
 
     def _probe(self, values: Inputs) -> Probe | None:
-        strangeness = self._domain.strangeness(values)
+        if (strangeness := self._domain.strangeness(values)) is None:
+            return None
         try:
-            return (
-                None
-                if strangeness is None
-                else Probe(values, to_inputs(self._exercise, values), None, strangeness)
-            )
+            inputs = to_inputs(self._exercise, values)
         except BadCase:
             return None
+        # Written as `[]`, a table with no rows would lose its second dimension.
+        return Probe(values, inputs, None, strangeness) if _dimensions(inputs) <= self._dimensions else None
 
     def _answered(self, probes: Iterable[Probe]) -> list[Probe]:
         """Those on which the reference works, plainest first. It may hang on any, so it is sandboxed too."""
         ordered = sorted(probes, key=_plainness)
         quick = replace(self.task, routine=replace(self.task.routine, seconds=self.task.routine.seconds / 4))
         answered = []
-        for start in _patiently(range(0, len(ordered), 100)):
+        for start in range(0, len(ordered), 100):
             batch = ordered[start : start + 100]
             outcomes = self._bench.outcomes(
                 self._reference.source, quick, [p.inputs for p in batch], persist=True
@@ -153,14 +166,19 @@ class Search:
         return answered
 
     def _shrunk(self, test: Test, probe: Probe, output: Plain) -> tuple[Probe, Plain]:
-        for _ in _patiently(range(SHRINK_ROUNDS)):
+        for _ in range(self._count(SHRINK_ROUNDS)):
+            if output in (
+                {"error": "(timeout)"},
+                {"error": "Overrun"},
+            ):  # each try would cost the whole limit
+                break
             lighter = (
                 values for values in smaller(self._domain, probe.values) if size(values) < size(probe.values)
             )
             plausible = (p for p in map(self._probe, lighter) if p and p.strangeness <= probe.strangeness)
             hit = None
             for _ in range(5):
-                hit = hit or next(test(self._answered(islice(plausible, SHRINK_BATCH))), None)
+                hit = hit or next(test(self._answered(islice(plausible, self._count(SHRINK_BATCH)))), None)
             if hit is None:
                 break
             probe, output = hit
@@ -171,17 +189,13 @@ def _values(inputs: dict[str, Plain]) -> Inputs:
     return {name: native(value) for name, value in inputs.items()}
 
 
+def _dimensions(inputs: dict[str, Plain]) -> set[tuple[str, int]]:
+    return {(name, len(v["array"][2])) for name, v in inputs.items() if isinstance(v, dict) and "array" in v}
+
+
 def _plainness(probe: Probe) -> tuple[int, int]:
     return probe.strangeness, size(probe.values)
 
 
 def _has_nonfinite(value: Plain) -> bool:
     return bool(re.search(r"(?:^|[\[ -])(?:nan|inf)(?:$|[\],])", repr(value)))
-
-
-def _patiently(steps: Iterable[int]) -> Iterator[int]:
-    deadline = time.monotonic() + PATIENCE
-    for step in steps:
-        if time.monotonic() > deadline:
-            return
-        yield step

@@ -39,7 +39,7 @@ def perturbed(domain: Domain, rng: Random, constants: Sequence[float]) -> Inputs
             inputs = _put(inputs, route, dict(rng.sample(entries, rng.randint(0, len(entries)))))
         else:
             inputs = _put(inputs, route, donor)
-    return _repaired(domain, inputs)
+    return _repaired(domain, inputs, sort=rng.random() < 0.6)
 
 
 def smaller(domain: Domain, inputs: Inputs) -> Iterator[Inputs]:
@@ -150,7 +150,7 @@ def _text(value: str, donor: str, rng: Random) -> str:
     return " ".join(words[: rng.randint(0, len(words))] + others[rng.randrange(len(others)) :])
 
 
-def _repaired(domain: Domain, inputs: Inputs) -> Inputs:
+def _repaired(domain: Domain, inputs: Inputs, sort: bool = False) -> Inputs:
     """Restores what the cases always have and a change breaks: an order, a sum of 1, a partition."""
     if domain.partition:
         whole, first, second = domain.partition
@@ -165,5 +165,5 @@ def _repaired(domain: Domain, inputs: Inputs) -> Inputs:
             ):
                 shares = [round(item / sum(items), 3) for item in items[:-1]]
                 items = [*shares, round(1 - sum(shares), 3)]
-            inputs = {**inputs, name: sorted(items) if domain.never("unsorted", role) else items}
+            inputs = {**inputs, name: sorted(items) if sort and domain.never("unsorted", role) else items}
     return inputs

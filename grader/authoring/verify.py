@@ -46,9 +46,9 @@ def verify(assignment: Assignment) -> Review:
         slowest = {task.id: _slowest(reference, task) for task in tasks}
         for task in tasks:
             found += _check_time(task, slowest[task.id], assignment.origins[task.id])
-        gaps = Gaps(key, reference, bench, tasks)
+        gaps = Gaps(key, reference, bench, tasks, slowest)
         gaps.try_mistakes()
-        gaps.try_mutants({name: seconds for name, seconds in slowest.items() if name not in failed})
+        gaps.try_mutants(failed)
     return Review(found + gaps.findings, gaps.mutants_tried)
 
 

@@ -22,4 +22,8 @@ def schema_files() -> dict[str, str]:
 def _schema(record: Any) -> dict[str, Any]:
     # Draft 7 is what the editors' YAML language server knows best.
     (root,), definitions = msgspec.json.schema_components([record], ref_template="#/definitions/{name}")
+    for definition in definitions.values():
+        for field in definition["properties"].values():
+            if "prefixItems" in field:  # a later draft's word for a pair's items
+                field["items"] = field.pop("prefixItems")
     return {"$schema": "http://json-schema.org/draft-07/schema#", "allOf": [root], "definitions": definitions}

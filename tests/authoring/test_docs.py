@@ -1,0 +1,58 @@
+"""The examples in docs/authoring.md and docs/fields.md, done as a reader would do them."""
+
+import re
+import shlex
+from typing import get_args
+
+import msgspec
+
+from grader.spec import model
+
+# A block of code, and the file that the line before it names, if it does.
+BLOCK = re.compile(r"(?:`([^`\n]+)`:\n\n)?^```(\w+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+
+
+def page(root, name):
+    return (root / "docs" / name).read_text(encoding="utf-8")
+
+
+def append(path, text):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("a", encoding="utf-8") as file:
+        file.write(text)
+
+
+def test_the_tutorial_does_what_it_says(root, command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    complaints = []
+    for name, language, text in BLOCK.findall(page(root, "authoring.md")):
+        if language != "sh":
+            append(tmp_path / name, text)
+            continue
+        for line in text.splitlines():
+            status, output = command(*shlex.split(line, comments=True)[1:])
+            assert status == line.endswith("exits with 1"), output
+            complaints += [output] * status
+    (complaint,) = complaints
+    assert "`abs(b - a)` becomes `b - a`, keeps full marks" in complaint
+    assert "no hidden case" in complaint
+    assert "def swing(readings):" in (tmp_path / "handout" / "solution.py").read_text(encoding="utf-8")
+
+
+def test_the_examples_of_the_fields_make_a_sound_assignment(root, command, write, tmp_path):
+    folder = tmp_path / "tour"
+    for name, _, text in BLOCK.findall(page(root, "fields.md")):
+        append(folder / name, text)
+    status, output = command("verify", "-a", folder)
+    assert status == 0, output
+
+    work = write(tmp_path / "work", {"solution.py": "def peak(grid):\n    return 2\n"})
+    command("check", work, "-a", folder, "-o", tmp_path / "feedback")
+    assert "Row 2: 1 (yours)" in (tmp_path / "feedback" / "report.html").read_text(encoding="utf-8")
+
+
+def test_every_field_and_input_kind_is_described(root):
+    records = [r for r in vars(model).values() if isinstance(r, type) and issubclass(r, model.Spec)]
+    names = {field.encode_name for record in records for field in msgspec.structs.fields(record)}
+    text = page(root, "fields.md")
+    assert [name for name in (*names, *get_args(model.InputKind)) if f"`{name}`" not in text] == []

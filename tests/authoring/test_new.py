@@ -1,0 +1,84 @@
+from pathlib import Path
+
+import pytest
+from msgspec.structs import replace
+
+from grader.key.build import build_key
+from grader.spec.load import load_assignment
+
+
+def test_each_new_assignment_has_its_own_seed_and_what_editors_and_pytest_need(command, tmp_path):
+    first, second = tmp_path / "Week 1", tmp_path / "deep" / "no"
+    assert [command("new", folder)[0] for folder in (first, second)] == [0, 0]
+    one, two = load_assignment(first).settings, load_assignment(second).settings
+    assert (one.id, two.id) == ("week-1", "no")
+    assert one.seed != two.seed
+    assert (first / "pytest.ini").is_file()
+    for spec in first.glob("*.yaml"):
+        comment, schema = spec.read_text(encoding="utf-8").splitlines()[0].split("=")
+        assert comment == "# yaml-language-server: $schema"
+        assert (first / schema).is_file()
+
+
+@pytest.mark.parametrize("target", ["", "notes.txt", "notes.txt/inside"])
+def test_nothing_is_overwritten(command, write, tmp_path, target):
+    write(tmp_path, {"notes.txt": "mine"})
+    assert command("new", tmp_path / target)[0] == 2
+    assert [(path.name, path.read_bytes()) for path in tmp_path.iterdir()] == [("notes.txt", b"mine")]
+
+
+def test_a_copy_differs_in_its_seed_and_needs_nothing_outside_it(command, root, tmp_path):
+    assert command("new", tmp_path / "copy", "--from", "decision-trees")[0] == 0
+    original, copy = (
+        load_assignment(root / "exercises" / "decision-trees"),
+        load_assignment(tmp_path / "copy"),
+    )
+    assert copy.exercises == original.exercises
+    assert copy.settings.seed != original.settings.seed
+    moved = {
+        "reference": "reference/solution.py",
+        "support": "reference/support.py",
+        "seed": copy.settings.seed,
+    }
+    assert copy.settings == replace(original.settings, **moved)
+    assert (tmp_path / "copy" / "samples" / ".expected.yaml").is_file()
+    assert all(Path(path).is_relative_to(tmp_path.resolve()) for path in build_key(copy).sources)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        "id: a\r\ntitle: A\r\nfiles:\r\n- ../data/t.csv\r\nreference: >-\r\n  ../code/model.py\r\n",
+        "{id: a, title: A, files: [../data/t.csv], reference: ../code/model.py}",
+    ],
+)
+def test_a_copy_gathers_scattered_files_and_leaves_students_work(command, write, tmp_path, settings):
+    exercise = (
+        "{id: f, title: F, kind: function, prompt: P, call: f(), groups: [{name: g, points: 1, cases: [{}]}]}"
+    )
+    files = {"a/assignment.yaml": settings, "a/f.yaml": exercise, "a/class/ada.py": "", "data/t.csv": "1"}
+    code = {
+        "code/model.py": "import tools\ndef f(): return tools.N",
+        "code/tools.py": "N = 5",
+        "code/exam.py": "",
+    }
+    write(tmp_path, files | code)
+    assert command("new", tmp_path / "copy", "--from", tmp_path / "a")[0] == 0
+    key = build_key(load_assignment(tmp_path / "copy"))
+    assert (key.files, key.exercises[0].cases[0].accepted) == ({"t.csv": b"1"}, [5])
+    assert {path.name for path in (tmp_path / "copy").rglob("*.py")} == {"model.py", "tools.py"}
+
+
+def test_an_unknown_source_makes_nothing(command, tmp_path):
+    status, output = command("new", tmp_path / "copy", "--from", "decision-tree")
+    assert (status, list(tmp_path.iterdir())) == (2, [])
+    assert "decision-trees" in output
+
+
+def test_list_shows_each_bundled_assignment(command):
+    status, output = command("list")
+    assert (status, [line.split()[0] for line in output.splitlines()]) == (
+        0,
+        ["decision-trees", "tree-pruning"],
+    )
+    assert "13 exercises, 100 points; needs numpy, scikit-learn" in output
