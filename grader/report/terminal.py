@@ -73,7 +73,7 @@ def _details(key: Key, exercise: ExerciseResult, told: set[str]) -> list[str]:
         if told_by_part(exercise):
             for part in (part for part in exercise.parts if part.message and part.status != "passed"):
                 lines += _wrapped(f"{part.name}: {part.message}" if len(exercise.parts) > 1 else part.message)
-        elif exercise.message not in told or exercise.status != "missing":
+        elif exercise.message not in told or exercise.status not in ("missing", "grader_error"):
             lines += _wrapped(exercise.message)
         told.add(exercise.message)
     if needs_work(exercise):

@@ -65,7 +65,7 @@ def _sources(
     room = LIMITS["code"].total  # for the code of all the notebooks
     for path, content in contents.items():
         kind = kind_of(path)
-        if kind == "notebook":
+        if kind == "notebook" or (kind == "code" and _is_renamed_notebook(content)):
             from grader.submission.notebook import read_notebook
 
             try:
@@ -93,6 +93,11 @@ def _sources(
             else:
                 code.append(Source(path, [Cell(outline.plain_spaces(text))]))
     return code, answers, data
+
+
+def _is_renamed_notebook(content: bytes) -> bool:
+    """Asked for a `.py` file, some students change their notebook's extension."""
+    return content.startswith(b"{") and b'"cell_type"' in content
 
 
 def _is_code_as_text(path: str, content: bytes, function_names: Sequence[str]) -> bool:
@@ -161,8 +166,8 @@ def _ambiguous(expected: str, leaders: list[Candidate]) -> str:
 
 
 def _absent(expected: str, kinds: tuple[Kind, ...], files: Files, unread: Mapping[str, str]) -> str:
-    for path in _missed(unread, kinds):
-        return f"`{path}` was not read: {unread[path]}. Hand in your work as a plain `{expected}`."
+    if missed := _missed(unread, kinds):
+        return f"Found no `{expected}` to grade. `{missed[0]}` was not read: {unread[missed[0]]}."
     present = [*files.contents, *(path for path, why in unread.items() if why == DOCUMENT)]
     if expected == ANSWERS:
         present = [path for path in present if "answer" in split_name(path)[0]]

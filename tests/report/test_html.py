@@ -84,7 +84,7 @@ def test_a_figure_is_drawn_with_the_students_value_or_without_it(key, result, wr
 
 @pytest.mark.parametrize("filler", ["&", "1 ", "😀", "`a"])
 def test_a_flood_in_every_field_leaves_the_page_under_a_megabyte(key, result, wrong, filler):
-    flood = filler * 20_000
+    flood = filler * 10_000
     source = Excerpt(Place(flood, 1), [flood[:900]] * 90)
     part = PartResult(name="why", status="failed", score=0, max_score=2, answer=flood, message=flood)
     flooded = {

@@ -159,3 +159,7 @@ def test_invisible_spaces_from_a_web_page_are_mended_outside_strings(notebook):
     pasted = "def mean(x):\u200b\n\xa0\xa0return\xa0'a\xa0b'\n"
     for files in ({"solution.py": pasted}, {"hw.ipynb": notebook(pasted)}):
         assert code(read(files)) == "def mean(x):\n  return 'a\xa0b'\n"
+
+
+def test_a_notebook_that_was_renamed_to_py_is_still_a_notebook(notebook):
+    assert code(read({"solution.py": notebook(WORKED)})) == WORKED
