@@ -30,7 +30,7 @@ mistakes:
       entropy_bits: [nats, nats_not_empty, nats_with_nan]
     credit: 0.5
     hint: |
-      Your values are 0.693 times the right ones, and $0.693 = \ln 2$: they are in nats, not bits. A fair coin
+      Your values are 0.693 times the right ones, and 0.693 is ln 2: they are in nats, not bits. A fair coin
       should come out as exactly 1 bit. Which base makes that so, and which base does your logarithm have?
       In Python, a plain `log` is the natural one.
   - id: log10
@@ -40,9 +40,9 @@ mistakes:
       entropy_bits: [dits, dits_not_empty, dits_with_nan]
     credit: 0.5
     hint: |
-      Your values are 0.301 times the right ones, and $0.301 = \log_{10} 2$. A calculator's `log` key has
-      base 10, but bits count yes-or-no questions, so they need base 2. You can change base with
-      $\log_b p = \log p / \log b$.
+      Your values are 0.301 times the right ones, and 0.301 is log₁₀ 2. A calculator's `log` key has
+      base 10, but bits count yes-or-no questions, so they need base 2. To change to base b, divide
+      log p by log b.
   - id: missing-minus
     title: A minus sign is missing
     instead:
@@ -51,7 +51,7 @@ mistakes:
     credit: 0.5
     hint: |
       Neither entropy nor gain is ever negative. A share is at most 1, so its logarithm is 0 or less, and so is
-      a sum of terms $p \log_2 p$. Compare your signs with the formula's.
+      a sum of terms p log₂ p. Compare your signs with the formula's.
   - id: zero-probability
     title: You took the logarithm of 0
     instead:
@@ -63,7 +63,7 @@ mistakes:
         - nan_for_absent_of_three
     credit: 0.8
     hint: |
-      A class that does not occur has $p = 0$. By convention it adds nothing, $0 \log_2 0 = 0$, but Python does not
+      A class that does not occur has p = 0. By convention it adds nothing, 0 log₂ 0 = 0, but Python does not
       know that: it gives `nan` or raises an error. Print your shares for `[1, 1]`. Which of them belong in the sum?
   - id: empty-set
     title: Your entropy fails when there are no labels
@@ -103,7 +103,7 @@ mistakes:
         - last_class_in_set
     credit: 0.4
     hint: |
-      Your value is $-p \log_2 p$ for a single class, but entropy adds up one such term for each class. If you
+      Your value is −p log₂ p for a single class, but entropy adds up one such term for each class. If you
       have a loop, does each pass add to the total or replace it? Does the loop finish before you return?
   - id: gini-for-entropy
     title: You used Gini impurity in place of entropy
@@ -111,7 +111,7 @@ mistakes:
       entropy: [gini, gini_one_if_empty, gini_not_empty]
     credit: 0.2
     hint: |
-      $1 - \sum p^2$ is Gini impurity. It also measures how mixed labels are, but it gives other values and
+      1 − Σ p² is Gini impurity. It also measures how mixed labels are, but it gives other values and
       sometimes prefers another split. Entropy is built on logarithms: an even mix of two classes has entropy 1,
       where Gini gives 0.5.
   - id: unweighted-children

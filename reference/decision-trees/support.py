@@ -62,8 +62,9 @@ def right_predictions(X, y, points, depth=2, tie=TIE):
 
 
 def labels_of(rng, classes):
-    """Each class a different number of times, so that none has the share that another has."""
-    counts = rng.choice(np.arange(1, 10), len(classes), replace=False)
+    """Counts that differ and have no common factor, so that the entropy is no listed case's."""
+    while math.gcd(*(counts := rng.choice(np.arange(2, 12), len(classes), replace=False))) > 1:
+        pass
     return rng.permutation(np.repeat(classes, counts))
 
 
@@ -112,7 +113,8 @@ def split_with_pure_side(rng):
 
 
 def measurements(rng, count):
-    return np.sort(rng.choice(np.arange(-30, 100), count, replace=False)) / 10
+    """Rising values, far enough apart to be told apart in a figure."""
+    return (rng.integers(-50, 30) + np.cumsum(rng.integers(8, 25, count))) / 10
 
 
 def jumbled(rng, values, rows):
@@ -198,7 +200,7 @@ def tree_case(rng, draw, wanted):
 
 
 def whole_numbers(rng, count):
-    return np.sort(rng.choice(np.arange(13.0), count, replace=False))
+    return np.cumsum(rng.integers(2, 5, count)) - float(rng.integers(0, 6))
 
 
 def stripes(rng, count, classes):
