@@ -75,17 +75,18 @@ def worksheet_columns(worksheet: Matches) -> tuple[int, float]:
     """The column to fill in Moodle's worksheet, and the grade that it is out of."""
     sheet = worksheet.roster.sheet
     most = max_grade_column(sheet)
-    amounts = {number(person.row[most]) for person in worksheet.roster.people}
-    if (
-        worksheet.roster.participants is None
-        or most is None
-        or len(amounts) != 1
-        or not (out_of := amounts.pop())
-    ):
+    if worksheet.roster.participants is None or most is None:
         raise UsageError(
             f"{sheet.path} is not Moodle's grading worksheet for an assignment graded in points: "
-            "that has the columns Identifier, Grade and Maximum Grade, with one number in the last."
+            "that has the columns Identifier, Grade and Maximum Grade."
         )
+    out_of = number(sheet.rows[0][most]) or 0
+    for row in sheet.rows:
+        if out_of <= 0 or number(row[most]) != out_of:
+            raise UsageError(
+                f"{sheet.path}, row {row.number}: {sheet.header[most]} is `{row[most][:40]}`, "
+                "but must be the same number in every row. Download the worksheet again."
+            )
     column = sheet.column("grade")
     return most - 1 if column is None else column, out_of
 

@@ -29,6 +29,7 @@ COLUMNS = [
     "rubric",
 ]
 REVISION = r"(?i)(.+)[ _]revision[ _](\d{1,9})"
+HASH = "h[0-9a-f]{26}"
 PROBLEMS_SHOWN = 20
 
 
@@ -62,13 +63,9 @@ def limits_of(key: Key) -> dict[tuple[str, str], float]:
 def parse_marks(path: Path, data: bytes) -> Sheet:
     wanted = {squash(column) for column in COLUMNS}
     sheet = parse_sheet(path, data, lambda cells: len(wanted.intersection(map(squash, cells))))
-    # Without its hash, a mark could land on an answer that the marker never saw.
-    needed = [
-        "student",
-        "exercise",
-        "points",
-        *(["part", "hash"] if sheet.column("answer") is not None else []),
-    ]
+    # A sheet of one's own needs three columns. In a copy of ours, a lost one would change what its rows mean.
+    is_copy = sheet.column("answer", "hash") is not None
+    needed = ["student", "exercise", "points", *(["part", "comment", "hash"] if is_copy else [])]
     if sheet.header and (lost := [column for column in needed if sheet.column(column) is None]):
         raise UsageError(
             f"{path} has no column {', '.join(lost)}. A sheet of marks has: {', '.join(COLUMNS[:8])}."
@@ -115,6 +112,8 @@ class MarkReader:
             student, exercise, part, amount, tag = (row[column] for column in columns)
             comment = row[comments]
             try:
+                if not tag and any(re.fullmatch(HASH, cell) for cell in row.cells):
+                    raise _BadRow('its cells have shifted. In a text editor, write 2,5 as 2.5 or "2,5".')
                 slot = self._slot(student, exercise, part, tag.lower())
                 mark = Mark(slot, self._points(amount, slot), comment)
                 if comment == "#NAME?":
@@ -146,9 +145,9 @@ class MarkReader:
         return 0
 
     def _slot(self, student: str, exercise: str, part: str, tag: str) -> Slot:
-        if tag and not re.fullmatch("h[0-9a-f]{26}", tag):
+        if tag and not re.fullmatch(HASH, tag):
             raise _BadRow(
-                "its hash has been changed. Put it back, or empty it to mark the work as it is now."
+                "its hash has changed or its cells have shifted. Restore it, or empty it to mark today's work."
             )
         if tag and (slot := self._tagged_slot(student, exercise, part, tag)):
             return slot

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.classroom.sheets import Row, Sheet, number, parse_sheet, squash
 from grader.errors import UsageError
@@ -43,6 +44,7 @@ class Roster(Struct, frozen=True):
 
 def parse_roster(path: Path, data: bytes) -> Roster:
     sheet = parse_sheet(path, data, _header_fit)
+    sheet = replace(sheet, rows=[row for row in sheet.rows if not _is_footer(row)])
     first, last = sheet.column(*FIRST_HEADINGS), sheet.column(*LAST_HEADINGS)
     name = sheet.column(*NAME_HEADINGS)
     ids = [column for heading in ID_HEADINGS if (column := sheet.column(heading)) is not None]
@@ -73,6 +75,10 @@ def parse_roster(path: Path, data: bytes) -> Roster:
     if not people:
         raise UsageError(f"{path} lists no students.")
     return Roster(sheet, list(people.values()), participants)
+
+
+def _is_footer(row: Row) -> bool:
+    return next(filter(None, map(squash, row.cells)), "total") in ("total", "average")
 
 
 def _header_fit(cells: list[str]) -> int:

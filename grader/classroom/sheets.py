@@ -52,7 +52,7 @@ def loose_id(text: str) -> str:
 def number(text: str) -> float | None:
     """A number of points with a decimal point or comma. `1,000` might be either, so it is none."""
     text = text.replace("−", "-").replace("–", "-").replace(" ", "")
-    if re.fullmatch(r"[+-]?(\d+[.,]?\d*|[.,]\d+)", text) and not re.fullmatch(
+    if re.fullmatch(r"[+-]?(\d{1,9}([.,]\d*)?|[.,]\d+)([eE][+-]?\d\d?)?", text) and not re.fullmatch(
         r"[+-]?[1-9]\d{0,2},\d{3}", text
     ):
         return float(text.replace(",", "."))

@@ -98,6 +98,17 @@ def test_a_column_sorted_on_its_own_is_refused(graded):
         graded.again()
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [(b"says ada,4,,", b"says ada,4,2,5,", "row 3 .*shifted"), (b",hash,", b",x,", "no column hash")],
+)
+def test_a_sheet_whose_columns_have_moved_or_gone_is_refused(graded, old, new, cause):
+    path = graded.out / "marks.csv"
+    path.write_bytes(path.read_bytes().replace(old, new))
+    with pytest.raises(UsageError, match=cause):
+        graded.again()
+
+
 def test_a_row_copied_for_another_student_is_a_new_mark(graded):
     graded.save(graded.marked(add=[("ada", "", "-2", "Late.")]))
     graded.again()

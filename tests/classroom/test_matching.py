@@ -36,6 +36,7 @@ def on(platform, account, name):
         ROSTER.replace(",", ";").encode("cp1252"),
         ROSTER.replace(",", "\t").encode("utf-16"),
         ROSTER.replace("\r\n", "\r"),
+        ROSTER + "Total,2,\n",
         "sep=;\n" + ROSTER.replace(",", ";"),
         "Class list, autumn\n\n" + ROSTER.replace("\r\n", ",,\n,,,,\n"),
         ROSTER.replace("username,first_name,last_name", '"Username", First Name ,LAST NAME'),
