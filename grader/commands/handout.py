@@ -6,7 +6,7 @@ from pathlib import Path
 
 from grader.errors import Exit, UsageError
 from grader.key.model import Key
-from grader.key.store import load_key
+from grader.key.store import load_key, pack, unpack
 from grader.platforms import handouts
 from grader.platforms.engine import Wheel, build_wheel
 from grader.platforms.output import write_handout
@@ -37,7 +37,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    key = load_key(args.assignment)
+    key = unpack(pack(load_key(args.assignment)))  # the same bytes, whether just built or from the cache
     folder: Path = args.output
     if folder.exists() and not folder.is_dir():
         raise UsageError(f"{folder} is a file. Give -o a folder.")

@@ -4,12 +4,13 @@ import re
 import textwrap
 from collections.abc import Iterator
 
-from grader.judge.result import Excerpt, ExerciseResult, Result
+from grader.judge.result import Excerpt, ExerciseResult, PartResult, Result
 from grader.key.model import Key
 from grader.report.terminal import printable
 from grader.report.wording import WORDS, hint_ids, needs_work
 
 FIELD_LIMIT = 1_000  # characters of any one thing that a student's code wrote
+FIELD_LINES = 20
 TEXT_LIMIT = 6_000
 MARKDOWN_LIMIT = 100_000  # bytes: under a release's 125,000 characters and a job summary's 1 MiB
 
@@ -84,11 +85,11 @@ def _row(key: Key, exercise: ExerciseResult) -> str:
 
 
 def _findings(exercise: ExerciseResult) -> str:
-    lines = [_field(exercise.message)]
-    for part in exercise.parts:
-        if part.status != "passed" or part.mistake:
-            answer = f" (you wrote: {_field(part.answer)})" if part.answer else ""
-            lines.append(f"{part.name}{answer}: {_field(part.message) or WORDS[part.status]}")
+    parts = [part for part in exercise.parts if part.message and part.status != "passed"]
+    if parts and exercise.status != "missing":
+        lines = [_part(part) for part in parts]
+    else:
+        lines = [_field(exercise.message)]
     lines += map(_frame, exercise.trace)
     if example := exercise.example:
         lines.append(f"\n{_field(example.code)}")
@@ -99,12 +100,18 @@ def _findings(exercise: ExerciseResult) -> str:
     return "\n".join(filter(None, lines)).strip()
 
 
+def _part(part: PartResult) -> str:
+    answer = f" (you wrote: {_field(part.answer)})" if part.answer else ""
+    return f"{part.name}{answer}: {_field(part.message)}"
+
+
 def _frame(excerpt: Excerpt) -> str:
     return _field(f"{excerpt.start}: {' '.join(line.strip() for line in excerpt.lines)}")
 
 
 def _field(text: str) -> str:
-    return printable(clip(text, FIELD_LIMIT)).rstrip()
+    lines = clip(text, FIELD_LIMIT).rstrip().split("\n")
+    return printable("\n".join(lines if len(lines) <= FIELD_LINES else [*lines[:FIELD_LINES], "…"]))
 
 
 def _fenced(text: str) -> str:

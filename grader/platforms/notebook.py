@@ -4,6 +4,7 @@ import base64
 import html
 import json
 import re
+from collections.abc import Iterator
 
 from grader.key.model import FunctionKey, Key, Text, WrittenKey
 from grader.platforms.templating import fill
@@ -20,7 +21,7 @@ Then save it (in Colab: File, Download, .ipynb) and hand in this one file."""
 
 _DEFINITION = re.compile(r"(?:async +def|def|class) +(\w+)")
 _IMAGE = re.compile(r"""!\[([^\]]*)\]\((?!\w+:|//)[^\s)]+(?:\s+(["'])(?:\\.|[^\\])*?\2)?\s*\)""")
-_FIGURE = re.compile(r'<span class="figure"[^>]*>.*?(<svg\b.*?</svg>)\s*</span>', re.DOTALL)
+_FIGURE = re.compile(r'<span class="figure"[^>]*>(.*?)</span>', re.DOTALL)
 _PALETTE = re.compile(r":root \{.*?\}", re.DOTALL)
 
 
@@ -98,13 +99,28 @@ def _is_helper(name: str) -> bool:
 def _markdown(text: Text, palette: str) -> str:
     """The text, each figure as an image inside it: a notebook has no folder to take pictures from."""
     figures = iter(_FIGURE.findall(text.html))
-    return _IMAGE.sub(lambda image: _picture(image[1], next(figures, None), palette), text.markdown)
+
+    def pictures(image: re.Match[str]) -> str:
+        drawings = _drawings(next(figures, ""))
+        return " ".join(_picture(image[1], svg, palette) for svg in drawings) or image[1]
+
+    return _IMAGE.sub(pictures, text.markdown)
 
 
-def _picture(description: str, svg: str | None, palette: str) -> str:
+def _drawings(figure: str) -> Iterator[str]:
+    """A figure may be several SVG elements side by side; an image can hold only one."""
+    opened = []
+    for tag in re.finditer(r"<svg\b|</svg>", figure):
+        if tag[0] == "<svg":
+            opened.append(tag.start())
+        elif opened:
+            start = opened.pop()
+            if not opened:
+                yield figure[start : tag.end()]
+
+
+def _picture(description: str, svg: str, palette: str) -> str:
     """An image takes nothing from the page around it, so it gets its own namespace, colours and font."""
-    if svg is None:
-        return description
     tag, _, body = svg.partition(">")
     namespace = "" if "xmlns=" in tag else ' xmlns="http://www.w3.org/2000/svg"'
     style = f"{palette} :root {{ color: var(--text); background: var(--card); font-family: sans-serif }}"

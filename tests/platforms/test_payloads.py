@@ -70,10 +70,7 @@ def test_pending_points_are_said_to_be_pending_and_fail_nothing(key, result_of):
 
 
 def test_a_grader_error_gives_a_platform_no_score(key, tmp_path, monkeypatch):
-    def fail(*_):
-        raise RuntimeError("the disk is on fire")
-
-    monkeypatch.setattr(grading, "grade_path", fail)
+    monkeypatch.setattr(grading, "grade_path", divmod)  # a job that raises
     with pytest.raises(GraderError, match="no score"):
         grading.grade_folder(key, tmp_path, Options(), tmp_path / "feedback")
 
