@@ -41,6 +41,10 @@ groups:
         max_depth: 1
         expect: {feature: 1, threshold: 3, left: {label: Blue}, right: {label: Red}}
       - {X: [[1, 2], [3, 4], [5, 1]], y: [Red, Blue, Blue], max_depth: 0, expect: {label: Blue}}
+      - X: [[1, 4], [4, 4]]
+        y: [Red, Blue]
+        max_depth: 1
+        expect: {feature: 0, threshold: 2.5, left: {label: Red}, right: {label: Blue}}
     generate: {with: depth_one, count: 2}
   - name: the limit stops the tree
     points: 6

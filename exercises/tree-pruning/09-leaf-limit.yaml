@@ -47,14 +47,14 @@ groups:
   - name: the largest leaf may not be the best
     points: 3
     cases:
-      - X: [[9, 4], [2, 8], [9, 6], [4, 2], [1, 1], [4, 7], [4, 6], [8, 2], [4, 5]]
-        y: [Red, Blue, Blue, Blue, Blue, Blue, Red, Red, Blue]
+      - X: [[1, 4], [7, 1], [1, 7], [2, 6], [5, 4], [4, 5], [4, 1], [6, 2], [6, 8], [1, 9], [2, 8]]
+        y: [Blue, Red, Blue, Red, Red, Blue, Blue, Red, Blue, Red, Blue]
         max_leaves: 3
         expect:
           feature: 0
-          threshold: 6
+          threshold: 4.5
           left: {label: Blue}
-          right: {feature: 1, threshold: 5, left: {label: Red}, right: {label: Blue}}
+          right: {feature: 1, threshold: 6, left: {label: Red}, right: {label: Blue}}
       - X: [[13.8, 2], [15.4, 11.5], [13.4, 4.9], [15.6, 10.8], [7.9, 10.6], [14.4, 16.4], [5.2, 12.2],
             [5.4, 2.2], [9.4, 12.8], [7.6, 10.2], [6.5, 18.4], [6.6, 18.7], [3.2, 11], [7.5, 3.1], [15.3, 4],
             [1.9, 13], [12, 6.7], [16.8, 14.5], [19.3, 7.8]]
@@ -69,6 +69,9 @@ groups:
             left: {feature: 1, threshold: 8.45, left: {label: Blue}, right: {label: Red}}
             right: {label: Red}
           right: {label: Blue}
+      - X: [[18, 14], [18, 1], [1, 12], [9, 2], [9, 2], [18, 3], [2, 17], [11, 19], [2, 3], [7, 3], [4, 18]]
+        y: [Blue, Red, Red, Blue, Blue, Red, Red, Blue, Blue, Blue, Red]
+        max_leaves: 3  # the larger leaf wins although more entropy is left in it
     generate: {with: tempting_size, count: 1}
   - name: few leaves, or leaves to spare
     points: 3

@@ -19,9 +19,9 @@ groups:
       - {y: [0, 0, 0, 1], expect: 0.375}
       - {y: [1, 0, 0, 1], expect: 0.5}
       - {y: [1, 1, 1], expect: 0}
-    generate: {with: two_classes, count: 3}
+    generate: {with: two_classes, count: 4}
   - name: more classes
     points: 2
     cases:
       - {y: [0, 1, 2], expect: 0.6667}
-    generate: {with: many_classes, count: 3}
+    generate: {with: many_classes, count: 4}

@@ -127,7 +127,7 @@ mistakes:
       Which sizes does your test catch?
   - id: wrong-side-size
     title: You drew the line at the wrong number of points
-    instead: {prune_singletons: [no_points, up_to_two_points]}
+    instead: {prune_singletons: [no_points, up_to_two_points, up_to_two_points_other_tie]}
     credit: 0.5
     hint: |
       A side with two points is large enough, and a side with one is not. Try your comparison by hand on sides of
@@ -186,21 +186,27 @@ mistakes:
       Information gain is the fall in *entropy*.
   - id: unweighted-children
     title: You did not weight the two sides by size
-    instead: {best_split: [first_by_mean, last_by_mean, first_by_sum, gainful_by_sum]}
+    instead:  # a wrong search meets ties that the right one does not, so these come with the usual tie-breaks
+      best_split: [first_by_mean, first_by_mean, first_by_mean, last_by_mean, last_by_mean, gainful_by_sum]
+      majority: [tie_to_first_seen, tie_to_blue, tie_to_red, tie_to_blue, tie_to_red, tie_to_blue]
     credit: 0.4
     hint: |
       Your splits like to cut off a few points, because a tiny pure side counts for as much as a large mixed one.
       The entropy left after a split is what a random point meets. How likely is it to land on each side?
   - id: lowest-gain
     title: You chose the split with the lowest gain
-    instead: {best_split: [first_lowest, last_lowest]}
+    instead:
+      best_split: [lowest, lowest, lowest, lowest_or_stop, lowest_or_stop]
+      majority: [tie_to_first_seen, tie_to_blue, tie_to_red, tie_to_first_seen, tie_to_blue]
     credit: 0.3
     hint: |
       Low entropy is good, but gain is the entropy that a split *removes*. Print the gain of a split that separates
       the labels perfectly. Is it positive? Would your comparison keep it?
   - id: first-feature-only
     title: You searched only the first feature
-    instead: {best_split: [first_on_feature_0, last_on_feature_0, gainful_on_feature_0]}
+    instead:
+      best_split: [first_on_feature_0, first_on_feature_0, first_on_feature_0, last_on_feature_0, last_on_feature_0]
+      majority: [tie_to_first_seen, tie_to_blue, tie_to_red, tie_to_blue, tie_to_red]
     credit: 0.4
     hint: |
       All your boundaries are upright lines, and sometimes a level one is better. Does your search visit every

@@ -6,7 +6,17 @@ Points have whole coordinates and thresholds lie half-way between, so that no po
 import math
 from functools import partial
 
-from ties import TIE, best_splits, gain, gini_gain, grown, grown_best_first, majorities, pruned
+from ties import (
+    TIE,
+    best_splits,
+    gain,
+    gini_gain,
+    grown,
+    grown_best_first,
+    majorities,
+    pruned,
+    unweighted_gain,
+)
 from trees import depth_of, inputs_of, is_idle, leaves_in, share_right, sides_of, walk
 
 LABELS = ("Blue", "Red")
@@ -27,7 +37,7 @@ def distribution(rng, sizes, zeros=0):
 
 
 def class_numbers(rng, classes):
-    counts = rng.integers(1, 8, rng.choice(classes))
+    counts = rng.choice(range(1, 10), rng.choice(classes), replace=False)
     return {
         "y": rng.permutation([label for label, count in enumerate(counts) for _ in range(count)]).tolist()
     }
@@ -126,26 +136,26 @@ def empty_side(rng):
     return overgrown_tree(rng, lone_points=0, higher_up=rng.random() < 0.5)
 
 
-def is_clear(points, score):
-    """Whether the full tree has no tie between splits or labels, and no split without gain."""
-    options = best_splits(points, score)
+def is_clear(points, score, depth=math.inf):
+    """Whether the tree of this depth has no tie between splits or labels, and no split without gain."""
+    options = best_splits(points, score) if depth else []
     if len(majorities(points)) > 1 or len(options) > 1 or any(value <= TIE for value, _ in options):
         return False
-    return all(is_clear(part, score) for _, split in options for part in sides_of(split, points))
+    return all(is_clear(part, score, depth - 1) for _, split in options for part in sides_of(split, points))
 
 
-def clear_points(rng, sizes):
-    """Points whose full tree is beyond dispute, by entropy and by Gini impurity, and that tree."""
+def clear_points(rng, sizes, depth=math.inf):
+    """Points whose full tree is beyond dispute, and that tree. To `depth`, so are those of wrong gains."""
     while True:
         _, boxes = random_tree(rng, rng.choice(sizes))
         points = scatter(rng, boxes, [2 + below(rng, 3) for _ in boxes])
-        if is_clear(points, gain) and is_clear(points, gini_gain):
+        if is_clear(points, gain) and all(is_clear(points, s, depth) for s in (unweighted_gain, gini_gain)):
             return points, grown(points, len(points))[0]
 
 
 def depth_that_stops_the_tree(rng, max_depth):
     while True:
-        points, full = clear_points(rng, [max_depth + 2, max_depth + 3])
+        points, full = clear_points(rng, [max_depth + 2, max_depth + 3], max_depth)
         if depth_of(full) > max_depth == depth_of(grown(points, max_depth)[0]):
             return {**inputs_of(points), "max_depth": max_depth}
 
@@ -156,7 +166,7 @@ depth_two = partial(depth_that_stops_the_tree, max_depth=2)
 
 def depth_to_spare(rng):
     while True:
-        points, full = clear_points(rng, [4])
+        points, full = clear_points(rng, [3, 4])
         if depth_of(full) > 1:
             return {**inputs_of(points), "max_depth": depth_of(full) + below(rng, 3)}
 
@@ -183,7 +193,7 @@ tempting_size = partial(rival_leaves, misleads=lambda value, size: size)
 
 def leaves_to_spare(rng):
     while True:
-        points, full = clear_points(rng, [4])
+        points, full = clear_points(rng, [3, 4])
         if leaves_in(full) > 2:
             return {**inputs_of(points), "max_leaves": leaves_in(full) + 2 + below(rng, 2)}
 

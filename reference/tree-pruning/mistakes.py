@@ -15,6 +15,7 @@ from ties import (
     impurity,
     majorities,
     scored_splits,
+    unweighted_gain,
 )
 from trees import SIDES, depth_of, leaves_in, points_of, sides_of
 
@@ -173,6 +174,7 @@ left_side_only = partial(prune, when=lambda a, b: a <= 1)
 right_side_only = partial(prune, when=lambda a, b: b <= 1)
 both_sides_small = partial(prune, when=lambda a, b: max(a, b) <= 1)
 both_sides_small_other_tie = partial(both_sides_small, tie=-1)
+up_to_two_points_other_tie = partial(up_to_two_points, tie=-1)
 left_side_only_other_tie = partial(left_side_only, tie=-1)
 all_points_go_down = partial(prune, slip="all points go down")
 all_points_vote = partial(prune, slip="all points vote")
@@ -180,6 +182,18 @@ children_dropped = partial(prune, slip="children are dropped")
 between_leaves = partial(prune, slip="between leaves")
 between_leaves_other_tie = partial(between_leaves, tie=-1)
 between_new_leaves = partial(prune, slip="between new leaves")
+
+
+def tie_to_blue(y):
+    return max(sorted(set(y.tolist())), key=y.tolist().count)
+
+
+def tie_to_red(y):
+    return max(sorted(set(y.tolist()), reverse=True), key=y.tolist().count)
+
+
+def tie_to_first_seen(y):
+    return max(y.tolist(), key=y.tolist().count)
 
 
 def first_label(y):
@@ -205,15 +219,20 @@ def search(X, y, score=gain, last=False, keep=lambda value, split: True):
 
 first_by_gini = partial(search, score=gini_gain)
 last_by_gini = partial(first_by_gini, last=True)
-first_by_mean = partial(search, score=partial(gain, weights=(0.5, 0.5)))
+first_by_mean = partial(search, score=unweighted_gain)
 last_by_mean = partial(first_by_mean, last=True)
-first_by_sum = partial(search, score=partial(gain, weights=(1, 1)))
-gainful_by_sum = partial(first_by_sum, keep=lambda value, split: value > 1e-9)
-first_lowest = partial(search, score=lambda left, right: -gain(left, right))
-last_lowest = partial(first_lowest, last=True)
+gainful_by_sum = partial(search, score=partial(gain, weights=(1, 1)), keep=lambda value, split: value > 1e-9)
 first_on_feature_0 = partial(search, keep=lambda value, split: split["feature"] == 0)
 last_on_feature_0 = partial(first_on_feature_0, last=True)
-gainful_on_feature_0 = partial(search, keep=lambda value, split: split["feature"] == 0 and value > 1e-9)
+
+
+def lowest(X, y):
+    return min(scored_splits(points_of(X, y), gain), key=lambda option: round(option[0], 9), default=None)
+
+
+def lowest_or_stop(X, y):
+    best = lowest(X, y)
+    return best if best and best[0] > 1e-9 else None
 
 
 def at_a_data_value(X, y):

@@ -1,5 +1,6 @@
 """A model submission for the tree-pruning assignment."""
 
+import math
 from collections import Counter
 from itertools import pairwise
 
@@ -51,19 +52,23 @@ def shares(labels):
     return [labels.count(label) / len(labels) for label in sorted(set(labels))]
 
 
+def label_entropy(labels):
+    # Not through `entropy_of`: its mistakes would grow arbitrary trees, which another fault might match.
+    return -sum(share * math.log2(share) for share in shares(labels))
+
+
 def best_split(X, y):
     """`(gain, split)`, or None if these points have one label or cannot be told apart."""
-    parent = shares(y.tolist())
-    if len(parent) == 1:
+    before, options = label_entropy(y.tolist()), []
+    if before == 0:
         return None
-    before, options = entropy_of(parent), []
     for feature, column in enumerate(X.T):
         order = column.argsort()
         labels = y[order].tolist()
         for size, (low, high) in enumerate(pairwise(column[order].tolist()), 1):
             if low < high:
                 left, right = labels[:size], labels[size:]
-                after = len(left) * entropy_of(shares(left)) + len(right) * entropy_of(shares(right))
+                after = len(left) * label_entropy(left) + len(right) * label_entropy(right)
                 options.append((before - after / len(y), {"feature": feature, "threshold": (low + high) / 2}))
     return max(options, key=lambda option: option[0], default=None)
 

@@ -28,6 +28,7 @@ def gain(left, right, measure=bits, weights=None):
 
 
 gini_gain = partial(gain, measure=impurity)
+unweighted_gain = partial(gain, weights=(0.5, 0.5))
 
 
 @lru_cache(maxsize=1024)
