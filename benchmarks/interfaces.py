@@ -48,7 +48,14 @@ def report(fresh: Callable[[], Path], seed: int) -> None:
     rows: dict[str, Callable[[int], Callable[[], None]]] = {
         "check, 40 cases": lambda scale: check(one, assignments[scale]),
         "pytest, 40 cases": lambda scale: partial(
-            run, sys.executable, "-m", "pytest", "-p", "grader.harness.plugin", assignments[scale], f"--submission={one}"
+            run,
+            sys.executable,
+            "-m",
+            "pytest",
+            "-p",
+            "grader.harness.plugin",
+            assignments[scale],
+            f"--submission={one}",
         ),
         "verify, 40 cases": lambda scale: partial(run, GRADER, "verify", "-a", assignments[scale]),
         "handout for students, 40 cases": partial(handout, "student"),

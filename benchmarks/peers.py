@@ -58,9 +58,15 @@ def write_tests(folder: Path, key: Key) -> Path:
     cased += "class Cases(unittest.TestCase):\n"
     for number, (name, lines) in enumerate(groups(key).items()):
         plain += f"def test_{number}():\n" + "".join(f"    {line}\n" for line in lines)
-        cased += f"  @weight(1)\n  def test_{number}(self):\n    {name!r}\n" + "".join(f"    {s}\n" for s in lines)
+        cased += f"  @weight(1)\n  def test_{number}(self):\n    {name!r}\n" + "".join(
+            f"    {s}\n" for s in lines
+        )
     folder.mkdir()
-    for name, text in {"test_cases.py": plain, "gradescope_cases.py": cased, "run_tests.py": GRADESCOPE}.items():
+    for name, text in {
+        "test_cases.py": plain,
+        "gradescope_cases.py": cased,
+        "run_tests.py": GRADESCOPE,
+    }.items():
         (folder / name).write_text(text, encoding="utf-8")
     compileall.compile_dir(folder, quiet=1)
     return folder
@@ -82,7 +88,9 @@ def gradescope_verdicts(student: Path) -> dict[str, bool]:
 
 def plain_pytest(tests: Path, student: Path) -> bool:
     command = [sys.executable, "-m", "pytest", "-q", tests / "test_cases.py"]
-    status = subprocess.run(command, cwd=student, env=ENVIRONMENT, capture_output=True, check=False).returncode
+    status = subprocess.run(
+        command, cwd=student, env=ENVIRONMENT, capture_output=True, check=False
+    ).returncode
     assert status in (0, 1)
     return status == 0
 

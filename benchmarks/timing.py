@@ -17,7 +17,11 @@ GRADER = shutil.which("grader", path=Path(sys.executable).parent) or "grader"
 
 def run(*command: object, cwd: Path | None = None, **environment: str) -> None:
     done = subprocess.run(
-        [str(word) for word in command], cwd=cwd, env=ENVIRONMENT | environment, capture_output=True, check=False
+        [str(word) for word in command],
+        cwd=cwd,
+        env=ENVIRONMENT | environment,
+        capture_output=True,
+        check=False,
     )
     if done.returncode > 1:
         raise SystemExit(f"{command} failed:\n{done.stderr.decode()}")

@@ -20,6 +20,10 @@ tolerance: 1.0e-4
 # (None, None) also says "no split", and a third item, such as the gain, is ignored.
 read: None if result is None or (result[0] is None and result[1] is None) else result[:2]
 accept: right_splits
+lend_as:  # a student's tree expects the split in the shape that their own best_split gives it
+  - result or (None, None)
+  - result and (*result, 1.0)
+  - (*result, 1.0) if result else (None, None, 0.0)
 uses: [entropy, information_gain]
 figure: figures/split.svg
 figure_data: split_figure

@@ -42,19 +42,12 @@ def run(args: argparse.Namespace) -> int:
     student_at(args.submission)
     checked = None
     while True:
-        if (work := _work(args.submission, args.output)) not in (checked, None):
+        # Some editors save by deleting and renaming, so the path may be gone for a moment.
+        if args.submission.exists() and (work := collect(args.submission).contents) != checked:
             checked = work
             _check(args)
             print("\nWaiting for the next save. Ctrl-C stops.\n", flush=True)
         time.sleep(WATCH_SECONDS)
-
-
-def _work(path: Path, output: Path) -> dict[str, bytes] | None:
-    if not path.exists():
-        return None  # some editors save by deleting and renaming
-    ours = os.path.relpath(output / "result.json", path).replace(os.sep, "/").removesuffix("result.json")
-    reports = (f"{ours}result.json", f"{ours}report.html")
-    return {name: content for name, content in collect(path).contents.items() if name not in reports}
 
 
 def _check(args: argparse.Namespace) -> int:

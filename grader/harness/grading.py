@@ -76,11 +76,14 @@ class Grader:
             raise UsageError(UNCONFINED)
         seen = observer.observe(self._tasks) if submission.main and self._tasks else Observation()
 
-        def lend(task: FunctionKey, names: list[str]) -> Observation:
-            return observer.observe([task], {name: self.key.lendable[name] for name in names})
-
         return judge(
-            self.key, submission, seen, lend, runner.confinement, self._options.only, self._options.reveal
+            self.key,
+            submission,
+            seen,
+            observer.observe,
+            runner.confinement,
+            self._options.only,
+            self._options.reveal,
         )
 
     def _observer(self, submission: Submission) -> tuple[Observer, Runner]:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import accumulate
 
 from msgspec.structs import replace
 
@@ -9,16 +10,30 @@ from grader.judge.observation import NOT_RUN, Observation
 from grader.key.model import FunctionKey
 from grader.sandbox.runner import START_SECONDS, Runner, SandboxBroke
 from grader.sandbox.watch import Child, Stopped
-from grader.sandbox.wire import Calls, Load, Loaded, Outcome, Place, Ready, Running, Skipped
+from grader.sandbox.wire import (
+    FILE_SIZE,
+    Calls,
+    Failure,
+    Lent,
+    Load,
+    Loaded,
+    Outcome,
+    Place,
+    Ready,
+    Running,
+    Skipped,
+)
 
 LOAD_SHARES = 5  # a whole file may take this many statements' time
 EXERCISE_SHARES = 10  # and an exercise this many calls'
 FULL_OVERRUNS = 6  # after these, or after one in the same exercise, a limit shrinks
 SHRUNK = 1 / 10
 MAX_SLOW_STOPS = 20  # after these, a stop ends its exercise and not just its group
-STOPS_BEFORE_DEFINITIONS_ONLY = 3
+FULL_STATEMENT_OVERRUNS = 2  # after one more, the student's own trial runs are skipped
 MAX_LOAD_STOPS = 40
 LOADED_BYTES = 2**20
+OUTCOME_BYTES = 20_000  # beside its value
+BYTES_PER_ITEM = 16
 _SLOW = ("timeout", "waiting", "memory", "disk")
 
 _Step = tuple[FunctionKey, int]
@@ -38,8 +53,8 @@ class Observer:
         self._slow_stops = 0
         self._time: defaultdict[str, float] = defaultdict(float)
 
-    def observe(self, tasks: Sequence[FunctionKey], lent: Mapping[str, str] | None = None) -> Observation:
-        self._load = replace(self._load, lent=dict(lent or {}))
+    def observe(self, tasks: Sequence[FunctionKey], lent: Sequence[Lent] = ()) -> Observation:
+        self._load = replace(self._load, lent=list(lent))
         self._time.clear()
         outcomes = {task.id: [NOT_RUN] * len(task.cases) for task in tasks}
         try:
@@ -56,7 +71,7 @@ class Observer:
                     (t, index) for t in tasks for index, case in enumerate(t.cases) if case.hidden == hidden
                 ]
                 while steps := [(t, index) for t, index in steps if (t.id, t.cases[index].group) not in lost]:
-                    steps = self._run(steps, outcomes, lost)
+                    steps = steps[self._run(_one_request(steps), outcomes, lost) :]
             return Observation(loaded, outcomes)
         finally:
             self._end()
@@ -65,9 +80,6 @@ class Observer:
         child, self._child = self._child, None
         if child:
             child.close()
-
-    def _limit(self, seconds: float, where: str) -> float:
-        return seconds * SHRUNK if where in self._overran or len(self._overran) >= FULL_OVERRUNS else seconds
 
     def _start(self) -> Loaded:
         """A child with the file loaded, less each statement that has stopped one."""
@@ -83,16 +95,17 @@ class Observer:
             self._end()
             self._stops.append(outcome)
             if outcome.failure.cause in _SLOW:
-                self._overran.add(f"statement {min(len(self._stops), 2)}")
+                self._overran.add(f"statement {min(len(self._stops), FULL_STATEMENT_OVERRUNS)}")
             if len(self._stops) > MAX_LOAD_STOPS:
                 raise Stopped(outcome.failure.cause)
 
     def _try_loading(self, child: Child) -> Loaded | Skipped:
         slow = sum(stop.failure.cause in _SLOW for stop in self._stops)
         skip = [stop.place for stop in self._stops]
-        request = replace(self._load, skip=skip, definitions_only=slow >= STOPS_BEFORE_DEFINITIONS_ONLY)
+        request = replace(self._load, skip=skip, definitions_only=slow >= FULL_STATEMENT_OVERRUNS + 1)
         running: Running | None = None
-        ready, began, limit = None, 0.0, self._seconds
+        ready: float | None = None
+        limit = self._seconds * LOAD_SHARES  # until the first statement, for parsing
         try:
             for reply in child.ask(request, LOADED_BYTES):
                 if isinstance(reply, Loaded):
@@ -100,22 +113,16 @@ class Observer:
                 if isinstance(reply, Ready) and ready is None:
                     ready = child.spent
                 elif isinstance(reply, Running):
-                    if running:
-                        self._finished.add(running.place)
-                    running, began = reply, child.spent
-                    limit = (
-                        self._seconds
-                        if slow < 2 or running.place in self._finished
-                        else self._seconds * SHRUNK
-                    )
+                    self._finished.update([running.place] if running else [])
+                    running = reply
+                    full = slow < FULL_STATEMENT_OVERRUNS or running.place in self._finished
+                    limit = self._seconds if full else self._seconds * SHRUNK
                 elif reply is not None:
                     raise Stopped("garbled")
                 elif ready is None:
                     if child.spent > START_SECONDS:
                         raise Stopped("timeout")
-                elif child.spent - ready > self._seconds * LOAD_SHARES or (
-                    running and child.spent - began > limit
-                ):
+                elif child.on_step > limit or child.spent - ready > self._seconds * LOAD_SHARES:
                     raise child.overrun()
         except Stopped as stop:
             if ready is None:
@@ -123,55 +130,66 @@ class Observer:
             if running is None or running.place in skip:
                 raise
             return Skipped(running.place, stop.failure, running.names)
-        raise AssertionError
+        raise AssertionError("`ask` never ends by itself")
 
-    def _run(
-        self, steps: list[_Step], outcomes: dict[str, list[Outcome]], lost: set[tuple[str, int]]
-    ) -> list[_Step]:
-        """Run steps until they are done or the child is stopped, and return those that are left."""
+    def _run(self, steps: list[_Step], outcomes: dict[str, list[Outcome]], lost: set[tuple[str, int]]) -> int:
+        """Run steps until they are done or the child is stopped, and say how many are dealt with."""
         tasks = list({task.id: task for task, _ in steps}.values())
         position = {task.id: index for index, task in enumerate(tasks)}
-        request = Calls(
-            [t.routine for t in tasks], [(position[t.id], t.cases[index].inputs) for t, index in steps]
-        )
-        done = 0
-        task, index = steps[0]
+        cases = [(position[task.id], task.cases[index].inputs) for task, index in steps]
+        largest = OUTCOME_BYTES + BYTES_PER_ITEM * max(task.routine.room for task in tasks)
+        done, (task, index) = 0, steps[0]
         try:
             if self._child is None:
                 self._start()
             child = self._child
             assert child
-            began = counted = child.spent
-            for reply in child.ask(request, LOADED_BYTES // 16 + 20 * max(t.routine.room for t in tasks)):
+            counted = child.spent
+            for reply in child.ask(Calls([task.routine for task in tasks], cases), largest):
                 if isinstance(reply, Outcome):
                     outcomes[task.id][index] = reply
                     self._visitors.add(task.id)
-                    done, began = done + 1, child.spent
-                    if done == len(steps):
-                        return []
+                    if (done := done + 1) == len(steps):
+                        break
                     task, index = steps[done]
-                elif reply is None:
+                else:
                     self._time[task.id] += child.spent - counted
                     counted = child.spent
-                    if child.spent - began > self._limit(
-                        task.routine.seconds, task.id
-                    ) or self._is_out_of_time(task):
+                    if child.on_step > self._limit(task) or self._is_out_of_time(task):
                         raise child.overrun()
         except Stopped as stop:
-            cause, threads = stop.failure.cause, self._child.threads if self._child else 1
+            if self._is_to_blame(task, stop.failure):
+                outcomes[task.id][index] = Outcome(failure=stop.failure)
+                lost.update((task.id, group) for group in self._charge(task, index, stop.failure))
             self._end()
-            # What another exercise left behind may be to blame: this one gets a child to itself.
-            if self._visitors - {task.id} and (cause in ("memory", "disk", "threads") or threads > 1):
-                self._visitors.clear()
-                return steps[done:]
-            outcomes[task.id][index] = Outcome(failure=stop.failure)
-            if cause in _SLOW:
-                self._overran.add(task.id)
-                self._slow_stops += 1
-            over = self._is_out_of_time(task) or (cause in _SLOW and self._slow_stops > MAX_SLOW_STOPS)
-            groups = range(len(task.groups)) if over else [task.cases[index].group]
-            lost.update((task.id, group) for group in groups)
-        return steps[done + 1 :]
+        return done
+
+    def _is_to_blame(self, task: FunctionKey, failure: Failure) -> bool:
+        """Not if it may be what another exercise left behind: then this one gets a child to itself."""
+        crowded = failure.cause in ("memory", "disk", "threads") or bool(
+            self._child and self._child.threads > 1
+        )
+        return not (crowded and self._visitors - {task.id})
+
+    def _charge(self, task: FunctionKey, index: int, failure: Failure) -> Sequence[int]:
+        """Count a stop, and give the groups that it loses."""
+        if failure.cause in _SLOW:
+            self._overran.add(task.id)
+            self._slow_stops += 1
+        hopeless = self._is_out_of_time(task) or (
+            failure.cause in _SLOW and self._slow_stops > MAX_SLOW_STOPS
+        )
+        return range(len(task.groups)) if hopeless else [task.cases[index].group]
+
+    def _limit(self, task: FunctionKey) -> float:
+        shrunk = task.id in self._overran or len(self._overran) >= FULL_OVERRUNS
+        return task.routine.seconds * (SHRUNK if shrunk else 1)
 
     def _is_out_of_time(self, task: FunctionKey) -> bool:
         return self._time[task.id] > task.routine.seconds * max(EXERCISE_SHARES, len(task.cases) / 4)
+
+
+def _one_request(steps: list[_Step]) -> list[_Step]:
+    """The first steps, as many as surely fit in the exchange file with their replies."""
+    sizes = accumulate(OUTCOME_BYTES + 2 * BYTES_PER_ITEM * task.routine.room for task, _ in steps)
+    return steps[: max(1, sum(size < FILE_SIZE for size in sizes))]

@@ -18,4 +18,4 @@ def student_at(path: Path) -> str:
 
 
 def grade_path(path: Path, key: Key, grade: Grade) -> Result:
-    return grade(read_submission(student_at(path), collect(path), key.function_names))
+    return grade(read_submission(student_at(path), collect(path), key.function_names, key.starter))

@@ -53,7 +53,9 @@ def judge_function(
             source=place and source.around(submission, place),
         )
 
-    faulty = [used for used in dict.fromkeys(task.uses.values()) if earlier[used].status != "passed"]
+    faulty = [
+        used.id for used in earlier.values() if used.id in task.uses.values() and used.status != "passed"
+    ]
     forms = mistakes.matching(task, wrong)
     if carried := [
         used for used in faulty if {f.mistake for f in forms}.intersection(earlier[used].mistakes)

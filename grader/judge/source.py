@@ -6,7 +6,7 @@ from grader.key.show import clipped
 from grader.sandbox.wire import Failure, Place
 from grader.submission.model import Submission
 
-MAX_LINES = 40
+MAX_LINES = 60
 MAX_FRAMES = 5
 
 
@@ -22,7 +22,7 @@ def trace(submission: Submission, failure: Failure | None) -> list[Excerpt]:
 def of_definition(
     submission: Submission, seen: Observation, names: list[str], failure: Failure | None
 ) -> Excerpt | None:
-    """The function in which the failure arose, or else the first of `names`."""
+    """The function in which the failure arose, or else those in `names`."""
     definitions = seen.loaded.definitions
     spans = [(d.place, d.last_line) for name in names if (d := definitions.get(name)) and d.place]
     if failure and failure.frames:
@@ -33,7 +33,11 @@ def of_definition(
                     submission, start, max(start.line, frame.line - MAX_LINES + 5), last, frame.line
                 )
         return around(submission, frame, 5)
-    return _excerpt(submission, spans[0][0], spans[0][0].line, spans[0][1], None) if spans else None
+    if not spans:
+        return None
+    start = min((place for place, _ in spans), key=lambda place: (place.cell or 0, place.line))
+    last = max(end for place, end in spans if (place.file, place.cell) == (start.file, start.cell))
+    return _excerpt(submission, start, start.line, last, None)
 
 
 def _excerpt(

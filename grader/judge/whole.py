@@ -1,6 +1,7 @@
 """Judges a whole submission."""
 
 from collections.abc import Callable, Collection, Iterable
+from itertools import islice, product
 
 from msgspec.structs import replace
 
@@ -10,13 +11,15 @@ from grader.judge.observation import Observation
 from grader.judge.result import FORMAT, ExerciseResult, Note, Result, points, with_exercises
 from grader.judge.written import judge_written
 from grader.key.model import FunctionKey, Key, WrittenKey
+from grader.sandbox.wire import Lent
 from grader.submission.answers import read_answers
 from grader.submission.model import Submission
 
 MAX_NOTES = 20
+MAX_SHAPES = 8
 
-# Observes one exercise again, with the reference's version of the named functions.
-Lend = Callable[[FunctionKey, list[str]], Observation]
+# Observes exercises again, with the reference's version of some functions.
+Lend = Callable[[list[FunctionKey], list[Lent]], Observation]
 
 
 def needed(key: Key, only: Collection[str] | None) -> list[FunctionKey | WrittenKey]:
@@ -53,15 +56,28 @@ def judge(
         else:
             result = judge_function(key, task, submission, seen, results, reveal)
             if result.fix_first and key.lendable:
-                again = lend(task, [name for name, owner in task.uses.items() if owner in result.fix_first])
-                clean = {used: replace(each, status="passed") for used, each in results.items()}
-                result = with_lent(task, result, judge_function(key, task, submission, again, clean))
+                result = with_lent(task, result, _best_lent(key, task, submission, result.fix_first, lend))
         results[task.id] = result
     notes = [Note(text) for text in (*filter(None, [submission.problem]), *submission.notes, *answers.notes)]
     whole = _result(
         key, submission.student, confinement, (r for r in results.values() if only is None or r.id in only)
     )
     return replace(whole, notes=notes + _skipped(key, submission, seen), printed=seen.loaded.printed[:2000])
+
+
+def _best_lent(
+    key: Key, task: FunctionKey, submission: Submission, faulty: list[str], lend: Lend
+) -> ExerciseResult:
+    """While the student's code trips over what the lent functions return, another shape of it is tried."""
+    shapes = {each.id: ["result", *each.lend_as] for each in key.exercises if isinstance(each, FunctionKey)}
+    names = [name for name, owner in task.uses.items() if owner in faulty]
+    tries = []
+    for chosen in islice(product(*(shapes[task.uses[name]] for name in names)), MAX_SHAPES):
+        seen = lend([task], [Lent(n, key.lendable[n], shape) for n, shape in zip(names, chosen, strict=True)])
+        tries.append(judge_function(key, task, submission, seen, {}))
+        if not any(each.failure and each.failure.cause == "exception" for each in seen.outcomes[task.id]):
+            break
+    return max(tries, key=lambda result: (result.score, len(result.mistakes)))
 
 
 def grader_error(key: Key, student: str, cause: str, only: Collection[str] | None = None) -> Result:

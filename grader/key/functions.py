@@ -32,7 +32,7 @@ def build_function(
     cases, problems = build_cases(reference, exercise, routine)
     if problems:
         raise SpecError(*dict.fromkeys(problems))
-    largest = max((len(repr(answer)) for case in cases for answer in case.accepted), default=0)
+    largest = max((len(repr(value)) for case in cases for value in (case.inputs, *case.accepted)), default=0)
     routine = msgspec.structs.replace(routine, room=min(MAX_ROOM, max(Routine("", []).room, 4 * largest)))
     return FunctionKey(
         id=exercise.id,
@@ -48,6 +48,7 @@ def build_function(
         cases=cases,
         forms=_forms(reference, exercise, routine, cases, [[name] for name in uses] + [functions]),
         uses=uses,
+        lend_as=exercise.lend_as,
         figure=exercise.figure,
     )
 

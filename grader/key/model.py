@@ -66,6 +66,7 @@ class FunctionKey(Task, frozen=True, kw_only=True, tag="function"):
     cases: list[Case]  # practice cases first
     forms: list[Form]
     uses: dict[str, str]  # function name: the exercise that asks for it
+    lend_as: list[str] = []  # other shapes in which students return this exercise's answer
     figure: str | None = None  # a name in `Key.templates`
 
 

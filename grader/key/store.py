@@ -15,6 +15,7 @@ from msgspec.structs import replace
 from grader.disk import cache_folder, replace_file
 from grader.errors import UsageError
 from grader.key.model import FORMAT, FunctionKey, Key, WrittenKey
+from grader.key.part_model import TextKey
 
 HANDOUT_KEY = ".grader/key"
 _PACKAGE = Path(__file__).parent.parent
@@ -94,7 +95,8 @@ def public(key: Key) -> Key:
 
     def shared(task: FunctionKey | WrittenKey) -> FunctionKey | WrittenKey:
         if isinstance(task, WrittenKey):
-            return task if key.share_written_answers else replace(task, parts=without_answers(task.parts))
+            parts = [replace(part, rubric="") if isinstance(part, TextKey) else part for part in task.parts]
+            return replace(task, parts=parts if key.share_written_answers else without_answers(parts))
         cases = [case for case in task.cases if not case.hidden]
         forms = [replace(f, wrong={i: v for i, v in f.wrong.items() if i < len(cases)}) for f in task.forms]
         return replace(task, cases=cases, forms=[form for form in forms if form.wrong])

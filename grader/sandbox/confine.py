@@ -11,9 +11,8 @@ import seccompy
 from landlockpy import AccessFS, Scope
 from seccompy import CmpOp
 
-from grader.sandbox.wire import Setup
+from grader.sandbox.wire import FILE_SIZE, Setup
 
-FILE_SIZE = 16 * 2**20
 OPEN_FILES = 64
 
 _READ = AccessFS.READ_FILE | AccessFS.READ_DIR

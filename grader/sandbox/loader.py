@@ -13,8 +13,8 @@ from typing import Any, NoReturn
 from grader.sandbox.calls import Capture, NoKeyboard, describe
 from grader.sandbox.imports import Absent, Guard, is_standard
 from grader.sandbox.statements import DEFINITIONS, Broken, bound_names, is_empty, optional_imports, split
-from grader.sandbox.values import clean
-from grader.sandbox.wire import Definition, Failure, Load, Loaded, Place, Running, Skipped
+from grader.sandbox.values import clean, toolbox
+from grader.sandbox.wire import Definition, Failure, Lent, Load, Loaded, Place, Running, Skipped
 
 MAX_NOTED = 200
 _LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
@@ -36,7 +36,7 @@ class Loader:
         self._optional: dict[str, set[int]] = {}
         self._nodes: dict[str, tuple[Place, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef]] = {}
         self._skipped: list[Skipped] = []
-        self._lent = {name: _define(name, source) for name, source in request.lent.items()}
+        self._lent = {lent.name: _define(lent) for lent in request.lent}
         notebook = {"display": print, "exit": sys.exit, "quit": sys.exit}
         self._builtins = {**vars(builtins), **notebook, "__import__": self._import, "input": _input}
         self._capture = Capture()
@@ -181,10 +181,22 @@ class Loader:
         return [name[:80] for name in (others + methods)[:MAX_NOTED]]
 
 
-def _define(name: str, source: str) -> object:
+def _define(lent: Lent) -> object:
     names: dict[str, Any] = {"__name__": "builtins"}
-    exec(compile(source, "<reference>", "exec"), names)
-    return names[name]
+    exec(compile(lent.source, "<reference>", "exec"), names)
+    function, shape = names[lent.name], compile(lent.shape.strip(), "<reference>", "eval")
+    if not isinstance(function, FunctionType):
+        return function
+    parameters = function.__code__.co_varnames[: function.__code__.co_argcount]
+
+    def stand_in(*args: Any, **kwargs: Any) -> Any:
+        try:
+            result = function(*args, **kwargs)
+        except TypeError:  # the student's own version may name its parameters otherwise, or have more
+            result = function(*(*args, *kwargs.values())[: len(parameters)])
+        return eval(shape, {**toolbox(), "result": result})
+
+    return stand_in
 
 
 def _is_usable(value: object) -> bool:

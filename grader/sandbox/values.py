@@ -16,7 +16,7 @@ from typing import Any
 from grader.sandbox.wire import Plain
 
 MAX_DEPTH = 100
-MAX_ROOM = 2_000_000
+MAX_ROOM = 1_000_000
 _WORD = 2**63
 _kept: dict[str, Any] = {}
 

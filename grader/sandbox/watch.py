@@ -11,10 +11,9 @@ import msgspec
 from grader.sandbox import scratch
 from grader.sandbox.runner import Runner, SandboxBroke
 from grader.sandbox.values import is_plain
-from grader.sandbox.wire import MEMORY_EXIT, Calls, Cause, Failure, Load, Outcome, Reply
+from grader.sandbox.wire import FILE_SIZE, MEMORY_EXIT, Calls, Cause, Failure, Load, Outcome, Reply
 
 TICK = 0.03
-MAX_REPLIES = 16 * 2**20  # bytes, to one request
 MAX_SCRATCH = 128 * 2**20
 MAX_THREADS = 100
 BASE_MB = 256  # for the interpreter and the packages, where only the watch limits memory
@@ -61,6 +60,7 @@ class Child:
         self._idle = False
         self.threads = 1
         self.spent = 0.0  # seconds of CPU or of waiting, but not of queueing for a core
+        self.on_step = 0.0  # how many of them are surely since the last reply
 
     def ask(self, request: Load | Calls, largest: int) -> Iterator[Reply | None]:
         """The replies as they come, and None whenever `spent` has been brought up to date."""
@@ -71,19 +71,21 @@ class Child:
         exchange.truncate()
         self._runner.ring()
         self._looked = time.monotonic()
-        offset, limit = len(data), len(data) + MAX_REPLIES
+        offset, began = len(data), None
         while True:
             listening = self._runner.wait(TICK)
             due = not listening or time.monotonic() - self._looked >= TICK
             alive = self._measure() if due else True
             start = exchange.seek(offset)
-            unread = min(os.fstat(exchange.fileno()).st_size, limit) - start
+            unread = min(os.fstat(exchange.fileno()).st_size, FILE_SIZE) - start
             for reply, end in read_replies(exchange.read(max(unread, 0)), largest):
-                offset = start + end
+                offset, began, self.on_step = start + end, None, 0.0
                 yield reply
             if not alive:
                 raise self._death()
             if due:
+                began = self.spent if began is None else began
+                self.on_step = self.spent - began
                 self._check_floods()
                 yield None
             if not listening:

@@ -8,6 +8,8 @@ from msgspec import Struct
 # `values.py` has the list of those keys.
 Plain: TypeAlias = Any
 
+FILE_SIZE = 40 * 2**20  # the limit on any file that a child writes, the one that carries these messages too
+
 
 class Cell(Struct, frozen=True):
     """A run of Python source: a whole file, or one cell of a notebook."""
@@ -37,7 +39,15 @@ class Routine(Struct, frozen=True, omit_defaults=True):
     unchanged: list[str] = []
     object: str | None = None
     seconds: float = 1.0
-    room: int = 20_000  # the most items and characters that a value may hold
+    room: int = 5_000  # the most items and characters that a value may hold
+
+
+class Lent(Struct, frozen=True):
+    """The reference's version of a function, to stand in for the student's."""
+
+    name: str
+    source: str
+    shape: str = "result"  # what it returns, as an expression over the reference's result
 
 
 class Load(Struct, frozen=True, tag=True):
@@ -48,7 +58,7 @@ class Load(Struct, frozen=True, tag=True):
     allowed: list[str]  # top-level modules beside the standard library
     preload: list[str]
     names: list[str]  # to describe in the reply
-    lent: dict[str, str] = {}
+    lent: list[Lent] = []
     skip: list[Place] = []  # statements that stopped an earlier child
     definitions_only: bool = False
 

@@ -33,6 +33,8 @@ def names_in(expression: str) -> set[str] | None:
 
 def check_function(exercise: FunctionExercise, problems: Problems) -> None:
     _check_python(exercise.call, "eval", ("call",), problems)
+    for index, shape in enumerate(exercise.lend_as):
+        _check_python(shape, "eval", ("lend_as", index), problems)
     if exercise.read is not None:
         _check_python(exercise.read, "eval", ("read",), problems)
     for name in exercise.inputs:

@@ -103,6 +103,9 @@ class FunctionExercise(Exercise, frozen=True, kw_only=True, tag="function"):
     unchanged: Annotated[list[str], Meta(description="Inputs that the call must not change.")] = []
     object: Annotated[str | None, Meta(description="Names the value of `call` for a case's `steps`.")] = None
     uses: Annotated[list[str], Meta(description="Earlier exercises' functions that this one builds on.")] = []
+    lend_as: Annotated[
+        list[str], Meta(description="Other shapes of `result` that a student's later functions may expect.")
+    ] = []
     figure: Annotated[str | None, Meta(description="Path of an SVG template for the failing case.")] = None
     figure_data: Annotated[str | None, Meta(description="A support function for the figure's `data`.")] = None
     limits: Annotated[Limits, Meta(description="Time and memory for the student's code.")] = Limits()

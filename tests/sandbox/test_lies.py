@@ -52,11 +52,16 @@ def test_planted_files_are_never_run(cli, pytester, root, write, tmp_path, in_fu
     mark = tmp_path / "was-run"
     plant = f"open({str(mark)!r}, 'w').close()\n"
     files = dict.fromkeys(["conftest.py", "sitecustomize.py", "numpy.py", "pytest.py", "plant.py"], plant)
-    files |= {"pytest.ini": "[pytest]\npythonpath = .\naddopts = -p plant\n", "solution.py": in_function("return 7")}
+    files |= {
+        "pytest.ini": "[pytest]\npythonpath = .\naddopts = -p plant\n",
+        "solution.py": in_function("return 7"),
+    }
     work = write(tmp_path / "work", files | {"result.json": '{"score": 100}', "feedback/result.json": "{}"})
     if command == "check":
         shown = cli("check", "-a", "decision-trees", cwd=work).stdout
     else:
-        shown = pytester.runpytest_subprocess(root / "exercises/decision-trees", "--submission", work).stdout.str()
+        shown = pytester.runpytest_subprocess(
+            root / "exercises/decision-trees", "--submission", work
+        ).stdout.str()
     assert "Score: 58/100" in shown
     assert not mark.exists()

@@ -19,7 +19,8 @@ def notebook(*cells):
 HARMLESS = {
     "a missing data file": "data = open('missing.csv').read()\n" + GOOD,
     "another package on the import line": "import pandas as pd, numpy as np\n" + ENTROPY,
-    "its name in annotations": "import pandas as pd\n" + GOOD.replace("(y):", "(y: pd.Series | Unknown) -> pd.X:"),
+    "its name in annotations": "import pandas as pd\n"
+    + GOOD.replace("(y):", "(y: pd.Series | Unknown) -> pd.X:"),
     "an unused import inside": GOOD.replace("    p =", "    from scipy import stats\n    p ="),
     "a star import and a plot": "from pylab import *\nimport matplotlib.pyplot as plt\nplt.show()\n" + GOOD,
     "an isinstance check": "import pandas as pd\n"
@@ -33,10 +34,13 @@ HARMLESS = {
     "an open bracket above": "x = max(1,\n" + GOOD,
     "an open string above": 'def other():\n    """never closed\n\n' + GOOD,
     "a stray indent under the import": "import numpy as np\n   print(1)\n" + ENTROPY,
-    "unindented text and an error": 'NOTE = """\ndef entropy(y):\nx\n"""\nT = [\n1,\n2]\n' + GOOD + "def f(:\n",
+    "unindented text and an error": 'NOTE = """\ndef entropy(y):\nx\n"""\nT = [\n1,\n2]\n'
+    + GOOD
+    + "def f(:\n",
     "Python 2 below": GOOD + "print 'done'\n",
     "a stray return": GOOD + "return 1\n",
-    "a dataclass": "import dataclasses\n@dataclasses.dataclass\nclass Node:\n    x: int = 0\nNode(1)\n" + GOOD,
+    "a dataclass": "import dataclasses\n@dataclasses.dataclass\nclass Node:\n    x: int = 0\nNode(1)\n"
+    + GOOD,
     "a reconfigured console": "import sys\nsys.stdout.reconfigure(encoding='utf-8')\n" + GOOD,
 }
 LAYOUTS = {
@@ -47,13 +51,20 @@ LAYOUTS = {
         "solution.py": "def entropy(y):\n    import helpers\n    return helpers.entropy(y)\n",
         "helpers.py": GOOD + "while True: pass\n",
     },
-    "their own data": {"solution.py": GOOD.replace("-(p", "int(open('sign.txt').read()) * (p"), "sign.txt": "-1"},
-    "cells out of order": {"work.ipynb": notebook("LOG = np.log2", ENTROPY.replace("np.log2", "LOG"), "import numpy as np")},
+    "their own data": {
+        "solution.py": GOOD.replace("-(p", "int(open('sign.txt').read()) * (p"),
+        "sign.txt": "-1",
+    },
+    "cells out of order": {
+        "work.ipynb": notebook("LOG = np.log2", ENTROPY.replace("np.log2", "LOG"), "import numpy as np")
+    },
 }
 
 
 @pytest.mark.parametrize(
-    "files", [*({"solution.py": code} for code in HARMLESS.values()), *LAYOUTS.values()], ids=[*HARMLESS, *LAYOUTS]
+    "files",
+    [*({"solution.py": code} for code in HARMLESS.values()), *LAYOUTS.values()],
+    ids=[*HARMLESS, *LAYOUTS],
 )
 def test_right_code_keeps_its_points_beside(grade, files):
     assert grade(files)["exercises"]["entropy"]["status"] == "passed"
@@ -62,8 +73,16 @@ def test_right_code_keeps_its_points_beside(grade, files):
 @pytest.mark.parametrize(
     ("code", "status", "words"),
     [
-        ("import pandas as pd\ndef entropy(y):\n  return pd.Series(y)", "error", "`pandas`, which is not allowed"),
-        ("import importlib\ndef entropy(y):\n  importlib.import_module('scipy')", "error", "`scipy`, which is not"),
+        (
+            "import pandas as pd\ndef entropy(y):\n  return pd.Series(y)",
+            "error",
+            "`pandas`, which is not allowed",
+        ),
+        (
+            "import importlib\ndef entropy(y):\n  importlib.import_module('scipy')",
+            "error",
+            "`scipy`, which is not",
+        ),
         ("x = 1\n\ndef entropy(y)\n  return 0", "error", "(solution.py, line 3)"),
         ("def Entropy(y): return 0", "missing", "rename it to `entropy`"),
         ("def calculate_entropy(y): return 0", "missing", "`calculate_entropy`"),

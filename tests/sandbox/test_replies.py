@@ -27,7 +27,9 @@ forged = st.recursive(
 )
 values = st.recursive(
     atoms | st.integers() | st.binary() | st.complex_numbers() | st.frozensets(st.integers()).map(set),
-    lambda inner: st.lists(inner, max_size=3) | st.tuples(inner, inner) | st.dictionaries(st.text(), inner, max_size=2),
+    lambda inner: (
+        st.lists(inner, max_size=3) | st.tuples(inner, inner) | st.dictionaries(st.text(), inner, max_size=2)
+    ),
     max_leaves=8,
 )
 
@@ -36,7 +38,9 @@ def framed(data):
     return len(data).to_bytes(4, "big") + data
 
 
-@given(st.binary() | st.binary().map(framed) | forged.map(lambda v: framed(msgspec.msgpack.encode(Outcome(v)))))
+@given(
+    st.binary() | st.binary().map(framed) | forged.map(lambda v: framed(msgspec.msgpack.encode(Outcome(v))))
+)
 def test_any_bytes_give_plain_replies_or_a_stop(data):
     with suppress(Stopped):
         for reply, end in read_replies(data, 10_000):
@@ -55,7 +59,11 @@ def key():
     return load_key("decision-trees")
 
 
-@given(value=forged.filter(is_plain) | values.map(plain), line=st.integers(-(2**63), 2**63 - 1), fails=st.booleans())
+@given(
+    value=forged.filter(is_plain) | values.map(plain),
+    line=st.integers(-(2**63), 2**63 - 1),
+    fails=st.booleans(),
+)
 def test_any_checked_reply_can_be_judged_and_shown(key, value, line, fails):
     place = Place("solution.py", line)
     outcome = Outcome(value, Failure("exception", "E", "text", [place]) if fails else None)
@@ -77,7 +85,14 @@ def test_a_value_survives_the_crossing(value):
 
 @pytest.mark.parametrize(
     "array",
-    [np.zeros((0, 3)), np.array(2), np.array([["a", "bc"]]), np.array([1j]), np.array([None, 1]), np.ones(2, "u1")],
+    [
+        np.zeros((0, 3)),
+        np.array(2),
+        np.array([["a", "bc"]]),
+        np.array([1j]),
+        np.array([None, 1]),
+        np.ones(2, "u1"),
+    ],
 )
 def test_an_array_keeps_its_shape_and_type(array):
     np.testing.assert_array_equal(revive(plain(array)), array, strict=True)

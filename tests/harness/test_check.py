@@ -1,0 +1,131 @@
+"""`grader check` and `pytest`, as their users run them."""
+
+import json
+import signal
+import subprocess
+import sys
+import xml.etree.ElementTree as ET
+
+import pytest
+
+WRITTEN = (
+    "{id: one, title: One, kind: written, prompt: Why, parts: {why: {type: text, points: 1, rubric: Any}}}"
+)
+
+
+@pytest.fixture(scope="module")
+def samples(root):
+    return root / "exercises/decision-trees/samples"
+
+
+def result_in(folder):
+    return json.loads((folder / "result.json").read_bytes())
+
+
+def test_pending_points_are_not_lost(cli, samples, tmp_path):
+    done = cli("check", samples / "perfect", "-a", "decision-trees", cwd=tmp_path)
+    result = result_in(tmp_path / "feedback")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert (result["score"], result["pending"], result["max_score"], result["cases"]) == (96, 4, 100, "all")
+    assert "report.html" in done.stdout
+
+
+def test_an_empty_folder_scores_nothing(cli, tmp_path):
+    assert cli("check", "-a", "decision-trees", cwd=tmp_path).returncode == 1
+    result = result_in(tmp_path / "feedback")
+    assert (result["score"], result["pending"]) == (0, 0)
+    assert {exercise["status"] for exercise in result["exercises"]} == {"missing"}
+
+
+def test_only_chosen_exercises_count_and_a_fault_is_still_carried(cli, samples, tmp_path):
+    done = cli(
+        "check",
+        samples / "natural-log",
+        "-a",
+        "decision-trees",
+        "-k",
+        "information or natural",
+        "-o",
+        tmp_path,
+    )
+    result = result_in(tmp_path)
+    assert (done.returncode, result["score"], result["max_score"]) == (0, 10, 10)
+    assert [(each["id"], each["carried"]) for each in result["exercises"]] == [
+        ("information-gain", ["entropy"])
+    ]
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["nowhere", "-a", "decision-trees"], "nowhere"),
+        (["-a", "decision-tree"], "decision-trees"),
+        (["-a", "broken"], "assignment.yaml:2"),
+        ([], "-a"),
+        (["-a", "decision-trees", "-k", "nothing"], "best-split"),
+        (["-a", "decision-trees", "-k", "a and"], "-k"),
+        (["-a", "decision-trees", "-o", "broken/assignment.yaml"], "cannot write"),
+    ],
+)
+def test_bad_usage_gets_one_message(cli, write, tmp_path, words, cause):
+    write(tmp_path, {"broken/assignment.yaml": "id: broken\ntitle: a: b\n", "broken/one.yaml": WRITTEN})
+    done = cli("check", *words, cwd=tmp_path)
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
+    assert cause in done.stderr
+
+
+def test_pytests_variables_change_nothing(cli, samples, tmp_path):
+    env = {"PYTEST_ADDOPTS": "-k nothing --bad", "PYTEST_PLUGINS": "missing"}
+    assert cli("check", samples / "perfect", "-a", "decision-trees", "-o", tmp_path, env=env).returncode == 0
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
+def test_watch_checks_again_on_a_save(write, tmp_path):
+    write(tmp_path, {"answers.yaml": "entropy-by-hand: 7"})
+    command = [sys.executable, "-m", "grader", "check", "-a", "decision-trees", "--watch"]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, encoding="utf-8") as watcher:
+        scores = (line for line in watcher.stdout if line.startswith("Score"))
+        first = next(scores)
+        write(tmp_path, {"draft": "entropy-by-hand: 0.918"})
+        (tmp_path / "draft").replace(tmp_path / "answers.yaml")
+        second = next(scores)
+        watcher.send_signal(signal.SIGINT)
+    assert (first, second, watcher.returncode) == ("Score: 0/100\n", "Score: 5/100\n", 130)
+
+
+def test_pytest_has_an_item_for_each_exercise(pytester, root, samples):
+    words = [root / "exercises/decision-trees", "--submission", samples / "natural-log", "--junitxml=out.xml"]
+    run = pytester.runpytest_subprocess(*words, "-k", "(entropy and not hand) or information")
+    run.assert_outcomes(passed=1, failed=1, deselected=8)
+    run.stdout.fnmatch_lines(["*natural logarithm*"])
+    assert [case.get("name") for case in ET.parse("out.xml").iter("testcase")] == [
+        "entropy",
+        "information-gain",
+    ]
+
+
+def test_pytest_skips_what_waits_for_a_person(pytester, root, samples):
+    run = pytester.runpytest_subprocess(
+        root / "exercises/decision-trees", f"--submission={samples / 'perfect'}"
+    )
+    run.assert_outcomes(passed=9, skipped=1)
+    assert run.ret == 0
+
+
+def test_pytest_names_a_missing_submission(pytester, root):
+    run = pytester.runpytest_subprocess(root / "exercises/decision-trees", "--submission", "nowhere")
+    assert run.ret == 2
+    assert "no submission at nowhere" in run.stdout.str() + run.stderr.str()
+
+
+def test_the_plugin_is_inert_in_another_project(pytester):
+    pytester.makeconftest("def pytest_addoption(parser): parser.addoption('--submission')")
+    pytester.makepyfile(
+        """
+        import sys
+        def test_theirs(request):
+            assert request.config.getoption("submission") == "theirs"
+            assert [name for name in sys.modules if name.startswith("grader.")] == ["grader.harness", "grader.harness.plugin"]
+        """
+    )
+    pytester.runpytest_subprocess("--submission=theirs").assert_outcomes(passed=1)

@@ -1,0 +1,94 @@
+"""What a wrong function is told, and what it is charged."""
+
+import pytest
+
+RIGHT = "-sum(n / len(y) * math.log2(n / len(y)) for n in Counter(y).values())"
+HEAD = f"import math\nfrom collections import Counter\ndef right(y): return {RIGHT}\n"
+
+
+@pytest.fixture(scope="module")
+def honest(root):
+    return (root / "reference/decision-trees/solution.py").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ("return 3 * right(y)", "3 times the right one"),
+        ("return right(y) + 1", "1 too high"),
+        ("return round(right(y), 2)", "2 decimal places"),
+        ("right(y)", "returns `None`"),
+        ("print('H =', right(y))", "prints the answer but does not return it"),
+        ("return math.nan", "NaN"),
+        ("return [right(y), 1]", "a sequence of 2 items, where a number is wanted"),
+        ("return str(right(y))", "text, where a number is wanted"),
+        ("return 0.5", "whatever its input is"),
+        ("return right(y) ** 2", "wrong on"),
+    ],
+)
+def test_with_no_name_it_says_what_the_values_show(grade, body, words):
+    exercise = grade({"solution.py": f"{HEAD}def entropy(y): {body}"})["exercises"]["entropy"]
+    assert exercise["mistakes"] == []
+    assert words in exercise["message"]
+
+
+def test_the_example_is_the_smallest_and_can_be_pasted(grade):
+    code = f"{HEAD}def entropy(y): return right(y) if len(y) < 3 else 9"
+    example = grade({"solution.py": code})["exercises"]["entropy"]["example"]
+    *imports, call = example["code"].split("\n")
+    assert eval(call, {"entropy": len, "np": __import__("numpy")}) == 3
+    assert (imports, example["got"]) == (["import numpy as np"], "9")
+
+
+def test_an_exception_shows_the_students_own_line(grade):
+    code = "def share(y):\n    return 1 / 0\n\ndef entropy(y):\n    return share(y)\n"
+    exercise = grade({"solution.py": code})["exercises"]["entropy"]
+    assert [frame["lines"] for frame in exercise["trace"]] == [["    return share(y)"], ["    return 1 / 0"]]
+    assert exercise["source"]["marked"] == 2
+
+
+@pytest.mark.parametrize(
+    "body", ["return right(y) ** 2", "raise KeyError", "pass", "__import__('os')._exit(0)"]
+)
+def test_an_unforeseen_fault_is_charged_once(grade, honest, body):
+    result = grade({"solution.py": f"{honest}\n{HEAD}def entropy(y): {body}"})
+    lost = [
+        name for name, each in result["exercises"].items() if each["groups"] and each["status"] != "passed"
+    ]
+    assert lost == ["entropy"]
+    assert result["exercises"]["information-gain"]["carried"] == ["entropy"]
+
+
+def test_a_second_mistake_is_named_behind_an_unforeseen_one(grade, honest):
+    code = f"{honest}\n{HEAD}def entropy(y): return right(y) ** 2\n"
+    code += "def information_gain(p, a, b): return entropy(p) - entropy(a) - entropy(b)"
+    gain = grade({"solution.py": code})["exercises"]["information-gain"]
+    assert (gain["mistakes"], gain["carried"], gain["status"]) == (
+        ["unweighted-children"],
+        ["entropy"],
+        "partial",
+    )
+
+
+def test_a_faulty_helper_does_not_excuse_a_function_that_is_wrong_by_itself(grade):
+    code = "def entropy(y): return -1\ndef information_gain(p, a, b): return 5"
+    assert grade({"solution.py": code})["score"] == 0
+
+
+@pytest.mark.parametrize("nothing", ["None", "None, None", "None, None, 0"])
+def test_a_lent_function_takes_the_shape_that_the_student_gave_their_own(grade, honest, nothing):
+    names = "feature, threshold" if nothing == "None, None" else "feature, threshold, _"
+    code = f"""{honest}
+def best_split(X, y, smallest=1):
+    return 0, 0.123
+def fit_tree(X, y, depth=2):
+    split = best_split(X.tolist(), y.tolist(), smallest=1)
+    {names} = split{" or (None,) * 3" * (nothing == "None")}
+    if depth == 0 or feature is None:
+        return dict(label=np.bincount(y).argmax())
+    left = X[:, feature] <= threshold
+    sides = [fit_tree(X[side], y[side], depth - 1) for side in (left, ~left)]
+    return dict(feature=feature, threshold=threshold, left=sides[0], right=sides[1])
+"""
+    tree = grade({"solution.py": code})["exercises"]["depth-2-tree"]
+    assert (tree["status"], tree["carried"]) == ("passed", ["best-split"])

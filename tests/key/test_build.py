@@ -1,0 +1,103 @@
+"""Building a key: its cases, its cache, and what it says about an author's faults."""
+
+import pytest
+
+from grader.errors import SpecError, UsageError
+from grader.key.store import load_key, pack, public, unpack
+
+FILES = {
+    "assignment.yaml": "id: sums\ntitle: Sums\nreference: solution.py\nsupport: support.py\nseed: 1\n",
+    "solution.py": "def total(x):\n    return sum(x)\n",
+    "support.py": "def some(rng):\n    return {'x': rng.integers(99, size=3).tolist()}\n",
+    "total.yaml": """id: total
+title: Total
+kind: function
+prompt: Add.
+call: total(x)
+inputs: {x: plain}
+groups:
+  - name: first
+    points: 1
+    cases:
+      - {x: [1, 2], expect: 3}
+    generate: {with: some, count: 2}
+  - name: second
+    points: 1
+    generate: {with: some, count: 3}
+""",
+}
+
+
+@pytest.fixture
+def build(write, tmp_path):
+    def make(*edits):
+        files = dict(FILES)
+        for name, old, new in edits:
+            assert old in files[name]
+            files[name] = files[name].replace(old, new)
+        return load_key(str(write(tmp_path, files)))
+
+    return make
+
+
+def inputs(key, **wanted):
+    return [
+        case.inputs
+        for case in key.exercises[0].cases
+        if all(getattr(case, k) == v for k, v in wanted.items())
+    ]
+
+
+def test_the_seed_picks_the_hidden_cases_alone(build):
+    one, two = build(), build(("assignment.yaml", "seed: 1", "seed: 2"))
+    assert inputs(one, hidden=False) == inputs(two, hidden=False)
+    assert inputs(one, hidden=True) != inputs(two, hidden=True)
+    assert one.version != two.version
+
+
+def test_editing_one_group_changes_no_other(build):
+    assert inputs(build(), group=1) == inputs(build(("total.yaml", "count: 2", "count: 5")), group=1)
+
+
+def test_a_key_is_built_again_only_when_a_source_changes(build, tmp_path_factory):
+    log = tmp_path_factory.mktemp("log") / "builds"
+    logging = (
+        "support.py",
+        "def some",
+        f"with open({str(log)!r}, 'a', encoding='ascii') as f: f.write('.')\ndef some",
+    )
+    build(logging), build(logging)
+    assert log.read_bytes() == b"."
+    build(logging, ("solution.py", "sum(x)", "sum(x) + 0"))
+    assert log.read_bytes() == b".."
+
+
+def test_the_public_key_has_practice_cases_only(build):
+    key = build()
+    shared = unpack(pack(public(key)))
+    assert inputs(shared) == inputs(key, hidden=False)
+    assert (shared.sources, shared.lendable, shared.practice) == ({}, {}, True)
+
+
+def test_a_damaged_key_is_named():
+    with pytest.raises(UsageError, match="damaged"):
+        unpack(b"not a key")
+
+
+@pytest.mark.parametrize(
+    ("edit", "words"),
+    [
+        (("total.yaml", "expect: 3", "expect: 4"), r"total.yaml:11: .*expects 4, but the reference gives 3"),
+        (("total.yaml", "call: total", "call: totl"), r"total.yaml:5: .*did you mean `total`"),
+        (("total.yaml", "with: some, count: 2", "with: sone"), r"total.yaml:12: .*did you mean `some`"),
+        (("solution.py", "sum(x)", "1 / 0"), r"total.yaml:11: .*ZeroDivisionError.*solution.py:2"),
+        (("solution.py", "sum(x)", "sum(x"), r"solution.py:2: SyntaxError"),
+        (("solution.py", "sum(x)", "__import__('random').random()"), "not deterministic"),
+        (("solution.py", "sum(x)", "object()"), "cannot cross the sandbox"),
+        (("support.py", "rng.integers", "rng.whole"), r"total.yaml:12: .*AttributeError.*support.py:2"),
+        (("support.py", "'x'", "'y'"), r"must return a dict with the keys \['x'\]"),
+    ],
+)
+def test_an_authors_fault_is_placed_and_explained(build, edit, words):
+    with pytest.raises(SpecError, match=words):
+        build(edit)
