@@ -6,10 +6,9 @@ something else says that the author cares about them.
 """
 
 import math
-import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
-from itertools import combinations, pairwise, permutations
+from itertools import combinations, groupby, pairwise, permutations
 from typing import Any
 
 Inputs = dict[str, Any]
@@ -132,11 +131,7 @@ class Domain:
                 yield ("keys", role[0], frozenset(value)) if not self.is_map(route) else ("map", role[0])
                 yield from [("empty", role)] if not value else []
             elif isinstance(value, str) and route[0] not in self.source:
-                words = [
-                    "^",
-                    *(re.sub(r"\d+", "0", re.sub(r"[^\W\d]+", "a", w)) for w in value.split(" ")),
-                    "$",
-                ]
+                words = ["^", *map(_pattern, value.split(" ")), "$"]
                 yield from (("text", role, pair) for pair in pairwise(words))
         yield from self._between(inputs)
 
@@ -200,6 +195,12 @@ class Domain:
                     yield "absent", other, name
         if self.partition and not _splits(inputs, *self.partition):
             yield ("not a partition",)
+
+
+def _pattern(word: str) -> str:
+    """`Room-101` gives `Aa-0`."""
+    kinds = ("0" if c.isdigit() else "A" if c.isupper() else "a" if c.isalpha() else c for c in word)
+    return "".join(kind for kind, _ in groupby(kinds))
 
 
 def _splits(inputs: Inputs, whole: str, first: str, second: str) -> bool:

@@ -170,7 +170,7 @@ class Gaps:
         what = f"{self._place(mutant)}, where {mutant.change}, {ONLY_HIDDEN if catching else KEEPS_MARKS}"
         searches = [self._searches[task.id] for task in catching or (tasks if search_all else [])]
         return any(
-            self._add(search.task, search.find(partial(shows, search), edges=mutant.cuts_branch), what)
+            self._add(search.task, search.find(partial(shows, search), edges=mutant.for_edge), what)
             for search in searches
         )
 

@@ -37,6 +37,7 @@ _OPERATORS: dict[type, list[type]] = {
 _PAIRS = [("min", "max"), ("argmin", "argmax"), ("any", "all"), ("floor", "ceil")]
 _OPPOSITES = dict(_PAIRS) | {second: first for first, second in _PAIRS}
 _TIDYING = ("abs", "sorted", "reversed")  # calls that are easily forgotten
+_TIDYING_METHODS = ("lower", "upper", "casefold", "strip", "copy")
 
 
 class Mutant(Struct, frozen=True):
@@ -44,7 +45,7 @@ class Mutant(Struct, frozen=True):
     change: str  # "`a + b` becomes `a - b`"
     source: str
     defines: frozenset[str]  # the top-level names whose definition it changes
-    cuts_branch: bool  # it differs only on input for which the author wrote a branch
+    for_edge: bool  # it takes out a branch or a call that the author wrote for some kind of input
 
 
 def mutants(source: str) -> Iterator[Mutant]:
@@ -55,14 +56,13 @@ def mutants(source: str) -> Iterator[Mutant]:
         defines = _defined(statement)
         if not defines or SKIP_MARK.search(lines[statement.lineno - 1].decode()):
             continue
-        for node in _walk(statement, lines):
-            for new, cuts_branch in _changes(node) if node is not statement else ():
+        for node, parent in _walk(statement, lines):
+            for new, for_edge in _changes(node, parent):
                 text = ast.unparse(new)
                 changed = _splice(lines, node, f"({text})" if isinstance(new, ast.expr) else text)
                 if changed not in seen:
                     seen.add(changed)
-                    what = "is left out" if isinstance(new, ast.Pass) else f"becomes `{_brief(new)}`"
-                    yield Mutant(node.lineno, f"`{_brief(node)}` {what}", changed, defines, cuts_branch)
+                    yield Mutant(node.lineno, _describe(node, new, parent), changed, defines, for_edge)
 
 
 def compared_numbers(source: str) -> list[float]:
@@ -87,25 +87,28 @@ def _defined(statement: ast.stmt) -> frozenset[str]:
     return frozenset()
 
 
-def _walk(node: ast.AST, lines: list[bytes]) -> Iterator[ast.expr | ast.stmt]:
+def _walk(parent: ast.AST, lines: list[bytes]) -> Iterator[tuple[ast.expr | ast.stmt, ast.AST]]:
     """Leaves out what no case could notice: annotations, self-checks and the wording of exceptions."""
-    if isinstance(node, ast.stmt | ast.expr):
-        if isinstance(node, ast.Assert) or SKIP_MARK.search(lines[node.lineno - 1].decode()):
-            return
-        yield node
-    if isinstance(node, ast.Raise | ast.JoinedStr) or (
-        isinstance(node, ast.keyword) and node.arg == "strict"
-    ):
+    if isinstance(parent, ast.Raise | ast.JoinedStr):
         return
-    for field, value in ast.iter_fields(node):
-        if field not in ("annotation", "returns", "pattern", "decorator_list"):
-            for child in value if isinstance(value, list) else [value]:
-                if isinstance(child, ast.AST):
-                    yield from _walk(child, lines)
+    for field, value in ast.iter_fields(parent):
+        if field in ("annotation", "returns", "pattern", "decorator_list"):
+            continue
+        for node in value if isinstance(value, list) else [value]:
+            if isinstance(node, ast.Assert) or (isinstance(node, ast.keyword) and node.arg == "strict"):
+                continue
+            if isinstance(node, ast.stmt | ast.expr):
+                if SKIP_MARK.search(lines[node.lineno - 1].decode()):
+                    continue
+                yield node, parent
+            if isinstance(node, ast.AST):
+                yield from _walk(node, lines)
 
 
-def _changes(node: ast.expr | ast.stmt) -> Iterator[tuple[ast.expr | ast.stmt, bool]]:
-    """Each replacement for `node`, and whether it cuts a branch."""
+def _changes(node: ast.expr | ast.stmt, parent: ast.AST) -> Iterator[tuple[ast.expr | ast.stmt, bool]]:
+    """Each replacement for `node`, and whether it takes out code that is there for an edge."""
+    if isinstance(parent, ast.comprehension) and node in parent.ifs:
+        yield ast.Constant(True), True
     match node:
         case ast.BinOp(left, operator, right):
             for other in _OPERATORS.get(type(operator), []):
@@ -147,7 +150,9 @@ def _changes(node: ast.expr | ast.stmt) -> Iterator[tuple[ast.expr | ast.stmt, b
                 called = ast.Attribute(owner, opposite) if owner else ast.Name(opposite)
                 yield ast.Call(called, arguments, keywords), False
             if name in _TIDYING and arguments and not isinstance(arguments[0], ast.Starred):
-                yield arguments[0], False
+                yield arguments[0], True
+            if name in _TIDYING_METHODS and isinstance(function, ast.Attribute) and not arguments:
+                yield function.value, True
         case ast.If(orelse=[]) | ast.Raise() | ast.Return():
             yield ast.Pass(), True
         case ast.Expr(ast.Constant()):
@@ -164,6 +169,18 @@ def _splice(lines: list[bytes], node: ast.expr | ast.stmt, text: str) -> str:
     return b"\n".join(
         [*lines[: node.lineno - 1], before + text.encode() + after, *lines[last + 1 :]]
     ).decode()
+
+
+def _describe(node: ast.AST, new: ast.AST, parent: ast.AST) -> str:
+    if isinstance(new, ast.Pass):
+        return f"`{_brief(node)}` is left out"
+    if isinstance(node, ast.Constant) and isinstance(new, ast.Constant):  # a line may hold several of `1`
+        before, value = _brief(parent), node.value
+        node.value = new.value
+        after, node.value = _brief(parent), value
+        if after != before:
+            return f"`{before}` becomes `{after}`"
+    return f"`{_brief(node)}` becomes `{_brief(new)}`"
 
 
 def _brief(node: ast.AST) -> str:

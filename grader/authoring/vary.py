@@ -143,8 +143,8 @@ def _number(
 
 def _text(value: str, donor: str, rng: Random) -> str:
     words, others = value.split(" "), donor.split(" ")
-    if rng.random() < 0.1:
-        return ""
+    if rng.random() < 0.3:
+        return rng.choice(["", value.capitalize(), value.swapcase(), f" {value}", f"{value}!"])
     if len(words) == len(others) == 1:  # one word may be a label, or have a format of its own
         return donor
     return " ".join(words[: rng.randint(0, len(words))] + others[rng.randrange(len(others)) :])

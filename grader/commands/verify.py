@@ -9,6 +9,8 @@ from grader.key.store import find_assignment
 from grader.report.terminal import printable
 from grader.spec.load import load_assignment
 
+MAX_DETAILS = 12
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
@@ -35,7 +37,12 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _lines(finding: Finding) -> list[str]:
-    lines = [f"  {finding.where}: {finding.message}", *(f"    * {detail}" for detail in finding.details)]
+    lines = [
+        f"  {finding.where}: {finding.message}",
+        *(f"    * {detail}" for detail in finding.details[:MAX_DETAILS]),
+    ]
+    if (more := len(finding.details) - MAX_DETAILS) > 0:
+        lines.append(f"    * and {more} more")
     if finding.case:
         lines += ["    Paste this under a group's `cases`:", f"      {finding.case}"]
     return lines

@@ -8,7 +8,7 @@ from grader.spec.function_checks import check_function, names_in
 from grader.spec.model import FunctionExercise, Settings, WrittenExercise
 from grader.spec.problems import Place, Problems, closest, quote, suggest
 
-GRADE_COLUMNS = ("student", "score", "max_score", "pending", "late")
+GRADE_COLUMNS = ("student", "score", "max_score", "pending")
 MAX_DATA_BYTES = 50_000_000
 
 _IMPORT_NAMES = {"sklearn": "scikit-learn", "PIL": "pillow", "yaml": "pyyaml", "np": "numpy", "pd": "pandas"}

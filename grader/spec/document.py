@@ -51,7 +51,9 @@ def read_document(path: Path) -> Node:
     for number, line in enumerate(lines, 1):
         if "\ufffd" in line or "\0" in line:
             raise SpecError(f"{path}:{number}: this is not UTF-8 text. Save the file again as UTF-8.")
-        if odd := re.search(r"[\x01-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]|^ *\xa0", line):
+        if odd := re.search(
+            r"[\x01-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]", line
+        ) or re.match(r"[ -]*(?:\w+:)?\xa0", line):
             raise SpecError(
                 f"{path}:{number}: the line holds the invisible character U+{ord(odd[0][-1]):04X}. "
                 "Delete it, or type a plain space."
@@ -121,6 +123,8 @@ def _explain(path: Path, lines: list[str], error: yaml.MarkedYAMLError) -> str:
     )
     if re.match(r" *\t", lines[line - 1]):
         advice = "Indent with spaces: YAML allows no tabs there."
+    elif lines[line - 1].startswith("```"):
+        advice = "Delete this line: it is a Markdown fence."
     elif error.context_mark and any(
         sign in problem for sign in ("expected ':'", "expected ','", "end of stream")
     ):

@@ -37,7 +37,7 @@ def test_every_mutant_is_python_and_differs_from_the_source():
 
 def test_operators_comparisons_constants_and_statements_are_changed():
     assert {(mutant.line, mutant.change) for mutant in mutants(SOURCE)} >= {
-        (2, "`3` becomes `4`"),
+        (2, "`LIMIT = 3` becomes `LIMIT = 4`"),
         (7, "`é < 0` becomes `é <= 0`"),
         (7, "`é < 0 or rest` becomes `é < 0 and rest`"),
         (9, "`é += 2` becomes `é = 2`"),
@@ -46,7 +46,8 @@ def test_operators_comparisons_constants_and_statements_are_changed():
 
 
 def test_what_no_case_could_notice_and_marked_lines_are_left_alone():
-    assert not {mutant.change[1:3] for mutant in mutants(SOURCE)} & {"99", "88", "77", "66", "55", "44"}
+    everything = "".join(mutant.source for mutant in mutants(SOURCE))
+    assert [n for n in (3, 99, 88, 77, 66, 55, 44) if f"({n + 1})" in everything] == [3]
 
 
 SCALARS = (

@@ -53,6 +53,12 @@ def test_a_group_that_a_constant_passes_is_found(make, fields, constant):
     assert f"passed by the constant {constant}." in said(found(folder))
 
 
+def test_a_spec_that_the_reference_contradicts_is_an_error_and_no_finding(make, command):
+    status, output = command("verify", "-a", make(DOUBLE, ["{x: 3, expect: 7}"], group="generate: {with: g}"))
+    assert status == 2
+    assert re.findall(r"f\.yaml:(\d+)", output) == ["13", "11"]
+
+
 def test_a_void_exercise_has_no_findings(make):
     support = "def same(x): return 2 * x"
     assert found(make(DOUBLE, ["{x: 2}"], fields="void: true", support=support, mistakes=["same"])) == []
@@ -134,17 +140,17 @@ def test_a_mutant_that_hangs_is_caught_and_an_equivalent_one_is_listed_apart(mak
     )
     review = verify(load_assignment(make(solution, ["{x: 1}", "{x: 6}", "{x: 9}"])))
     assert [f.message for f in review.findings if f.weight != "note"] == [
-        "`0` becomes `1`",
-        "`0` becomes `-1`",
+        "`max(n, 0)` becomes `max(n, 1)`",
+        "`max(n, 0)` becomes `max(n, -1)`",
     ]
 
 
 @pytest.mark.parametrize(
     ("body", "cases"),
     [
-        ("sorted(x)[0] + 10 * sorted(x)[-1]", ["[1, 4, 9]", "[2, 3]", "[5, 6, 7, 8]"]),
+        ("max(x[0] - x[-1], 0) + len(x)", ["[1, 4, 9]", "[2, 3]", "[5, 6, 7, 8]"]),
         ("max(x) / sum(x)", ["[0.2, 0.7, 0.1]", "[0.4, 0.6]"]),
-        ("sum(abs(item) for item in x)", ["[3, 1]", "[2, 9, 4]"]),
+        ("max(sum(x), -5)", ["[3, 1]", "[2, 9, 4]"]),
     ],
     ids=["sorted", "sum of 1", "positive"],
 )
@@ -155,9 +161,23 @@ def test_no_input_is_offered_that_breaks_what_all_cases_have_in_common(make, bod
     assert {finding.weight for finding in review.findings} == {"note", "unseparated"}
 
 
+@pytest.mark.parametrize(
+    ("body", "cases", "is_edge"),
+    [
+        ("sorted(x)[1]", ["[1, 4, 9]", "[2, 3]"], lambda x: x != sorted(x)),
+        ("x.lower()[::-1]", ["level", "hello"], lambda x: x != x.lower()),
+        ("[1 / item for item in x if item]", ["[4, 8]", "[2, 5]"], lambda x: 0 in x),
+    ],
+    ids=["unsorted", "capitals", "zero"],
+)
+def test_an_edge_is_offered_where_the_reference_has_code_for_it(make, body, cases, is_edge):
+    (case,) = pasted(found(make(f"def f(x):\n    return {body}", [f"{{x: {case}}}" for case in cases])))
+    assert is_edge(case["x"])
+
+
 def test_the_running_example_alone_lets_wrong_gain_formulas_through(command, tmp_path):
     folder = tmp_path / "cut"
-    command("new", folder, "--from", "decision-trees")
+    assert command("new", folder, "--from", "decision-trees")[0] == 0
     y, column = [0, 0, 0, 1, 1, 1], [[x] for x in range(1, 7)]
     example = {"y": y, "X": column, "points": column, "parent": y, "left": y[:3], "right": y[3:]}
     for path in folder.glob("*.yaml"):

@@ -105,6 +105,7 @@ def edited(old, new):
         ),
         ("title: Total", "title: Sums: part one", "total.yaml:2", "quotes"),
         ("title: Total", "title: Exercise #1", "total.yaml:2", "starts a comment"),
+        ("title: Total", "title:\xa0Total", "total.yaml:2", "U+00A0"),
         ("  - name", "\t- name", "total.yaml:10", "no tabs"),
         ("    points", "\xa0   points", "total.yaml:11", "U+00A0"),
         ("Count again.", r'"Use $a \times b$."', "assignment.yaml:8", "single quotes"),
