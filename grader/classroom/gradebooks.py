@@ -50,8 +50,7 @@ def grades_csv(key: Key, seats: Sequence[Seat]) -> bytes:
         scores = {line.id: line.score for line in seat.grade.lines}
         totals = [seat.student.id, seat.grade.score, most, seat.grade.pending]
         rows.append([*totals, *map(scores.get, ids), seat.name, seat.username, "yes" * seat.late, seat.state])
-    # Scripts read this file too, so it has a byte-order mark only where Excel needs one.
-    return to_csv(rows, bom=not all((seat.label + seat.username).isascii() for seat in seats))
+    return to_csv(rows)
 
 
 def canvas(column: Column, seats: Sequence[Seat], roster: Matches | None) -> Upload:

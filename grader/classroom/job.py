@@ -44,7 +44,7 @@ class Job(Struct, frozen=True):
         from grader.submission.read import read_submission
 
         files = read_files(self.student)
-        submission = read_submission(self.student.id, files, key.function_names)
+        submission = read_submission(self.student.id, files, key.function_names, key.starter)
         result = grade(submission)
         if result.score is None:
             return result  # never recorded, so that the next run tries again

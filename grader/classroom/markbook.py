@@ -57,7 +57,7 @@ class MarkBook:
 
     def write(self, works: Mapping[str, Work]) -> None:
         header = [*COLUMNS, *self.ledger.extra_columns, f"{self.key.id} revision {self.ledger.revision}"]
-        data = to_csv([header, *self._rows(works)], self.ledger.delimiter)
+        data = to_csv([header, *self._rows(works)], self.ledger.delimiter, bom=True)
         if data != self.seen:
             if self._on_disk() != self.seen:
                 self.notes.append(

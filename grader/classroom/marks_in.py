@@ -147,7 +147,7 @@ class MarkReader:
     def _slot(self, student: str, exercise: str, part: str, tag: str) -> Slot:
         if tag and not re.fullmatch(HASH, tag):
             raise _BadRow(
-                "its hash has changed or its cells have shifted. Restore it, or empty it to mark today's work."
+                "its hash has changed or its cells have shifted. Restore it, or empty it to mark anew."
             )
         if tag and (slot := self._tagged_slot(student, exercise, part, tag)):
             return slot

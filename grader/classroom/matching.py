@@ -68,7 +68,8 @@ def load_lists(
         match(parse_roster(path, read_bytes(path)), students) if path else None
         for path in (roster, worksheet)
     ]
-    if given[0] and given[0].roster.participants is not None:
+    from_moodle = any(student.platform == "moodle" for student in students)
+    if from_moodle and given[0] and given[0].roster.participants is not None:
         given[1] = given[1] or given[0]  # the worksheet, given as the roster
     from_classroom = b"submission_tag" in scores[:1000] and scores.strip().count(b"\n")
     return Lists(

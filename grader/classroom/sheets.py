@@ -108,7 +108,7 @@ def _unguard(cell: str) -> str:
     return cell[1:] if cell[:1] == "'" and cell[1:].startswith(FORMULA_STARTS) else cell
 
 
-def to_csv(rows: Iterable[Sequence[Cell]], delimiter: str = ",", *, bom: bool = True) -> bytes:
+def to_csv(rows: Iterable[Sequence[Cell]], delimiter: str = ",", *, bom: bool = False) -> bytes:
     """Rows as a spreadsheet will show them: text stays text, and a semicolon brings the decimal comma."""
 
     def show(cell: Cell) -> str:
@@ -121,4 +121,6 @@ def to_csv(rows: Iterable[Sequence[Cell]], delimiter: str = ",", *, bom: bool = 
 
     out = io.StringIO()
     csv.writer(out, delimiter=delimiter).writerows([show(cell) for cell in row] for row in rows)
-    return out.getvalue().encode("utf-8-sig" if bom else "utf-8", "replace")
+    # Scripts and importers read these files too, so there is a byte-order mark only where Excel needs one.
+    text = out.getvalue()
+    return text.encode("utf-8-sig" if bom or not text.isascii() else "utf-8", "replace")

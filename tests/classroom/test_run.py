@@ -57,11 +57,17 @@ def test_a_run_with_nothing_changed_rewrites_nothing_and_imports_nothing_heavy(g
     ] == []
 
 
-def test_a_deleted_report_is_written_again(graded):
-    report = graded.report("bob")
-    shutil.rmtree(graded.out / "students")
-    graded.again()
-    assert graded.report("bob") == report
+def test_deleted_reports_are_written_again_to_the_byte_whatever_the_code_returned(course, write):
+    values = ["10 ** 40", "float('nan')", "{(1, 2): b'x'}", "chr(0xD800)", "6.0"]
+    write(
+        course.source, {f"s{i}.py": f"def double(x):\n    return {value}\n" for i, value in enumerate(values)}
+    )
+    course.batch()
+    files = {path: path.read_bytes() for path in course.out.glob("students/*/*")}
+    shutil.rmtree(course.out / "students")
+    course.again()
+    assert len(files) == 10
+    assert {path: path.read_bytes() for path in files} == files
 
 
 def test_a_report_holds_nothing_about_anyone_else(graded):
