@@ -35,9 +35,9 @@ parts:
     points: 3
     answer: H(parent) - sum(n_i / N * H(i))
     symbols:
-      H(parent): {}
-      H(i): {spellings: ["H(S_i)"]}
-      n_i: {between: [2, 30], spellings: ["|i|", "|S_i|"]}
+      H(parent): {spellings: [parent_H, H]}
+      H(i): {spellings: ["H(S_i)", i_H]}
+      n_i: {between: [2, 30], spellings: ["|i|", "|S_i|", i]}
       N: {equals: sum(n_i), spellings: [n, "|parent|", "|N|", n_parent, n_total, total]}
       w_i: {equals: n_i / N}
     words:

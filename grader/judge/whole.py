@@ -71,10 +71,12 @@ def _best_lent(
     """While the student's code trips over what the lent functions return, another shape of it is tried."""
     shapes = {each.id: ["result", *each.lend_as] for each in key.exercises if isinstance(each, FunctionKey)}
     names = [name for name, owner in task.uses.items() if owner in faulty]
+    # What is left once a function is lent is the exercise's own fault.
+    own = replace(task, forms=[form for form in task.forms if form.distance == 0])
     tries = []
     for chosen in islice(product(*(shapes[task.uses[name]] for name in names)), MAX_SHAPES):
         seen = lend([task], [Lent(n, key.lendable[n], shape) for n, shape in zip(names, chosen, strict=True)])
-        tries.append(judge_function(key, task, submission, seen, {}))
+        tries.append(judge_function(key, own, submission, seen, {}))
         if not any(each.failure and each.failure.cause == "exception" for each in seen.outcomes[task.id]):
             break
     return max(tries, key=lambda result: (result.score, len(result.mistakes)))

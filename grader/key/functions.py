@@ -146,6 +146,8 @@ def _forms(
             form = Form(
                 mistake.id, exercise.credit.get(mistake.id, mistake.credit), len(layers) - 1 - layer, wrong
             )
-            if wrong and form not in found:
+            # One output nearly everywhere, such as a crash, is also what any broken code gives.
+            blanket = len(wrong) > 0.75 * len(cases) and len(set(map(repr, wrong.values()))) == 1
+            if wrong and form not in found and not (blanket and form.distance):
                 found.append(form)
     return found
