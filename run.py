@@ -3,6 +3,7 @@
 python run.py demo     grade the sample class
 python run.py test     run the tests (further words go to pytest)
 python run.py lint     run ruff and mypy
+python run.py verify   look for gaps in the bundled assignments
 python run.py bench    time the grader beside its peers (further words go to benchmarks/run.py)
 """
 
@@ -19,6 +20,7 @@ TASKS = {
     "demo": [["-m", "grader", "batch", SAMPLES, "-a", "decision-trees", "-o", "graded", "--unconfined"]],
     "test": [["-m", "pytest", "-n", "auto", "--dist", "loadfile"]],
     "lint": [["-m", "ruff", "check"], ["-m", "ruff", "format", "--check"], ["-m", "mypy"]],
+    "verify": [["-m", "grader", "verify", "-a", name] for name in ("decision-trees", "tree-pruning")],
     "bench": [["benchmarks/run.py"]],
 }
 

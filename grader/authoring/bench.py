@@ -34,4 +34,4 @@ class Bench(Grader):
             return []
         cases = [Case(index * persist, False, each, []) for index, each in enumerate(inputs)]
         trial = replace(task, cases=cases, groups=task.groups[:1] * len(cases))
-        return self._observer(self.submission(source))[0].observe([trial]).outcomes[task.id]
+        return self.observe(self.submission(source), [trial]).outcomes[task.id]

@@ -13,7 +13,7 @@ from msgspec import Struct
 from grader.classroom.layouts import recognise
 from grader.classroom.output import STATE
 from grader.errors import UsageError
-from grader.submission.listing import LINK, Unreadable, _unzip, legible
+from grader.submission.listing import LINK, Unreadable, unzip, legible
 
 UTF8_FLAG = 0x800
 LITTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "$recycle.bin"}
@@ -71,7 +71,7 @@ def _open_zip(path: str, *_identity: int) -> zipfile.ZipFile:
 
 def read_member(path: str, member: Member) -> bytes:
     archive = open_zip(path)
-    return _unzip(archive, archive.infolist()[member.index])
+    return unzip(archive, archive.infolist()[member.index])
 
 
 def read_small(entry: Entry, limit: int) -> bytes:

@@ -17,7 +17,7 @@ from grader.classroom.students import Student
 from grader.disk import replace_file
 from grader.judge.result import ExerciseResult, Result
 from grader.key.model import Key
-from grader.submission.files import _Reader
+from grader.submission.files import Reader
 from grader.submission.listing import Entry, Listing, Unreadable, file_entry, list_entries, list_folder
 from grader.submission.model import Files, Submission
 
@@ -105,7 +105,7 @@ def read_files(student: Student) -> Files:
         rest = list_entries(loose)
     except Unreadable as error:
         return Files({}, problem=f"The submission was not read: {error}.")
-    return _Reader().files(Listing(listing.entries + rest.entries, listing.left_out | rest.left_out))
+    return Reader().files(Listing(listing.entries + rest.entries, listing.left_out | rest.left_out))
 
 
 def digest_of(files: Files) -> str:

@@ -63,8 +63,8 @@ class Grader:
         if self._tasks:
             self._runner(self._always)
 
-    def observe(self, submission: Submission) -> Observation:
-        return self._observer(submission)[0].observe(self._tasks)
+    def observe(self, submission: Submission, tasks: list[FunctionKey] | None = None) -> Observation:
+        return self._observer(submission)[0].observe(tasks or self._tasks)
 
     def close(self) -> None:
         while self._runners:

@@ -168,7 +168,7 @@ class Reference:
     def _own_imports(self) -> Iterator[None]:
         """Two assignments each have a `solution`, so neither may stay imported."""
         path, modules, writing = list(sys.path), dict(sys.modules), sys.dont_write_bytecode
-        sys.path += self._folders()
+        sys.path[:0] = self._folders()
         sys.dont_write_bytecode = True
         try:
             yield
@@ -181,10 +181,10 @@ class Reference:
 
 
 def forms(mistake: Mistake) -> list[dict[str, str]]:
-    """Lists of stand-ins pair up by position, and a shorter one repeats its last."""
+    """Lists of stand-ins pair up by position, and a lone one goes with each."""
     lists = {name: [each] if isinstance(each, str) else each for name, each in mistake.instead.items()}
     count = max(map(len, lists.values()), default=0)
-    return [{name: each[min(i, len(each) - 1)] for name, each in lists.items()} for i in range(count)]
+    return [{name: each[i % len(each)] for name, each in lists.items()} for i in range(count)]
 
 
 def suggest(name: str, known: Iterable[str]) -> str:

@@ -29,13 +29,13 @@ MAX_NESTING = 3
 def collect(path: Path) -> Files:
     """The files of a folder, a zip or a single file. `path` itself may be a link; nothing in it may."""
     if path.is_dir():
-        return _Reader().files(list_folder(path))
+        return Reader().files(list_folder(path))
     if not path.exists():
         raise UsageError(f"there is no file or folder {path}")
     name = legible(path.name).replace("\\", "_").replace(":", "_")
     if not path.is_file():
         return Files({}, problem=f"`{name}` was not read: it is not an ordinary file.")
-    return _Reader().files(list_entries([file_entry(name, path, path.stat().st_size)]))
+    return Reader().files(list_entries([file_entry(name, path, path.stat().st_size)]))
 
 
 def unpack(entries: Mapping[str, bytes]) -> Files:
@@ -44,10 +44,10 @@ def unpack(entries: Mapping[str, bytes]) -> Files:
         listing = list_entries(Entry(name, len(data), partial(bytes, data)) for name, data in entries.items())
     except Unreadable as error:
         return Files({}, problem=f"The submission was not read: {error}.")
-    return _Reader().files(listing)
+    return Reader().files(listing)
 
 
-class _Reader:
+class Reader:
     """Holds what is left of one submission's allowances, across all of its archives."""
 
     def __init__(self) -> None:

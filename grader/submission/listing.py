@@ -144,12 +144,12 @@ def list_zip(data: bytes, prefix: str) -> Listing:
         raise Unreadable("it is damaged, or is not a zip archive") from None
     members = [member for member in archive.infolist() if not member.filename.endswith(("/", "\\"))]
     return list_entries(
-        (Entry(member.filename, member.file_size, partial(_unzip, archive, member)) for member in members),
+        (Entry(member.filename, member.file_size, partial(unzip, archive, member)) for member in members),
         prefix,
     )
 
 
-def _unzip(archive: "ZipFile", member: "ZipInfo") -> bytes:
+def unzip(archive: "ZipFile", member: "ZipInfo") -> bytes:
     from stat import S_ISLNK
     from zipfile import ZIP_DEFLATED, ZIP_STORED
 
