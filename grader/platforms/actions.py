@@ -4,6 +4,7 @@ import re
 import secrets
 from pathlib import Path, PurePosixPath
 
+from grader.disk import to_text
 from grader.judge.result import ExerciseResult, Result
 from grader.key.model import Key
 from grader.platforms import feedback
@@ -39,8 +40,8 @@ def _place(exercise: ExerciseResult, files: dict[str, bytes]) -> dict[str, str]:
     """The file and line to annotate, as far as they are known."""
     if exercise.parts:
         path = _find("answers.yaml", files)
-        lines = files[path].splitlines() if path else []
-        heading = re.compile(re.escape(exercise.id).encode() + rb"\s*:", re.IGNORECASE)
+        lines = to_text(files[path]).split("\n") if path else []
+        heading = re.compile(re.escape(exercise.id) + r"\s*:", re.IGNORECASE)
         line = next((number for number, text in enumerate(lines, 1) if heading.match(text)), None)
     elif excerpt := exercise.trace[-1] if exercise.trace else exercise.source:
         path = _find(excerpt.start.file, files)

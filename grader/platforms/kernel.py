@@ -10,13 +10,13 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Collection, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from grader.platforms.environment import prepare, site_packages
 
 OWN_CELL = "# grader: skip"
-ANSWERS_CELL = "%%writefile answers.yaml"
 
 
 def set_up(wheel: Path, shell: Any) -> "Check":
@@ -36,7 +36,7 @@ def set_up(wheel: Path, shell: Any) -> "Check":
             shutil.copyfile(file, copy)
 
     check = Check(python, handout, shell)
-    shell.events.register("pre_run_cell", keep_earlier_answers)
+    shell.events.register("pre_run_cell", partial(keep_earlier_version, set()))
     shell.events.register("post_run_cell", check.note_run)
     print("Ready. Run your cells, then check().")
     return check
@@ -52,7 +52,7 @@ class Check:
         self._failed: set[str] = set()
 
     def note_run(self, run: Any) -> None:
-        if not run.success:
+        if run and not run.success:
             self._failed.add(run.info.raw_cell.strip())
 
     def __call__(self, select: str | None = None) -> "Report":
@@ -112,15 +112,20 @@ def _alike(source: str, later: str) -> bool:
     return words.quick_ratio() >= 0.6
 
 
-def keep_earlier_answers(cell: Any) -> None:
-    """The answers cell writes answers.yaml, where a student may have worked before."""
+def keep_earlier_version(written: set[bytes], cell: Any) -> None:
+    """Copy a file that a `%%writefile` cell is about to replace: a student may have worked in it.
+
+    `written` is what such cells have written so far, which needs no copy.
+    """
     first, _, text = cell.raw_cell.strip().partition("\n")
-    file = Path("answers.yaml")
-    if first.strip() != ANSWERS_CELL or not file.is_file():
+    magic, _, name = first.strip().partition(" ")
+    if magic != "%%writefile":
         return
-    earlier = file.read_bytes()
-    if earlier.split() != text.encode().split():
-        copy = Path(".earlier-answers", f"{hashlib.sha256(earlier).hexdigest()[:8]}.yaml")
+    written.add(b" ".join(text.encode().split()))
+    if (file := Path(name.strip())).is_file() and b" ".join(
+        (old := file.read_bytes()).split()
+    ) not in written:
+        copy = Path(".earlier-versions", f"{hashlib.sha256(old).hexdigest()[:8]}-{file.name}")
         copy.parent.mkdir(exist_ok=True)
-        copy.write_bytes(earlier)
-        print(f"What answers.yaml held until now is kept as {copy}.")
+        copy.write_bytes(old)
+        print(f"What {file} held until now is kept as {copy}.")

@@ -19,9 +19,9 @@ practice cases. Your grade also counts further cases of the same kinds, which ar
 4. Before you hand in, restart and run all cells, so that you see the score of what the notebook now holds. \
 Then save it (in Colab: File, Download, .ipynb) and hand in this one file."""
 
+_WORK = ("solution.py", "answers.yaml")
 _DEFINITION = re.compile(r"(?:async +def|def|class) +(\w+)")
 _IMAGE = re.compile(r"""!\[([^\]]*)\]\((?!\w+:|//)[^\s)]+(?:\s+(["'])(?:\\.|[^\\])*?\2)?\s*\)""")
-_FIGURE = re.compile(r'<span class="figure"[^>]*>(.*?)</span>', re.DOTALL)
 _PALETTE = re.compile(r":root \{.*?\}", re.DOTALL)
 
 
@@ -38,7 +38,7 @@ def make_notebook(key: Key, wheel: str, packed: bytes) -> str:
     ]
     if key.introduction.markdown:
         cells.append(_cell("markdown", _markdown(key.introduction, palette)))
-    cells += [_file_cell(name, text) for name, text in key.starter.items() if _is_helper(name)]
+    cells += [_file_cell(name, text) for name, text in key.starter.items() if name not in _WORK]
     opening, stubs = split_starter(key)
     if opening.strip():
         cells.append(_cell("code", opening))
@@ -92,31 +92,29 @@ def split_starter(key: Key) -> tuple[str, dict[str, str]]:
     return "".join(opening), {exercise: "".join(lines) for exercise, lines in stubs.items()}
 
 
-def _is_helper(name: str) -> bool:
-    return name.endswith(".py") and name != "solution.py"
-
-
 def _markdown(text: Text, palette: str) -> str:
     """The text, each figure as an image inside it: a notebook has no folder to take pictures from."""
-    figures = iter(_FIGURE.findall(text.html))
+    figures = (span for span in _elements(text.html, "span") if span.startswith('<span class="figure"'))
 
-    def pictures(image: re.Match[str]) -> str:
-        drawings = _drawings(next(figures, ""))
-        return " ".join(_picture(image[1], svg, palette) for svg in drawings) or image[1]
+    def with_pictures(image: re.Match[str]) -> str:
+        figure = next(figures, image[1])
+        for svg in _elements(figure, "svg"):
+            figure = figure.replace(svg, _picture(image[1], svg, palette))
+        return " ".join(figure.split())  # a blank line would end the HTML
 
-    return _IMAGE.sub(pictures, text.markdown)
+    return _IMAGE.sub(with_pictures, text.markdown)
 
 
-def _drawings(figure: str) -> Iterator[str]:
-    """A figure may be several SVG elements side by side; an image can hold only one."""
+def _elements(markup: str, name: str) -> Iterator[str]:
+    """The outermost elements of that name, as they are written."""
     opened = []
-    for tag in re.finditer(r"<svg\b|</svg>", figure):
-        if tag[0] == "<svg":
+    for tag in re.finditer(rf"<{name}\b|</{name}>", markup):
+        if not tag[0].startswith("</"):
             opened.append(tag.start())
         elif opened:
             start = opened.pop()
             if not opened:
-                yield figure[start : tag.end()]
+                yield markup[start : tag.end()]
 
 
 def _picture(description: str, svg: str, palette: str) -> str:

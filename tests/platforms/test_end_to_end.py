@@ -148,6 +148,7 @@ def test_a_push_to_github_is_scored(made, work, path, tmp_path, sample, workflow
     assert sum(test["score"] for test in payload["tests"]) == pytest.approx(SCORES[sample])
     assert (payload["max_score"], payload["status"]) == (100, "pass" if sample == "perfect" else "fail")
     assert f"Practice score: {SCORES[sample]} / 100" in summary
+    assert ".ipynb" not in summary  # the untouched notebook is no rival to solution.py
     marked = [
         (checkout / place["file"]).read_text("utf-8").splitlines()[int(place["line"]) - 1]
         for _, place, _ in workflow_commands(log)
@@ -340,3 +341,18 @@ def test_without_landlock_the_notebook_grades_the_latest_run_of_each_cell(
     notebook.cells += [nbformat.v4.new_code_cell(source) for source in later]
     assert run_notebook(notebook) == [96, 89]
     assert "landlock" not in notebook.cells[-1].outputs[-1].text
+
+
+def test_a_notebook_brings_its_data_and_leaves_unshared_answers_pending(
+    made, private, run_notebook, tmp_path
+):
+    run(made / "env/bin/grader", "handout", "-a", private, "-o", tmp_path / "handout")
+    notebook = nbformat.read(tmp_path / "handout/spread.ipynb", as_version=4)
+    cells = [
+        (private / "solution.py").read_text("utf-8"),
+        "%%writefile answers.yaml\nby-hand:\n  variance: 119401",
+        "print(check().result['pending'], open('heights.csv').read().split())",
+    ]
+    notebook.cells += [nbformat.v4.new_code_cell(source) for source in cells]
+    assert run_notebook(notebook) == [0, 4.5]
+    assert notebook.cells[-1].outputs[-1].text == "2 ['height', '171', '183']\n"

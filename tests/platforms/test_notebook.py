@@ -11,7 +11,7 @@ import pytest
 from msgspec.structs import replace
 
 from grader.key.store import bundled, load_key
-from grader.platforms.kernel import Report, as_notebook, keep_earlier_answers
+from grader.platforms.kernel import Report, as_notebook, keep_earlier_version
 from grader.platforms.notebook import make_notebook, split_starter
 
 
@@ -50,13 +50,15 @@ def test_a_failed_run_counts_until_it_is_corrected():
     assert sources(broken, other, fixed) == ["", other, fixed]
 
 
-def test_the_answers_cell_keeps_what_it_would_overwrite(tmp_path, monkeypatch):
+def test_the_answers_cell_keeps_what_it_would_overwrite_unless_a_cell_wrote_that(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "answers.yaml").write_bytes(b"entropy: 1\r\n")
-    keep_earlier_answers(SimpleNamespace(raw_cell="%%writefile answers.yaml\nentropy: 1\n"))
-    assert not (tmp_path / ".earlier-answers").exists()
-    keep_earlier_answers(SimpleNamespace(raw_cell="%%writefile answers.yaml\nentropy:\n"))
-    assert [copy.read_bytes() for copy in (tmp_path / ".earlier-answers").iterdir()] == [b"entropy: 1\r\n"]
+    written = set()
+    (tmp_path / "answers.yaml").write_bytes(b"entropy: by hand\r\n")
+    for answer in ("entropy:", "entropy: 1", "entropy: 2"):
+        keep_earlier_version(written, SimpleNamespace(raw_cell=f"%%writefile answers.yaml\n{answer}"))
+        (tmp_path / "answers.yaml").write_bytes(f"{answer}\r\n".encode())
+    copies = (tmp_path / ".earlier-versions").iterdir()
+    assert [copy.read_bytes() for copy in copies] == [b"entropy: by hand\r\n"]
 
 
 def test_the_inline_report_keeps_its_styles_and_its_links_to_itself(browser, cli, root, tmp_path):
