@@ -1,10 +1,13 @@
 """The `grader` command. Only the chosen command's module is imported, to keep a cold start short."""
 
 import argparse
+import gc
 import importlib
 import io
+import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 
 from grader.errors import Exit, GraderError, UsageError
 
@@ -16,6 +19,16 @@ COMMANDS = {
     "new": "start an assignment",
     "list": "show the bundled assignments",
 }
+
+
+def start() -> None:
+    """The entry point of a process that does nothing else."""
+    # Nearly all that a command allocates is modules. Searching them for garbage takes a tenth of a cold check.
+    gc.set_threshold(200_000)
+    status = main()
+    with suppress(OSError):
+        sys.stdout.flush()
+    os._exit(status)  # every file is closed by now, and taking the modules apart is slow
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -1,6 +1,7 @@
 """File plumbing that every stage shares."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 import webencodings
@@ -29,3 +30,11 @@ def cache_folder() -> Path:
     from platformdirs import user_cache_path
 
     return user_cache_path("exercise-grader", appauthor=False)
+
+
+def keep(path: Path, data: bytes) -> None:
+    """Save a file in a subfolder of the cache. With nowhere to keep it, it is made again next time."""
+    with suppress(OSError):
+        path.parent.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        path.parent.mkdir(mode=0o700, exist_ok=True)
+        replace_file(path, data)

@@ -13,7 +13,7 @@ from msgspec import Struct
 from grader.classroom.layouts import recognise
 from grader.classroom.output import STATE
 from grader.errors import UsageError
-from grader.submission.listing import LINK, Unreadable, unzip, legible
+from grader.submission.listing import LINK, Unreadable, legible, unzip
 
 UTF8_FLAG = 0x800
 LITTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "$recycle.bin"}

@@ -1,21 +1,14 @@
-"""`grader check`: grade one submission."""
+"""`grader check`: grade one submission. Its heavy imports wait until the fork server is on its way."""
 
 import argparse
 import os
 import sys
 import time
-from functools import partial
+from contextlib import closing, nullcontext
 from pathlib import Path
 
 from grader.errors import Exit, UsageError
-from grader.harness.grading import Options
-from grader.harness.run import grade_all
-from grader.harness.single import grade_path, student_at
-from grader.harness.workers import Grade
-from grader.judge.result import Result
-from grader.key.model import Key
-from grader.key.store import load_key
-from grader.submission.files import collect
+from grader.sandbox.launch import Server, can_fork
 
 WATCH_SECONDS = 0.4
 
@@ -39,6 +32,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if not args.watch:
         return _check(args)
+    from grader.harness.single import student_at
+    from grader.submission.files import collect
+
     student_at(args.submission)
     checked = None
     while True:
@@ -51,39 +47,23 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _check(args: argparse.Namespace) -> int:
-    student = student_at(args.submission)
-    key = load_key(args.assignment)
-    try:
-        args.output.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise UsageError(f"cannot write to {args.output}: {error.strerror}") from None
-    options = Options(reveal=args.reveal, secrets=(args.submission, args.output))
-    job = partial(_grade_and_write, args.submission, args.output)
-    result = grade_all(key, {student: job}, options, select=args.select)[student]
+    with closing(Server()) if can_fork() else nullcontext() as server:
+        from grader.harness.grading import Options
+        from grader.harness.single import check, student_at
+        from grader.key.store import load_key
+        from grader.report.terminal import printable, render_terminal
 
-    from grader.report.terminal import printable, render_terminal
-
-    print(render_terminal(key, result, colour=_wants_colour()).rstrip("\n"))
-    if result.score is None:
-        _write(
-            key, result, args.output
-        )  # the job may not have come so far, and an older report must not stand
+        student_at(args.submission)
+        key = load_key(args.assignment)
+        try:
+            args.output.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise UsageError(f"cannot write to {args.output}: {error.strerror}") from None
+        options = Options(reveal=args.reveal, secrets=(args.submission, args.output))
+        result = check(key, args.submission, options, args.output, args.select, server)
+    print(render_terminal(key, result, colour=_wants_colour()))
     print(f"Report: {printable(str(args.output / 'report.html'))}")
     return Exit.GRADER_ERROR if result.score is None else Exit.FINDINGS if result.lost_points else Exit.OK
-
-
-def _grade_and_write(path: Path, output: Path, key: Key, grade: Grade) -> Result:
-    from grader.report.html import write_report
-
-    result = grade_path(path, key, grade)
-    write_report(key, result, output)
-    return result
-
-
-def _write(key: Key, result: Result, output: Path) -> None:
-    from grader.report.html import write_report
-
-    write_report(key, result, output)
 
 
 def _wants_colour() -> bool:

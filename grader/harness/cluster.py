@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from grader.errors import UsageError
 from grader.harness.grading import Grader, Options
-from grader.harness.workers import Job, attempt
+from grader.harness.jobs import Job, attempt
 from grader.judge.result import Result
 from grader.key.model import Key
 from grader.key.store import engine_version, pack, require_packages, unpack

@@ -9,8 +9,8 @@ import pytest
 from grader.errors import Exit, UsageError
 from grader.harness.grading import Grader, Options
 from grader.harness.items import collect
+from grader.harness.jobs import attempt
 from grader.harness.single import grade_path, student_at
-from grader.harness.workers import attempt
 from grader.judge.result import Result
 from grader.key.store import load_key
 from grader.report.terminal import total

@@ -3,17 +3,20 @@
 import os
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 
 from msgspec import Struct
 
-from grader.disk import cache_folder
+from grader.disk import cache_folder, keep
 from grader.errors import UsageError
 from grader.harness.observe import Observer
 from grader.judge.observation import Observation
 from grader.judge.result import Result
 from grader.judge.whole import grader_error, judge, needed
 from grader.key.model import FunctionKey, Key
-from grader.sandbox.runner import ForkRunner, PlainRunner, Runner, SandboxBroke, can_fork
+from grader.key.store import engine_version
+from grader.sandbox.launch import Server, can_fork
+from grader.sandbox.runner import ForkRunner, PlainRunner, Runner, SandboxBroke
 from grader.sandbox.wire import Cell, Load
 from grader.submission.model import Submission
 
@@ -58,10 +61,9 @@ class Grader:
                 cause = str(error)
         return grader_error(self.key, submission.student, cause, self._options.only)
 
-    def warm_up(self) -> None:
-        """Start the usual fork server without waiting for it."""
-        if self._tasks:
-            self._runner(self._always)
+    def warm_up(self, server: Server | None = None) -> None:
+        """Set the usual fork server up, without waiting for it. `server` is one that is already starting."""
+        self._runner(self._always, server)
 
     def observe(self, submission: Submission, tasks: list[FunctionKey] | None = None) -> Observation:
         return self._observer(submission)[0].observe(tasks or self._tasks)
@@ -104,7 +106,7 @@ class Grader:
         seconds = max([1.0, *(task.routine.seconds for task in self._tasks)])
         return Observer(runner, load, {**submission.data, **self.key.files}, seconds), runner
 
-    def _runner(self, packages: Iterable[str]) -> Runner:
+    def _runner(self, packages: Iterable[str], server: Server | None = None) -> Runner:
         flavour = frozenset(packages)
         if flavour not in self._runners:
             if len(self._runners) >= MAX_SERVERS:
@@ -114,10 +116,25 @@ class Grader:
             if can_fork():
                 folders = {os.path.dirname(path) for path in key.sources}
                 secrets = [*key.sources, *folders, str(cache_folder()), *map(str, options.secrets)]
-                self._runners[flavour] = ForkRunner(preload, key.memory_mb, secrets, options.user)
+                runner = self._runners[flavour] = ForkRunner(server or Server(), preload, key.memory_mb, options.user)
+                runner.confine(secrets, _call_filter())
             else:
                 self._runners[flavour] = PlainRunner(preload, key.memory_mb)
         return self._runners[flavour]
+
+
+def _call_filter() -> bytes:
+    """It is kept, as importing its compiler takes a twentieth of a cold check."""
+    system = os.uname()
+    path = cache_folder() / "filters" / f"{system.machine}-{system.release}-{engine_version()}"
+    with suppress(OSError):
+        if program := path.read_bytes():
+            return program
+    from grader.sandbox.system_calls import call_filter
+
+    program = call_filter()
+    keep(path, program)
+    return program
 
 
 def _imported(text: str, allowed: list[str]) -> list[str]:

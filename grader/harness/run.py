@@ -6,11 +6,10 @@ from contextlib import ExitStack, closing
 from msgspec.structs import replace
 
 from grader.harness.grading import Options
-from grader.harness.workers import Job, Workers
+from grader.harness.jobs import Job, in_background
 from grader.judge.result import Result
 from grader.key.model import Key
-
-__all__ = ["Job", "grade_all"]
+from grader.sandbox.launch import Server
 
 
 def grade_all(
@@ -21,9 +20,14 @@ def grade_all(
     workers: int = 1,
     cluster: str | None = None,
     select: str | None = None,
+    server: Server | None = None,
+    meanwhile: Callable[[], object] | None = None,
     on_done: Callable[[Result], object] | None = None,
 ) -> dict[str, Result]:
-    """Each job reads one student's work, calls the grading function that it is handed, and saves the result."""
+    """`server` is a fork server that the caller has started early, for a lone job.
+
+    `meanwhile` is called while the sandbox starts.
+    """
     if not jobs:
         return {}
     with ExitStack() as exits:
@@ -34,10 +38,16 @@ def grade_all(
                 from grader.harness.cluster import Cluster
 
                 return exits.enter_context(closing(Cluster(key, jobs, chosen, cluster))).results()
+            if len(jobs) == 1:
+                return in_background(key, *next(iter(jobs.items())), chosen, server)
+            from grader.harness.workers import Workers
+
             return exits.enter_context(closing(Workers(key, jobs, chosen, workers))).results()
 
-        # With no exercises to choose, the workers need not wait for pytest to be imported.
+        # With no exercises to choose, the jobs need not wait for pytest to be imported.
         started = None if select else start(None)
         from grader.harness.session import run_session
 
+        if meanwhile:
+            meanwhile()
         return run_session(key, jobs, lambda only: started or start(only), select, on_done)

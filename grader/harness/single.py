@@ -1,11 +1,16 @@
-"""The job of grading one path."""
+"""Grades one path."""
 
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 from grader.errors import UsageError
-from grader.harness.workers import Grade
+from grader.harness.grading import Options
+from grader.harness.jobs import Grade
+from grader.harness.run import grade_all
 from grader.judge.result import Result
 from grader.key.model import Key
+from grader.sandbox.launch import Server
 from grader.submission.files import collect
 from grader.submission.read import read_submission
 
@@ -19,3 +24,18 @@ def student_at(path: Path) -> str:
 
 def grade_path(path: Path, key: Key, grade: Grade) -> Result:
     return grade(read_submission(student_at(path), collect(path), key.function_names, key.starter))
+
+
+def check(
+    key: Key, path: Path, options: Options, output: Path, select: str | None = None, server: Server | None = None
+) -> Result:
+    """Grade, and write the report into `output`."""
+    student = student_at(path)
+    jobs = {student: partial(grade_path, path)}
+    load_jinja = partial(import_module, "grader.report.html")
+    result = grade_all(key, jobs, options, select=select, server=server, meanwhile=load_jinja)[student]
+
+    from grader.report.html import write_report
+
+    write_report(key, result, output)
+    return result

@@ -6,29 +6,17 @@ import signal
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from multiprocessing.connection import wait
 from typing import Any
 
 from grader.errors import UsageError
 from grader.harness.grading import Grader, Options
+from grader.harness.jobs import Job, attempt
 from grader.judge.result import Result
 from grader.judge.whole import grader_error
 from grader.key.model import Key
-from grader.submission.model import Submission
-
-Grade = Callable[[Submission], Result]
-Job = Callable[[Key, Grade], Result]
-
-
-def attempt(job: Job, student: str, key: Key, grade: Grade, options: Options) -> Result:
-    try:
-        return job(key, grade)
-    except UsageError:
-        raise
-    except Exception as error:
-        return grader_error(key, student, f"{type(error).__name__}: {error}", options.only)
 
 
 class Workers:

@@ -9,7 +9,7 @@ from pathlib import Path
 from jinja2 import BaseLoader, BytecodeCache, DictLoader, Environment
 from jinja2.bccache import Bucket
 
-from grader.disk import cache_folder, replace_file
+from grader.disk import cache_folder, keep
 
 MAX_RANGE = 10_000
 
@@ -53,11 +53,7 @@ class _Compiled(BytecodeCache):
             bucket.bytecode_from_string(self._path(bucket).read_bytes())
 
     def dump_bytecode(self, bucket: Bucket) -> None:
-        path = self._path(bucket)
-        with suppress(OSError):
-            path.parent.parent.mkdir(mode=0o700, parents=True, exist_ok=True)  # keys are kept there too
-            path.parent.mkdir(exist_ok=True)
-            replace_file(path, bucket.bytecode_to_string())
+        keep(self._path(bucket), bucket.bytecode_to_string())
 
     @staticmethod
     def _path(bucket: Bucket) -> Path:

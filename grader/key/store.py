@@ -12,7 +12,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from grader.disk import cache_folder, replace_file
+from grader.disk import cache_folder, keep
 from grader.errors import UsageError
 from grader.key.model import FORMAT, FunctionKey, Key, WrittenKey
 from grader.key.part_model import TextKey
@@ -147,9 +147,8 @@ def _cached(folder: Path) -> Key:
     from grader.spec.load import load_assignment
 
     key = build_key(load_assignment(folder))
-    with suppress(OSError):  # with nowhere to keep it, it is built each time
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with suppress(OSError):
         for stale in path.parent.glob(f"{prefix}-*"):
             stale.unlink()
-        replace_file(path, pack(key))
+    keep(path, pack(key))
     return key

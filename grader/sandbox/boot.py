@@ -1,10 +1,12 @@
 """The script that starts a sandbox interpreter: `python -S boot.py MODE CHANNEL LIBRARY...`."""
 
+import gc
 import os
 import sys
 from types import ModuleType
 
 if __name__ == "__main__":
+    gc.disable()  # until the imports are done
     sys.path[:] = sys.argv[3:]
     # The folder that holds the grader may hold the answers too, so it stays off the import path.
     sys.modules["grader"] = ModuleType("grader")

@@ -4,6 +4,7 @@ A request and its replies pass through one file, so neither side can block the o
 no switch between processes. A byte on the bell says that the file is worth a look.
 """
 
+import gc
 import importlib
 import os
 import sys
@@ -33,6 +34,8 @@ def preload(modules: Iterable[str]) -> None:
 
 def prepare() -> None:
     """Make the interpreter fit for a student's code."""
+    gc.freeze()
+    gc.enable()
     warnings.simplefilter("ignore")
     sys.setswitchinterval(5e-5)  # so that a leftover thread cannot starve the cases
     sys.dont_write_bytecode = True

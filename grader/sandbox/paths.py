@@ -1,34 +1,21 @@
-"""What a child may import from and read: Python's installation, less every secret that lies inside it."""
+"""What a child may read: Python's installation, less every secret that lies inside it."""
 
 import os
-import sys
 from collections.abc import Iterable, Iterator
 
-import msgspec
+from grader.sandbox.launch import libraries
 
 _SYSTEM = ("/etc/ld.so.cache", "/etc/localtime", "/usr/share/zoneinfo", "/dev/urandom")
-
-
-def libraries() -> list[str]:
-    """The standard library and the installed packages; never the working folder or a checkout."""
-    standard = os.path.dirname(os.__file__)
-    ours = os.path.dirname(os.path.dirname(msgspec.__file__))
-    known = ("site-packages", "dist-packages", "lib-dynload", "DLLs")
-    folders = [path for path in sys.path if path in (standard, ours) or os.path.basename(path) in known]
-    return [os.path.abspath(path) for path in dict.fromkeys(folders)]
 
 
 def readable(secrets: Iterable[str]) -> list[str]:
     folders = libraries()
     standard = os.path.dirname(os.__file__)
     shared_objects = [os.path.dirname(standard), *_libc_folder()]
-    engines = [
-        os.path.dirname(os.path.dirname(__file__)),
-        *(os.path.join(path, "grader") for path in folders),
-    ]
-    # Packages of the base installation that this environment does not use may hold another grader.
-    unused = [os.path.join(standard, "site-packages"), "/usr/lib/python3/dist-packages"]
-    hidden = {os.path.realpath(path) for path in (*secrets, *engines, *unused) if os.path.lexists(path)}
+    # The base installation may hold another grader, with the same bundled answers.
+    installations = [*folders, os.path.join(standard, "site-packages"), "/usr/lib/python3/dist-packages"]
+    engines = [os.path.dirname(os.path.dirname(__file__)), *(os.path.join(path, "grader") for path in installations)]
+    hidden = {os.path.realpath(path) for path in (*secrets, *engines) if os.path.lexists(path)}
     roots = [os.path.realpath(path) for path in (*folders, *shared_objects, *_SYSTEM)]
     return list(dict.fromkeys(path for root in roots for path in _around(root, hidden - {root})))
 

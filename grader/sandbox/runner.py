@@ -9,12 +9,13 @@ import tempfile
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from io import FileIO
 
 import msgspec
 
-from grader.sandbox import paths, scratch
+from grader.sandbox import scratch
+from grader.sandbox.launch import Server, spawn, tell
 from grader.sandbox.wire import Setup
 
 START_SECONDS = 300
@@ -30,16 +31,10 @@ class Runner(ABC):
     pid: int
     exchange: FileIO
 
-    def __init__(self, preload: list[str], memory_mb: int, readable: list[str], user: int | None) -> None:
-        abi = os.environ.get("GRADER_LANDLOCK_ABI")
-        folder = os.path.realpath(tempfile.mkdtemp(prefix="grader-"))
-        self.setup = Setup(
-            folder, preload, paths.libraries(), readable, memory_mb, int(abi) if abi else None, user
-        )
+    confinement = "none"
 
-    @property
-    @abstractmethod
-    def confinement(self) -> str: ...
+    def __init__(self, preload: list[str], memory_mb: int, user: int | None = None) -> None:
+        self.setup = Setup(os.path.realpath(tempfile.mkdtemp(prefix="grader-")), preload, memory_mb, user)
 
     def start(self, files: Mapping[str, bytes]) -> None:
         scratch.empty(self.setup.scratch)
@@ -64,54 +59,41 @@ class Runner(ABC):
     @abstractmethod
     def close(self) -> None: ...
 
-    def _spawn(self, mode: str, channel: str, keep: tuple[int, ...] = ()) -> subprocess.Popen[bytes]:
-        # On Windows a virtual environment's python.exe only starts the real one, which we could not watch.
-        python = vars(sys)["_base_executable"] if sys.platform == "win32" else sys.executable
-        boot = os.path.join(os.path.dirname(__file__), "boot.py")
-        process = subprocess.Popen(
-            [python, "-S", "-X", "utf8", boot, mode, channel, *self.setup.libraries],
-            bufsize=0,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT if keep else subprocess.DEVNULL,
-            pass_fds=keep,
-            cwd=self.setup.scratch,
-            env=_environment(self.setup.scratch),
-            start_new_session=True,
-        )
+    def _send_setup(self, process: subprocess.Popen[bytes]) -> None:
         data = msgspec.msgpack.encode(self.setup)
-        _tell(process, len(data).to_bytes(4, "big") + data)
-        return process
+        tell(process, len(data).to_bytes(4, "big") + data)
 
 
 class ForkRunner(Runner):
-    def __init__(self, preload: list[str], memory_mb: int, secrets: Iterable[str], user: int | None) -> None:
-        assert sys.platform == "linux"
-        super().__init__(preload, memory_mb, paths.readable(secrets), user)
-        self._channel, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+    def __init__(self, server: Server, preload: list[str], memory_mb: int, user: int | None) -> None:
+        super().__init__(preload, memory_mb, user)
+        self._server, self._channel = server, server.channel
         self._channel.settimeout(START_SECONDS)
-        with theirs:
-            self._server = self._spawn("fork", str(theirs.fileno()), (theirs.fileno(),))
-        self._confinement = ""
+        self._send_setup(server.process)
 
-    @property
-    def confinement(self) -> str:
-        self._confinement = self._confinement or self._hear()
-        return self._confinement
+    def confine(self, secrets: Iterable[str], calls: bytes) -> None:
+        """The server forks no child before this. `calls` is the seccomp program, if there is one."""
+        assert sys.platform == "linux"
+        from grader.sandbox.rules import file_rules
+
+        rules = file_rules(self.setup.scratch, secrets)
+        with rules or nullcontext(), suppress(OSError):
+            socket.send_fds(self._channel, [b"r" + calls], [rules.fileno()] if rules else [])
+        layers = {"landlock": rules, "user": self.setup.user is not None, "seccomp": calls}
+        self.confinement = "+".join(name for name, layer in layers.items() if layer) or "none"
 
     def _hear(self) -> str:
         with suppress(OSError):
             if word := self._channel.recv(64):
                 return word.decode()
-        self._server.kill()
-        assert self._server.stdout
-        last_words = self._server.stdout.read().decode(errors="replace").strip().rpartition("\n")[2]
+        self._server.process.kill()
+        assert self._server.process.stdout
+        last_words = self._server.process.stdout.read().decode(errors="replace").strip().rpartition("\n")[2]
         raise SandboxBroke(f"the fork server stopped. {last_words}".strip())
 
     def _start(self) -> None:
         assert sys.platform == "linux"
-        _ = self.confinement  # the server's first word
-        self.exchange = FileIO(os.memfd_create("exchange"), "r+")
+        self.exchange = _nameless_file()
         self._bell, theirs = socket.socketpair()
         self._poll = select.poll()
         self._poll.register(self._bell, select.POLLIN)
@@ -147,24 +129,18 @@ class ForkRunner(Runner):
         self.exchange.close()
 
     def close(self) -> None:
-        self._channel.close()
-        with self._server:
-            self._server.kill()
+        self._server.close()
         scratch.remove(self.setup.scratch)
 
 
 class PlainRunner(Runner):
     """A new interpreter for each child, with nothing but the grader's watch over it."""
 
-    confinement = "none"
-
-    def __init__(self, preload: list[str], memory_mb: int) -> None:
-        super().__init__(preload, memory_mb, [], None)
-
     def _start(self) -> None:
         descriptor, self._path = tempfile.mkstemp(prefix="grader-")
         self.exchange = FileIO(descriptor, "r+")
-        self._child = self._spawn("plain", self._path)
+        self._child = spawn("plain", self._path)
+        self._send_setup(self._child)
         self.pid = self._child.pid
         self._rung = threading.Event()
         self._listener = threading.Thread(target=self._listen, args=(self._child, self._rung), daemon=True)
@@ -180,7 +156,7 @@ class PlainRunner(Runner):
         rung.set()
 
     def ring(self) -> None:
-        _tell(self._child, b".")
+        tell(self._child, b".")
 
     def wait(self, seconds: float) -> bool:
         if self._listener.is_alive() and self._rung.wait(seconds):
@@ -206,24 +182,8 @@ class PlainRunner(Runner):
         scratch.remove(self.setup.scratch)
 
 
-def can_fork() -> bool:
-    return sys.platform == "linux" and os.environ.get("GRADER_RUNNER") != "subprocess"
-
-
-def _tell(process: subprocess.Popen[bytes], data: bytes) -> None:
-    assert process.stdin
-    with suppress(OSError):  # its death is noticed when it does not answer
-        process.stdin.write(data)
-
-
-def _environment(folder: str) -> dict[str, str]:
-    needed = ("SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE")
-    one_each = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "MALLOC_ARENA_MAX")
-    return {
-        **{name: os.environ[name] for name in needed if name in os.environ},
-        **dict.fromkeys(one_each, "1"),
-        **dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), folder),
-        "PYTHONHASHSEED": "0",  # the order of a set is the same in every run
-        "JOBLIB_MULTIPROCESSING": "0",
-        "MPLBACKEND": "Agg",
-    }
+def _nameless_file() -> FileIO:
+    """In memory where Python can make one; conda's builds cannot."""
+    if hasattr(os, "memfd_create"):
+        return FileIO(os.memfd_create("exchange"), "r+")
+    return tempfile.TemporaryFile(buffering=0)

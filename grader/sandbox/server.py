@@ -4,12 +4,10 @@ The server is sent descriptors only. No key, case or submission ever passes thro
 which every child inherits.
 """
 
-import gc
 import os
 import signal
 import socket
 import sys
-from collections.abc import Callable
 from contextlib import suppress
 from typing import NoReturn
 
@@ -31,6 +29,8 @@ table.T @ table, np.where(shares > 0, shares, 1).argmax(), np.concatenate([label
 def main(mode: str, channel: str) -> None:
     size = int.from_bytes(_read_exactly(4), "big")
     setup = msgspec.msgpack.decode(_read_exactly(size), type=Setup)
+    os.chdir(setup.scratch)
+    os.environ.update(dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), setup.scratch))
     if mode == "fork":
         _fork_children(setup, socket.socket(fileno=int(channel)))
     else:
@@ -42,14 +42,6 @@ def _read_exactly(size: int) -> bytes:
     while len(data) < size:
         data += os.read(0, size - len(data)) or os._exit(0)
     return data
-
-
-def _tie_to_parent() -> Callable[[], object]:
-    """A call after which Linux kills this process when its parent dies."""
-    import ctypes
-
-    prctl = ctypes.CDLL(None).prctl
-    return lambda: prctl(1, int(signal.SIGKILL), 0, 0, 0)
 
 
 def _silence() -> None:
@@ -66,21 +58,17 @@ def _fork_children(setup: Setup, channel: socket.socket) -> NoReturn:
     child.preload(setup.preload)
     if "numpy" in sys.modules:
         exec(WARM_UP, {})  # what numpy sets up on first use is then set up once, not in each child
-    confinement, tie, server = Confinement(setup), _tie_to_parent(), os.getpid()
     child.prepare()
     _silence()
-    gc.freeze()
     with suppress(ConnectionError):
-        channel.send(confinement.name.encode())
+        rules, ruleset, *_ = socket.recv_fds(channel, 2**16, 1)
+        confinement = Confinement(setup, ruleset[0] if ruleset else None, rules[1:])
         while descriptors := socket.recv_fds(channel, 1, 2)[1]:
             if (pid := os.fork()) == 0:
                 try:
                     channel.close()
-                    confinement.drop_user()
-                    tie()
-                    if os.getppid() == server:
-                        confinement.enforce()
-                        child.serve(descriptors[0], descriptors[1], descriptors[1])
+                    confinement.enforce()
+                    child.serve(descriptors[0], descriptors[1], descriptors[1])
                 finally:
                     os._exit(1)
             try:
@@ -98,7 +86,9 @@ def _fork_children(setup: Setup, channel: socket.socket) -> NoReturn:
 
 def _be_child(setup: Setup, exchange_path: str) -> NoReturn:
     if sys.platform == "linux":
-        _tie_to_parent()()
+        from grader.sandbox.confine import die_with_parent
+
+        die_with_parent()
     else:
         _watch_parent()
     bell_in, bell_out = os.dup(0), os.dup(1)

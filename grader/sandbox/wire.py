@@ -156,8 +156,5 @@ class Setup(Struct, frozen=True):
 
     scratch: str
     preload: list[str]
-    libraries: list[str]  # the folders that modules are imported from
-    readable: list[str]
     memory_mb: int
-    landlock_abi: int | None = None  # use no more of Landlock than this version has
     user: int | None = None

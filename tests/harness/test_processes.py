@@ -124,11 +124,12 @@ def test_a_stopped_grader_leaves_no_process(write, tmp_path, runner, blow):
 @pytest.mark.parametrize("victim", ["server", "child", "worker"])
 def test_a_killed_process_is_a_clean_retry(honest, write, tmp_path, victim):
     work = write(tmp_path / "work", {"solution.py": f"import time\ntime.sleep(0.7)\n{honest}"})
-    command = [sys.executable, "-m", "grader", "check", work, "-a", "decision-trees", "-o", tmp_path]
+    write(work, {"z.py": "x = 1"})
+    command = [sys.executable, "-m", "grader", *BATCH, work, "-o", tmp_path / "out", "-j", "1"]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as grader:
         server, child = until(lambda: found if len(found := sandboxes(grader.pid)) == 2 else None)
         {"server": server, "child": child, "worker": server.parent()}[victim].kill()
-    result = json.loads((tmp_path / "result.json").read_bytes())
+    result = json.loads((tmp_path / "out/students/solution/result.json").read_bytes())
     assert result["score"] == 65
     assert not any("Skipped" in note["message"] for note in result["notes"])
 
