@@ -8,7 +8,7 @@ import pytest
 
 from grader.errors import Exit, UsageError
 from grader.harness.grading import Grader, Options
-from grader.harness.items import collect
+from grader.harness.items import items_of, select
 from grader.harness.jobs import attempt
 from grader.harness.single import grade_path, student_at
 from grader.judge.result import Result
@@ -34,7 +34,10 @@ class DirectRun:
                 )
         except UsageError as error:
             pytest.exit(f"grader: {error}", Exit.USAGE)
-        self._only = frozenset(item.name for item in collect(session, self._key, [student], self._grade))
+        items = items_of(session, self._key, student, partial(self._grade, student))
+        config.hook.pytest_collectreport(report=pytest.CollectReport("", "passed", None, list(items)))
+        self._only = select(session, items)
+        session.items, session.testscollected = list(items), len(items)
         config.hook.pytest_collection_finish(session=session)
         return True
 

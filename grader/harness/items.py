@@ -1,6 +1,6 @@
 """A pytest item for each submission and exercise."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -17,13 +17,13 @@ class LostPoints(Exception):
 class ExerciseItem(pytest.Item):
     """Its name is the exercise's id alone, so that `-k` never matches a student or a folder by chance."""
 
-    def __init__(self, *, student: str, key: Key, result_of: Callable[[str], Result], **node: Any) -> None:
+    def __init__(self, *, key: Key, whole: Callable[[], Result], **node: Any) -> None:
         super().__init__(**node)
-        self.student, self._key, self._result_of = student, key, result_of
+        self._key, self._whole = key, whole
 
     @property
     def result(self) -> ExerciseResult:
-        return next(each for each in self._result_of(self.student).exercises if each.id == self.name)
+        return next(each for each in self._whole().exercises if each.id == self.name)
 
     def runtest(self) -> None:
         result = self.result
@@ -44,25 +44,14 @@ class ExerciseItem(pytest.Item):
         return self.path, 0, self.name
 
 
-def collect(
-    session: pytest.Session, key: Key, students: Iterable[str], result_of: Callable[[str], Result]
-) -> list[ExerciseItem]:
-    """Make the session's items, and let pytest deselect among them."""
-    items = [
-        ExerciseItem.from_parent(
-            session,
-            name=task.id,
-            nodeid=f"{key.id}/{student}::{task.id}",
-            student=student,
-            key=key,
-            result_of=result_of,
-        )
-        for student in students
+def items_of(session: pytest.Session, key: Key, student: str, result: Callable[[], Result]) -> list[ExerciseItem]:
+    return [
+        ExerciseItem.from_parent(session, name=task.id, nodeid=f"{key.id}/{student}::{task.id}", key=key, whole=result)
         for task in key.exercises
     ]
-    hook = session.config.hook
-    hook.pytest_collectreport(report=pytest.CollectReport("", "passed", None, list(items)))
-    hook.pytest_collection_modifyitems(session=session, config=session.config, items=items)
-    session.items = list(items)
-    session.testscollected = len(items)
-    return items
+
+
+def select(session: pytest.Session, items: list[ExerciseItem]) -> frozenset[str]:
+    """Let pytest take out what `-k` deselects, and give the ids of the exercises that are left."""
+    session.config.hook.pytest_collection_modifyitems(session=session, config=session.config, items=items)
+    return frozenset(item.name for item in items)

@@ -1,13 +1,12 @@
 """The pytest run that a command starts: our items only, and nothing from any folder or variable."""
 
 import os
-from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
 
 import pytest
 
 from grader.errors import GraderError, UsageError
-from grader.harness.items import ExerciseItem, collect
+from grader.harness.items import ExerciseItem, items_of, select
 from grader.judge.result import Result
 from grader.key.model import Key
 
@@ -26,17 +25,17 @@ def run_session(
     key: Key,
     students: Collection[str],
     start: Start,
-    select: str | None,
+    expression: str | None,
     on_done: Callable[[Result], object] | None,
 ) -> dict[str, Result]:
-    run = _Run(key, students, start, on_done)
+    run = _Run(key, start, on_done)
     arguments = [
         "-c",
         os.devnull,
         "--rootdir",
         os.path.dirname(__file__),
         "--noconftest",
-        f"-k={select or ''}",
+        f"-k={expression or ''}",
     ]
     arguments += [word for name in _UNUSED.split() for word in ("-p", f"no:{name}")]
     with pytest.MonkeyPatch.context() as patch:
@@ -52,9 +51,9 @@ def run_session(
 
 class _Run:
     def __init__(
-        self, key: Key, students: Collection[str], start: Start, on_done: Callable[[Result], object] | None
+        self, key: Key, start: Start, on_done: Callable[[Result], object] | None
     ) -> None:
-        self._key, self._students, self._start, self._on_done = key, students, start, on_done
+        self._key, self._start, self._on_done = key, start, on_done
         self.results: dict[str, Result] = {}
         self.error: BaseException | None = None
 
@@ -73,20 +72,19 @@ class _Run:
         return True
 
     def _loop(self, session: pytest.Session) -> None:
-        items: defaultdict[str, list[ExerciseItem]] = defaultdict(list)
-        for item in collect(session, self._key, self._students, self.results.__getitem__):
-            items[item.student].append(item)
-        if not items:
-            raise UsageError(
-                f"-k matches no exercise. They are: {', '.join(t.id for t in self._key.exercises)}"
-            )
-        # Items run as their results come, so one slow submission holds up no other.
-        for student, result in self._start(frozenset(item.name for item in next(iter(items.values())))):
+        def items(student: str) -> list[ExerciseItem]:
+            return items_of(session, self._key, student, lambda: self.results[student])
+
+        chosen = select(session, items(""))
+        if not chosen:
+            raise UsageError(f"-k matches no exercise. They are: {', '.join(t.id for t in self._key.exercises)}")
+        # Items are made and run as their results come, so one slow submission holds up no other.
+        for student, result in self._start(chosen):
             self.results[student] = result
-            for item in items.pop(student):
-                # pytest's own protocol sets up fixtures and formats failures, which costs more than grading.
-                session.testsfailed += (
-                    pytest.CallInfo.from_call(item.runtest, "call", KeyboardInterrupt).excinfo is not None
-                )
+            for item in items(student):
+                if item.name in chosen:
+                    # pytest's own protocol sets up fixtures and formats failures, which costs more than grading.
+                    call = pytest.CallInfo.from_call(item.runtest, "call", KeyboardInterrupt)
+                    session.testsfailed += call.excinfo is not None
             if self._on_done:
                 self._on_done(result)

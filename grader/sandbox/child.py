@@ -59,8 +59,9 @@ def serve(exchange: int, bell_in: int, bell_out: int) -> NoReturn:
     try:
         request = receive()
         for module in request.preload:
-            with suppress(Exception):  # the student's own import of it will say what is wrong
-                preload([module])
+            if module not in sys.modules:
+                with suppress(Exception):  # the student's own import of it will say what is wrong
+                    preload([module])
         _fix_unseeded_generators()
         loader = Loader(request, send)
         send(Ready())

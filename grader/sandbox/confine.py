@@ -39,13 +39,11 @@ class Confinement:
             resource.RLIMIT_NOFILE: OPEN_FILES,
             resource.RLIMIT_CORE: 1,  # unlike 0, this also keeps a crash from the system's crash reporter
         }
-        if not calls and setup.user is not None:
-            wanted[resource.RLIMIT_NPROC] = 0
-        ceilings = {kind: resource.getrlimit(kind)[1] for kind in wanted}
-        self._limits = {
-            kind: limit if ceilings[kind] == resource.RLIM_INFINITY else min(limit, ceilings[kind])
-            for kind, limit in wanted.items()
-        }
+        # Children inherit all this, and the server needs no more than they do.
+        for kind, limit in wanted.items():
+            ceiling = resource.getrlimit(kind)[1]
+            resource.setrlimit(kind, (limit if ceiling == resource.RLIM_INFINITY else min(limit, ceiling),) * 2)
+        _check(_prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))
 
     def enforce(self) -> None:
         """Raises OSError unless every layer is on."""
@@ -53,12 +51,11 @@ class Confinement:
             os.setgroups([])
             os.setgid(self._user)
             os.setuid(self._user)
+            if not self._filter:
+                resource.setrlimit(resource.RLIMIT_NPROC, (0, 0))
         die_with_parent()  # after the change of user, which would undo it
         if os.getppid() != self._server:
             raise ProcessLookupError
-        for kind, limit in self._limits.items():
-            resource.setrlimit(kind, (limit, limit))
-        _check(_prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))
         if self._ruleset is not None:
             _check(_syscall(_LANDLOCK_RESTRICT_SELF, self._ruleset, 0))
             os.close(self._ruleset)  # with it, a child could widen the rules of the next

@@ -25,7 +25,7 @@ def _input(*_: object) -> NoReturn:
 
 
 class Loader:
-    def __init__(self, request: Load, announce: Callable[[Running], None]) -> None:
+    def __init__(self, request: Load, announce: Callable[[Running], object]) -> None:
         self._request = request
         self._announce = announce
         self.origins: dict[str, tuple[str, int | None]] = {}

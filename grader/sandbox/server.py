@@ -14,16 +14,8 @@ from typing import NoReturn
 import msgspec
 
 from grader.sandbox import child, scratch
+from grader.sandbox.rehearsal import rehearse
 from grader.sandbox.wire import Setup
-
-WARM_UP = """
-import numpy as np
-table = np.array([[1.0, 2.0], [3.0, 0.5], [2.0, 2.0]])
-labels, counts = np.unique(np.array([0, 1, 1]), return_counts=True)
-shares = np.bincount(labels) / counts.sum()
-np.sum(shares * np.log(shares)), np.mean(table[table[:, 0] <= 2]), np.argsort(table[:, 1]), np.unique(table)
-table.T @ table, np.where(shares > 0, shares, 1).argmax(), np.concatenate([labels, counts]).tolist()
-"""
 
 
 def main(mode: str, channel: str) -> None:
@@ -56,8 +48,7 @@ def _fork_children(setup: Setup, channel: socket.socket) -> NoReturn:
     from grader.sandbox.confine import Confinement
 
     child.preload(setup.preload)
-    if "numpy" in sys.modules:
-        exec(WARM_UP, {})  # what numpy sets up on first use is then set up once, not in each child
+    rehearse()
     child.prepare()
     _silence()
     with suppress(ConnectionError):
@@ -66,7 +57,7 @@ def _fork_children(setup: Setup, channel: socket.socket) -> NoReturn:
         while descriptors := socket.recv_fds(channel, 1, 2)[1]:
             if (pid := os.fork()) == 0:
                 try:
-                    channel.close()
+                    os.close(channel.detach())
                     confinement.enforce()
                     child.serve(descriptors[0], descriptors[1], descriptors[1])
                 finally:
