@@ -97,9 +97,7 @@ def write_class(folder: Path, size: int, seed: int, assignment: str, pandas: boo
     for number in range(size):
         student = folder / f"s{number:05}"
         student.mkdir(parents=True)
-        (student / "solution.py").write_text(
-            solution(rng, number, pandas and number % 2 == 1), encoding="utf-8"
-        )
+        (student / "solution.py").write_text(solution(rng, number, pandas and number % 2 == 1), encoding="utf-8")
         if answers.strip():
             (student / "answers.yaml").write_text(f"# {number}\n{answers}", encoding="utf-8")
     return folder
@@ -117,8 +115,7 @@ def write_assignment(folder: Path, seed: int, packages: list[str], cases: int = 
         elif spec["kind"] == "function":
             generators = [group["generate"]["with"] for group in spec["groups"][:2]]
             spec["groups"] = [
-                {"name": name, "points": 10, "generate": {"with": name, "count": cases // 20}}
-                for name in generators
+                {"name": name, "points": 10, "generate": {"with": name, "count": cases // 20}} for name in generators
             ]
         else:
             continue

@@ -46,7 +46,8 @@ def groups(key: Key) -> dict[str, list[str]]:
                     *(f"{name} = {as_python(value)}" for name, value in case.inputs.items()),
                     f"result = {task.routine.call}",
                     f"result = {task.routine.read or 'result'}",
-                    f"assert any(close(result, w, {task.comparison.tolerance or 0}) for w in {as_python(case.accepted)})",
+                    f"accepted = {as_python(case.accepted)}",
+                    f"assert any(close(result, want, {task.comparison.tolerance or 0}) for want in accepted)",
                 ]
             )
     return tests
@@ -58,9 +59,7 @@ def write_tests(folder: Path, key: Key) -> Path:
     cased += "class Cases(unittest.TestCase):\n"
     for number, (name, lines) in enumerate(groups(key).items()):
         plain += f"def test_{number}():\n" + "".join(f"    {line}\n" for line in lines)
-        cased += f"  @weight(1)\n  def test_{number}(self):\n    {name!r}\n" + "".join(
-            f"    {s}\n" for s in lines
-        )
+        cased += f"  @weight(1)\n  def test_{number}(self):\n    {name!r}\n" + "".join(f"    {s}\n" for s in lines)
     folder.mkdir()
     for name, text in {
         "test_cases.py": plain,
@@ -88,9 +87,7 @@ def gradescope_verdicts(student: Path) -> dict[str, bool]:
 
 def plain_pytest(tests: Path, student: Path) -> bool:
     command = [sys.executable, "-m", "pytest", "-q", tests / "test_cases.py"]
-    status = subprocess.run(
-        command, cwd=student, env=ENVIRONMENT, capture_output=True, check=False
-    ).returncode
+    status = subprocess.run(command, cwd=student, env=ENVIRONMENT, capture_output=True, check=False).returncode
     assert status in (0, 1)
     return status == 0
 

@@ -94,13 +94,9 @@ class Bench:
         names = load_key("decision-trees").function_names
         hanging = "".join(f"def {name}(*_):\n    while True: pass\n{name}()\n" for name in names)
         (work / "a-hang.py").write_text(hanging, encoding="utf-8")
-        alone = seconds(
-            partial(run, GRADER, "check", work / "a-hang.py", "-a", "decision-trees", "-o", self.fresh())
-        )
+        alone = seconds(partial(run, GRADER, "check", work / "a-hang.py", "-a", "decision-trees", "-o", self.fresh()))
         both = seconds(partial(run, *self.batch(work, "decision-trees")))
-        print(
-            f"hanging everywhere: {alone:.1f} s alone; the class takes {usual:.1f} s without it, {both:.1f} s with"
-        )
+        print(f"hanging everywhere: {alone:.1f} s alone; the class takes {usual:.1f} s without it, {both:.1f} s with")
 
     def interfaces(self) -> None:
         interfaces.report(self.fresh, self.seed)

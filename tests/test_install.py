@@ -67,9 +67,7 @@ def test_a_missing_package_is_named_before_anyone_is_graded(installed, tmp_path)
 def test_the_bundled_answers_and_the_class_stay_secret(installed, write, tmp_path, place):
     package = next(installed.parent.glob("lib/*/site-packages/grader"))
     assignment = package / "bundled/exercises/decision-trees"
-    base = {"elsewhere": tmp_path, "in the assignment": assignment, "among the packages": package.parent}[
-        place
-    ]
+    base = {"elsewhere": tmp_path, "in the assignment": assignment, "among the packages": package.parent}[place]
     write(base, {"class/other/solution.py": "x = 1", "out/notes.txt": "private"})
     secrets = [package / "bundled/reference/decision-trees" / name for name in ("solution.py", "support.py")]
     secrets += [assignment / "assignment.yaml", base / "class/other/solution.py", base / "out/notes.txt"]

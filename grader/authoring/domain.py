@@ -66,9 +66,7 @@ class Domain:
         for case in known:
             for _, role, value in self.walk(case):
                 self.values[role].append(value)
-        self._lengths = {
-            role: {len(v) for v in values if is_sequence(v)} for role, values in self.values.items()
-        }
+        self._lengths = {role: {len(v) for v in values if is_sequence(v)} for role, values in self.values.items()}
         self.ranges = {role: span for role, values in self.values.items() if (span := _range(values))}
         self._seen = {trait for case in known for trait in self._traits(case)}
         for kind, *rest in list(self._seen):  # what lies between two allowed things is allowed
@@ -94,16 +92,13 @@ class Domain:
     def walk(self, inputs: Inputs) -> Iterator[tuple[Route, Role, Any]]:
         """Every value at every depth."""
         queue: list[tuple[Route, Role, Any]] = [
-            ((name,), (self.partition[0] if name in self.partition else name,), value)
-            for name, value in inputs.items()
+            ((name,), (self.partition[0] if name in self.partition else name,), value) for name, value in inputs.items()
         ]
         for route, role, value in queue:
             yield route, role, value
             if isinstance(value, dict):
                 for key, item in value.items():  # a field means the same at any depth of a tree
-                    queue.append(
-                        ((*route, key), (role[0], ".", "*" if self.is_map(route) else str(key)), item)
-                    )
+                    queue.append(((*route, key), (role[0], ".", "*" if self.is_map(route) else str(key)), item))
             elif is_sequence(value):
                 columns = role[1:] == ("*",) and role[0] in self._rows
                 queue += [((*route, i), (*role, i if columns else "*"), item) for i, item in enumerate(value)]
@@ -175,13 +170,9 @@ class Domain:
 
     def _between(self, inputs: Inputs) -> Iterator[Trait]:
         numbers = {name: value for name, value in inputs.items() if is_number(value)}
-        lists = {
-            name: value for name, value in inputs.items() if is_sequence(value) and name not in self.source
-        }
+        lists = {name: value for name, value in inputs.items() if is_sequence(value) and name not in self.source}
         sizes = {(name, "rows"): len(value) for name, value in lists.items() if name not in self.partition}
-        sizes |= {
-            (name, "columns"): len(rows[0]) for name, rows in lists.items() if rows and is_sequence(rows[0])
-        }
+        sizes |= {(name, "columns"): len(rows[0]) for name, rows in lists.items() if rows and is_sequence(rows[0])}
         for (first, a), (second, b) in combinations(sizes.items(), 2):
             if a != b:
                 yield "sizes differ", first, second

@@ -39,9 +39,7 @@ class Gaps:
         self._key, self._reference, self._bench, self._tasks = key, reference, bench, tasks
         self._assignment = reference.assignment
         specs = {e.id: e for e in self._assignment.exercises if isinstance(e, FunctionExercise)}
-        self._searches = {
-            task.id: Search(reference, bench, specs[task.id], task, slowest[task.id]) for task in tasks
-        }
+        self._searches = {task.id: Search(reference, bench, specs[task.id], task, slowest[task.id]) for task in tasks}
         self._reached = {task.id: reference.outline.reach(task.routine.names) for task in tasks}
         self._by_case: dict[tuple[str, str], Finding] = {}
         self._others: list[Finding] = []
@@ -54,9 +52,7 @@ class Gaps:
     def try_mistakes(self) -> None:
         for index, mistake in enumerate(self._assignment.settings.mistakes):
             homes = self._homes(set(mistake.instead))
-            shown = [
-                (task, form) for task in self._tasks for form in task.forms if form.mistake == mistake.id
-            ]
+            shown = [(task, form) for task in self._tasks for form in task.forms if form.mistake == mistake.id]
             if not homes and not shown and self._is_in_void_exercise(mistake):
                 continue
             closed = [self._try_form(mistake, form, task) for task in homes for form in forms(mistake)]
@@ -84,11 +80,7 @@ class Gaps:
             self.mutants_tried += bool(tasks)
             # Its own exercise must catch it: in a later one the student would look in the wrong function.
             own, later = [t for t in tasks if t.id in homes], [t for t in tasks if t.id not in homes]
-            if (
-                tasks
-                and not self._is_settled(mutant, own, search_all=True)
-                and not self._is_settled(mutant, later)
-            ):
+            if tasks and not self._is_settled(mutant, own, search_all=True) and not self._is_settled(mutant, later):
                 self._others.append(Finding(self._place(mutant), mutant.change, weight="unseparated"))
 
     def _homes(self, names: set[str]) -> list[FunctionKey]:
@@ -130,9 +122,7 @@ class Gaps:
             for twin in self._assignment.settings.mistakes
             if twin.id in twins
             for rival in forms(twin)
-            if all(
-                _alike(task, self._output(rival, task, task.cases[i].inputs), got) for i, got in wrong.items()
-            )
+            if all(_alike(task, self._output(rival, task, task.cases[i].inputs), got) for i, got in wrong.items())
         )
 
     def _output(self, form: StandIns, task: FunctionKey, inputs: dict[str, Plain]) -> Plain:
@@ -185,9 +175,7 @@ class Gaps:
             details=[],
             case=f"- {case}",
         )
-        self._by_case.setdefault((task.id, case), blank).details.append(
-            f"{what}; it would give {_shown(output)}"
-        )
+        self._by_case.setdefault((task.id, case), blank).details.append(f"{what}; it would give {_shown(output)}")
         return True
 
 

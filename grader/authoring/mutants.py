@@ -70,12 +70,8 @@ def compared_numbers(source: str) -> list[float]:
     tree = ast.parse(source)
     holders = [node for node in ast.walk(tree) if isinstance(node, ast.Compare | ast.Tuple | ast.List)]
     holders_and_constants = [*holders, *(node for node in tree.body if isinstance(node, ast.Assign))]
-    found = (
-        n.value for holder in holders_and_constants for n in ast.walk(holder) if isinstance(n, ast.Constant)
-    )
-    return sorted(
-        {value for value in found if isinstance(value, int | float) and not isinstance(value, bool)}
-    )
+    found = (n.value for holder in holders_and_constants for n in ast.walk(holder) if isinstance(n, ast.Constant))
+    return sorted({value for value in found if isinstance(value, int | float) and not isinstance(value, bool)})
 
 
 def _defined(statement: ast.stmt) -> frozenset[str]:
@@ -166,9 +162,7 @@ def _splice(lines: list[bytes], node: ast.expr | ast.stmt, text: str) -> str:
     before, after = lines[node.lineno - 1][: node.col_offset], lines[last][node.end_col_offset :]
     if isinstance(node, ast.If) and lines[node.lineno - 1].startswith(b"elif", node.col_offset):
         text = "else: pass"
-    return b"\n".join(
-        [*lines[: node.lineno - 1], before + text.encode() + after, *lines[last + 1 :]]
-    ).decode()
+    return b"\n".join([*lines[: node.lineno - 1], before + text.encode() + after, *lines[last + 1 :]]).decode()
 
 
 def _describe(node: ast.AST, new: ast.AST, parent: ast.AST) -> str:

@@ -37,9 +37,7 @@ def check_samples(folder: Path, grader: Grader) -> Iterator[Finding]:
     samples = {path.name if path.is_dir() else path.stem: path for path in entries}
     if not (folder / EXPECTED_FILE).is_file():
         if samples:
-            yield Finding(
-                str(folder), f"The samples are not checked, as there is no {EXPECTED_FILE}.", weight="note"
-            )
+            yield Finding(str(folder), f"The samples are not checked, as there is no {EXPECTED_FILE}.", weight="note")
         return
     problems = Problems(folder / EXPECTED_FILE)
     expected = convert(read_document(folder / EXPECTED_FILE), dict[str, Expected], problems)
@@ -50,18 +48,14 @@ def check_samples(folder: Path, grader: Grader) -> Iterator[Finding]:
         if name not in samples:
             yield Finding(at(name), f"There is no sample `{name}`. {suggest(name, samples)}")
     for name, path in samples.items():
-        result = graded(
-            grader, read_submission(name, collect(path), grader.key.function_names, grader.key.starter)
-        )
+        result = graded(grader, read_submission(name, collect(path), grader.key.function_names, grader.key.starter))
         mistakes = sorted({mistake for exercise in result.exercises for mistake in exercise.mistakes})
         got = f"{{score: {result.score:g}, pending: {result.pending:g}, mistakes: [{', '.join(mistakes)}]}}"
         if name not in expected:
             yield Finding(at(), f"The sample `{name}` has no expected result. It gets {got}.")
         elif not _agrees(expected[name], result, mistakes):
             lost = [
-                f"{e.id}: {e.score:g} of {e.max_score:g}. {e.message}"
-                for e in result.exercises
-                if e.status != "passed"
+                f"{e.id}: {e.score:g} of {e.max_score:g}. {e.message}" for e in result.exercises if e.status != "passed"
             ]
             yield Finding(at(name), f"The sample `{name}` does not get what is expected, but {got}.", lost)
 

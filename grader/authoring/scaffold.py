@@ -35,9 +35,7 @@ def copied_files(assignment: Assignment) -> dict[str, bytes]:
     files = {name: (folder / name).read_bytes() for name in names}
     for name in ("starter", "samples", "figures"):
         files |= _tree(folder / name, folder)
-    data = {
-        name if is_inside(name) else Path(name).name: (folder / name).read_bytes() for name in settings.files
-    }
+    data = {name if is_inside(name) else Path(name).name: (folder / name).read_bytes() for name in settings.files}
     files |= data
     changes: dict[str, object] = {} if list(data) == settings.files else {"files": list(data)}
     taken: dict[str, Path] = {}
@@ -53,9 +51,7 @@ def copied_files(assignment: Assignment) -> dict[str, bytes]:
 
 def write_new(folder: Path, files: dict[str, bytes]) -> None:
     if folder.exists() and (not folder.is_dir() or any(p.name[0] != "." for p in folder.iterdir())):
-        raise UsageError(
-            f"{folder} is already in use, and nothing is overwritten. Name a new or empty folder."
-        )
+        raise UsageError(f"{folder} is already in use, and nothing is overwritten. Name a new or empty folder.")
     try:
         for name, data in files.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -99,9 +95,7 @@ def _finished(files: dict[str, bytes], changes: dict[str, object]) -> dict[str, 
                 text = _set(text, "seed", str(secrets.randbits(53)))  # too many to try one by one
             schema = SETTINGS_SCHEMA if name == SETTINGS_FILE else EXERCISE_SCHEMA
             made[name] = f"{_SCHEMA_COMMENT}{schema}\n{text}".encode()
-    return made | {
-        name: text.encode() for name, text in {**schema_files(), "pytest.ini": _PYTEST_INI}.items()
-    }
+    return made | {name: text.encode() for name, text in {**schema_files(), "pytest.ini": _PYTEST_INI}.items()}
 
 
 def _set(text: str, field: str, value: str) -> str:

@@ -81,9 +81,7 @@ class Search:
         name = repr(probe.inputs)
         if name not in self._accepted:
             try:
-                self._accepted[name] = accepted(
-                    self._reference, self._exercise, self.task.routine, probe.inputs
-                )
+                self._accepted[name] = accepted(self._reference, self._exercise, self.task.routine, probe.inputs)
             except BadCase:  # `accept` has no answer, so the exercise does not allow this input
                 self._accepted[name] = None
         answers = self._accepted[name]
@@ -156,9 +154,7 @@ class Search:
         answered = []
         for start in range(0, len(ordered), 100):
             batch = ordered[start : start + 100]
-            outcomes = self._bench.outcomes(
-                self._reference.source, quick, [p.inputs for p in batch], persist=True
-            )
+            outcomes = self._bench.outcomes(self._reference.source, quick, [p.inputs for p in batch], persist=True)
             for probe, outcome in zip(batch, outcomes, strict=True):
                 failed = isinstance(outcome.output, dict) and "error" in outcome.output
                 if not failed and not (self._finite and _has_nonfinite(outcome.value)):
@@ -172,9 +168,7 @@ class Search:
                 {"error": "Overrun"},
             ):  # each try would cost the whole limit
                 break
-            lighter = (
-                values for values in smaller(self._domain, probe.values) if size(values) < size(probe.values)
-            )
+            lighter = (values for values in smaller(self._domain, probe.values) if size(values) < size(probe.values))
             plausible = (p for p in map(self._probe, lighter) if p and p.strangeness <= probe.strangeness)
             hit = None
             for _ in range(5):

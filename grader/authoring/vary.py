@@ -53,16 +53,12 @@ def smaller(domain: Domain, inputs: Inputs) -> Iterator[Inputs]:
         elif isinstance(value, dict):
             yield from (_put(inputs, route, item) for item in value.values() if isinstance(item, dict))
             if domain.is_map(route):
-                yield from (
-                    _put(inputs, route, {k: v for k, v in value.items() if k != key}) for key in value
-                )
+                yield from (_put(inputs, route, {k: v for k, v in value.items() if k != key}) for key in value)
         elif isinstance(value, str) and route[0] not in domain.source:
             words = value.split(" ")
             yield from (_put(inputs, route, " ".join(words[:a] + words[b:])) for a, b in _cuts(len(words)))
         if len(route) == 1:
-            yield from (
-                _repaired(domain, _put(inputs, route, _rounded(value, places))) for places in range(4)
-            )
+            yield from (_repaired(domain, _put(inputs, route, _rounded(value, places))) for places in range(4))
 
 
 def _cuts(length: int) -> Iterator[tuple[int, int]]:
@@ -158,11 +154,7 @@ def _repaired(domain: Domain, inputs: Inputs, sort: bool = False) -> Inputs:
     for name in domain.linked:
         items, role = inputs[name], (domain.partition[0] if name in domain.partition else name,)
         if items and all(map(is_number, items)):
-            if (
-                domain.never("sum is not 1", role)
-                and not domain.never("fraction", (*role, "*"))
-                and sum(items) > 0
-            ):
+            if domain.never("sum is not 1", role) and not domain.never("fraction", (*role, "*")) and sum(items) > 0:
                 shares = [round(item / sum(items), 3) for item in items[:-1]]
                 items = [*shares, round(1 - sum(shares), 3)]
             inputs = {**inputs, name: sorted(items) if sort and domain.never("unsorted", role) else items}

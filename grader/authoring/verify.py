@@ -54,10 +54,7 @@ def verify(assignment: Assignment) -> Review:
 
 def _loses_points(key: Key, result: ExerciseResult) -> bool:
     parts = [
-        part
-        for task in key.exercises
-        if task.id == result.id and isinstance(task, WrittenKey)
-        for part in task.parts
+        part for task in key.exercises if task.id == result.id and isinstance(task, WrittenKey) for part in task.parts
     ]
     by_hand = sum(part.points for part in parts if isinstance(part, TextKey))
     return (result.score or 0) + by_hand < result.max_score - 0.005
@@ -77,19 +74,10 @@ def _check_starter(assignment: Assignment, grader: Grader) -> Iterator[Finding]:
     for task, exercise in zip(key.exercises, result.exercises, strict=True):
         if not task.void and (exercise.score or exercise.pending):
             earned = [f"it passes the group `{group.name}`" for group in exercise.groups if group.passed]
-            earned += [
-                f"the mistake `{name}` keeps credit; set `credit: {{{name}: 0}}`"
-                for name in exercise.mistakes
-            ]
-            earned += [
-                f"it answers `{part.name}`"
-                for part in exercise.parts
-                if part.score or part.status == "pending"
-            ]
+            earned += [f"the mistake `{name}` keeps credit; set `credit: {{{name}: 0}}`" for name in exercise.mistakes]
+            earned += [f"it answers `{part.name}`" for part in exercise.parts if part.score or part.status == "pending"]
             points = (exercise.score or 0) + exercise.pending
-            message = (
-                f"The untouched starter stands to get {points:g} of {exercise.max_score:g} in `{task.id}`."
-            )
+            message = f"The untouched starter stands to get {points:g} of {exercise.max_score:g} in `{task.id}`."
             yield Finding(assignment.origins[task.id].at(), message, earned)
 
 
@@ -105,9 +93,7 @@ def _check_groups(task: FunctionKey, origin: Origin) -> Iterator[Finding]:
         for constant in _constants(cases):
             if all(any(same(constant, right, task.comparison) for right in case.accepted) for case in cases):
                 answer = clipped(as_python(constant, 6), 100)
-                yield Finding(
-                    where, f"{name} is passed by the constant {answer}. Add a case with another answer."
-                )
+                yield Finding(where, f"{name} is passed by the constant {answer}. Add a case with another answer.")
                 break
         if all(repr(case.inputs) in practice for case in cases):
             advice = "so a lookup table of the practice cases passes it. `generate` makes hidden ones."

@@ -43,9 +43,7 @@ def about_seat(seat: Seat) -> Iterator[Item]:
         return Item(kind, seat.student.id, seat.name, detail)
 
     if seat.work is None:
-        yield item(
-            "grader_error", next((line.message for line in seat.grade.lines if line.score is None), "")
-        )
+        yield item("grader_error", next((line.message for line in seat.grade.lines if line.score is None), ""))
         return
     if seat.state == "unreadable":
         yield item("unreadable", seat.work.problem or "")
@@ -67,9 +65,7 @@ def about_strays(marks: Mapping[str, list[Mark]]) -> Iterator[Item]:
     """Marks of students who are not in this download."""
     for student, theirs in marks.items():
         for mark in theirs:
-            yield Item(
-                "set aside", student, "", f"{mark.slot.what}: {mark} is for no submission in this download"
-            )
+            yield Item("set aside", student, "", f"{mark.slot.what}: {mark} is for no submission in this download")
 
 
 def about_roster(matches: Matches, seats: Sequence[Seat]) -> Iterator[Item]:
@@ -77,9 +73,7 @@ def about_roster(matches: Matches, seats: Sequence[Seat]) -> Iterator[Item]:
     for seat in seats:
         if people := matches.unclear.get(seat.student.id):
             ids = " or ".join(person.id for person in people)
-            why = f"may be {ids} of {source}" + (
-                ", but so may another submission" if len(people) == 1 else ""
-            )
+            why = f"may be {ids} of {source}" + (", but so may another submission" if len(people) == 1 else "")
             yield Item("no match", seat.student.id, seat.name, why)
         elif seat.student.id not in matches.people:
             yield Item("no match", seat.student.id, seat.name, f"not in {source}")
@@ -100,9 +94,5 @@ def by_kind(items: Sequence[Item]) -> dict[str, list[Item]]:
 
 
 def attention_csv(items: Sequence[Item]) -> bytes:
-    rows = [
-        [item.kind, item.student, item.name, item.detail]
-        for group in by_kind(items).values()
-        for item in group
-    ]
+    rows = [[item.kind, item.student, item.name, item.detail] for group in by_kind(items).values() for item in group]
     return to_csv([["kind", "student", "name", "detail"], *rows])

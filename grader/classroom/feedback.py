@@ -22,9 +22,7 @@ def write_feedback(output: Output, seats: Sequence[Seat]) -> int:
     }
 
     def pack(path: Path) -> None:
-        with zipfile.ZipFile(
-            path, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False
-        ) as archive:
+        with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
             for name, report in reports.items():
                 archive.write(report, name)
 

@@ -13,9 +13,7 @@ from grader.errors import UsageError
 from grader.judge.result import points
 from grader.key.model import Key
 
-UPLOADS = {
-    platform: f"{platform}-upload.csv" for platform in ("canvas", "moodle", "blackboard", "brightspace")
-}
+UPLOADS = {platform: f"{platform}-upload.csv" for platform in ("canvas", "moodle", "blackboard", "brightspace")}
 
 
 class Column(Struct, frozen=True):
@@ -125,9 +123,7 @@ def brightspace(column: Column, seats: Sequence[Seat], roster: Matches) -> Uploa
     sheet = roster.roster.sheet
     heading = "OrgDefinedId" if sheet.column("username") is None else "Username"
     if (place := sheet.column(heading)) is None:
-        raise UsageError(
-            f"{sheet.path} has no column Username or OrgDefinedId, which Brightspace's import needs."
-        )
+        raise UsageError(f"{sheet.path} has no column Username or OrgDefinedId, which Brightspace's import needs.")
     rows: list[Sequence[Cell]] = [[heading, f"{column.title} Points Grade", "End-of-Line Indicator"]]
     left_out = []
     for seat, score in _final(seats):

@@ -50,17 +50,14 @@ class Job(Struct, frozen=True):
             return result  # never recorded, so that the next run tries again
         publish(key, self.files, self._work(files, submission, result), result, self.marks)
         slim = [
-            ExerciseResult(id=e.id, status=e.status, score=e.score, max_score=e.max_score)
-            for e in result.exercises
+            ExerciseResult(id=e.id, status=e.status, score=e.score, max_score=e.max_score) for e in result.exercises
         ]
         return replace(result, exercises=slim, notes=[], printed="")
 
     def _work(self, files: Files, submission: Submission, result: Result) -> Work:
         digest, student = digest_of(files), self.student.id
         bases = bases_of(result, digest)
-        damage = (
-            f"`{path}` was not read: {why}." for path, why in files.left_out.items() if why.startswith(DAMAGE)
-        )
+        damage = (f"`{path}` was not read: {why}." for path, why in files.left_out.items() if why.startswith(DAMAGE))
         problem = submission.problem or next(damage, None)
         unused = list((files.left_out | submission.unused).items())
         if len(unused) > UNUSED_SHOWN:

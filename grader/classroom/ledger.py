@@ -107,18 +107,11 @@ def _merge_copy(entries: dict[Mark, Entry], sheet: Reading, now: int) -> None:
     """Take what is new in a marker's copy. It replaces that marker's earlier word, and no one else's."""
     said = dict.fromkeys(_as_first_written(sheet.marks, entries))
     news = [
-        mark
-        for mark in said
-        if mark not in entries or (entries[mark].revised and entries[mark].source == sheet.source)
+        mark for mark in said if mark not in entries or (entries[mark].revised and entries[mark].source == sheet.source)
     ]
     edited = {_place(mark) for mark in news}
     for mark, entry in entries.items():
-        if (
-            entry.until is None
-            and entry.source == sheet.source
-            and mark not in said
-            and _place(mark) in edited
-        ):
+        if entry.until is None and entry.source == sheet.source and mark not in said and _place(mark) in edited:
             entries[mark] = replace(entry, until=now, revised=True)
     entries.update((mark, Entry(mark, sheet.source, now)) for mark in news)
 

@@ -60,9 +60,7 @@ class MarkBook:
         data = to_csv([header, *self._rows(works)], self.ledger.delimiter, bom=True)
         if data != self.seen:
             if self._on_disk() != self.seen:
-                self.notes.append(
-                    "marks.csv was saved just now, and is left as it is. Run again to apply it."
-                )
+                self.notes.append("marks.csv was saved just now, and is left as it is. Run again to apply it.")
                 return
             try:
                 replace_file(self.path, data)
@@ -102,9 +100,7 @@ class MarkBook:
                 _note(slot, slots[slot], works),
                 rubrics.get(place, ""),
             ]
-            extra = (ledger.extra_cells.get(tag, []) + [""] * len(ledger.extra_columns))[
-                : len(ledger.extra_columns)
-            ]
+            extra = (ledger.extra_cells.get(tag, []) + [""] * len(ledger.extra_columns))[: len(ledger.extra_columns)]
             for mark in slots[slot] or [Mark(slot, None, "")]:
                 yield [slot.student, *place, answer, most, mark.points, mark.comment, tag, *about, *extra, ""]
 
@@ -140,6 +136,4 @@ def _with_layout(ledger: Ledger, sheet: Sheet, rows: Mapping[Slot, Row]) -> Ledg
     ]
     cells = {row_hash(slot): [row[index] for index in extra] for slot, row in rows.items()} if extra else {}
     headings = [re.sub(REVISION, "remarks", sheet.header[index]) for index in extra]
-    return replace(
-        ledger, delimiter=";" if sheet.delimiter == ";" else ",", extra_columns=headings, extra_cells=cells
-    )
+    return replace(ledger, delimiter=";" if sheet.delimiter == ";" else ",", extra_columns=headings, extra_cells=cells)

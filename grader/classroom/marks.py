@@ -104,9 +104,7 @@ def apply_marks(result: Result, marks: Iterable[Mark]) -> Result:
     """`result` with these marks, which are current and agreed."""
     marks = list(marks)
     placed = {(mark.slot.exercise, mark.slot.part): mark for mark in marks}
-    adjustments = [
-        Adjustment(points(mark.points or 0), mark.comment) for mark in marks if not mark.slot.exercise
-    ]
+    adjustments = [Adjustment(points(mark.points or 0), mark.comment) for mark in marks if not mark.slot.exercise]
     exercises = (_mark_exercise(_tidy(exercise), placed) for exercise in result.exercises)
     return with_exercises(replace(result, adjustments=adjustments), exercises)
 
@@ -128,9 +126,7 @@ def _mark_exercise(exercise: ExerciseResult, placed: Mapping[tuple[str, str], Ma
     parts = [_mark_part(part, placed.get((exercise.id, part.name))) for part in exercise.parts]
     if exercise.score is None or (override is None and parts == exercise.parts):
         return exercise
-    score = exercise.score + sum(
-        new.score - old.score for new, old in zip(parts, exercise.parts, strict=True)
-    )
+    score = exercise.score + sum(new.score - old.score for new, old in zip(parts, exercise.parts, strict=True))
     pending = sum(part.max_score for part in parts if part.status == "pending") if exercise.pending else 0
     comment = override.comment if override else ""
     if override and override.points is not None:

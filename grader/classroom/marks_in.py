@@ -35,11 +35,7 @@ PROBLEMS_SHOWN = 20
 
 def row_hash(slot: Slot) -> str:
     """Names the row whatever becomes of its other cells. The letter keeps it from being read as a number."""
-    return (
-        f"h{_student_tag(slot.student)}{_place_tag(slot.exercise, slot.part)}{slot.basis}"
-        if slot.basis
-        else ""
-    )
+    return f"h{_student_tag(slot.student)}{_place_tag(slot.exercise, slot.part)}{slot.basis}" if slot.basis else ""
 
 
 def _student_tag(student: str) -> str:
@@ -67,9 +63,7 @@ def parse_marks(path: Path, data: bytes) -> Sheet:
     is_copy = sheet.column("answer", "hash") is not None
     needed = ["student", "exercise", "points", *(["part", "comment", "hash"] if is_copy else [])]
     if sheet.header and (lost := [column for column in needed if sheet.column(column) is None]):
-        raise UsageError(
-            f"{path} has no column {', '.join(lost)}. A sheet of marks has: {', '.join(COLUMNS[:8])}."
-        )
+        raise UsageError(f"{path} has no column {', '.join(lost)}. A sheet of marks has: {', '.join(COLUMNS[:8])}.")
     headings = [squash(heading) for heading in sheet.header]
     if twice := [column for column in COLUMNS[:8] if headings.count(squash(column)) > 1]:
         raise UsageError(f"{path} has two columns headed {twice[0]}. Rename or remove one.")
@@ -128,9 +122,7 @@ class MarkReader:
                 blank.add(slot)
             rows[mark.slot] = row
         if problems:
-            more = (
-                [f"and {len(problems) - PROBLEMS_SHOWN} more rows"] if len(problems) > PROBLEMS_SHOWN else []
-            )
+            more = [f"and {len(problems) - PROBLEMS_SHOWN} more rows"] if len(problems) > PROBLEMS_SHOWN else []
             raise UsageError(
                 "\n".join([*problems[:PROBLEMS_SHOWN], *more, "Correct that and run again; no mark is lost."])
             )
@@ -146,9 +138,7 @@ class MarkReader:
 
     def _slot(self, student: str, exercise: str, part: str, tag: str) -> Slot:
         if tag and not re.fullmatch(HASH, tag):
-            raise _BadRow(
-                "its hash has changed or its cells have shifted. Restore it, or empty it to mark anew."
-            )
+            raise _BadRow("its hash has changed or its cells have shifted. Restore it, or empty it to mark anew.")
         if tag and (slot := self._tagged_slot(student, exercise, part, tag)):
             return slot
         if tag and part:
@@ -173,9 +163,7 @@ class MarkReader:
         if len(found) == 1:
             return next(iter(found))
         if found:
-            raise _BadRow(
-                f"that could be {' or '.join(sorted(found))}. Write the student as grades.csv does."
-            )
+            raise _BadRow(f"that could be {' or '.join(sorted(found))}. Write the student as grades.csv does.")
         raise _BadRow(f"there is no such student.{_suggest(cell, self.students)}")
 
     def _place(self, exercise: str, part: str) -> tuple[str, str]:
@@ -204,9 +192,7 @@ class MarkReader:
         """Give a typed row its basis: the same one each time that the same sheet is read."""
         slot = mark.slot
         if not slot.exercise:
-            slots = (
-                replace(slot, basis=short_hash(f"{count} {mark.comment}")) for count in itertools.count()
-            )
+            slots = (replace(slot, basis=short_hash(f"{count} {mark.comment}")) for count in itertools.count())
             slot = next(slot for slot in slots if row_hash(slot) not in tags)
             tags.add(row_hash(slot))
             return replace(mark, slot=slot)

@@ -34,9 +34,7 @@ class Lists(Struct, frozen=True):
         people = self._people(student, self.main)
         listed = people[0].name if len(people) == 1 else ""
         # Canvas's is squashed into one word; the others write a name as well as any list.
-        name = (
-            (listed or student.name) if student.platform in ("canvas", "plain") else (student.name or listed)
-        )
+        name = (listed or student.name) if student.platform in ("canvas", "plain") else (student.name or listed)
         return "" if name == student.id else name
 
     def username_of(self, student: Student) -> str:
@@ -47,9 +45,7 @@ class Lists(Struct, frozen=True):
 
     def is_late(self, student: Student) -> bool:
         people = (
-            person
-            for each in (self.roster, self.worksheet, self.scores)
-            for person in self._people(student, each)
+            person for each in (self.roster, self.worksheet, self.scores) for person in self._people(student, each)
         )
         return student.late or any(person.late for person in people)
 
@@ -61,13 +57,8 @@ class Lists(Struct, frozen=True):
         return matches.people.get(student.id, []) if matches else []
 
 
-def load_lists(
-    students: Sequence[Student], roster: Path | None, worksheet: Path | None, scores: bytes
-) -> Lists:
-    given = [
-        match(parse_roster(path, read_bytes(path)), students) if path else None
-        for path in (roster, worksheet)
-    ]
+def load_lists(students: Sequence[Student], roster: Path | None, worksheet: Path | None, scores: bytes) -> Lists:
+    given = [match(parse_roster(path, read_bytes(path)), students) if path else None for path in (roster, worksheet)]
     from_moodle = any(student.platform == "moodle" for student in students)
     if from_moodle and given[0] and given[0].roster.participants is not None:
         given[1] = given[1] or given[0]  # the worksheet, given as the roster
@@ -97,9 +88,7 @@ def match(roster: Roster, students: Sequence[Student]) -> Matches:
         if (len(found) > 1 and student not in teams) or any(claims[person.row.number] > 1 for person in found)
     }
     sure = {student: found for student, found in people.items() if found and student not in unclear}
-    return Matches(
-        roster, sure, [person for person in roster.people if person.row.number not in claims], unclear
-    )
+    return Matches(roster, sure, [person for person in roster.people if person.row.number not in claims], unclear)
 
 
 class _IdIndex:
@@ -108,9 +97,7 @@ class _IdIndex:
     def __init__(self, roster: Roster, students: Sequence[Student]) -> None:
         self.roster, sheet, people = roster, roster.sheet, roster.people
         self.exact = _index(people, lambda person: person.ids)
-        self.loose = _index(
-            people, lambda person: (loose_id(each.partition("@")[0] or each) for each in person.ids)
-        )
+        self.loose = _index(people, lambda person: (loose_id(each.partition("@")[0] or each) for each in person.ids))
         canvas = sheet.column("canvas id", "id", "user id")
         self.canvas = _index(people, lambda person: [loose_id(person.row[canvas])])
         self.moodle = _index(people, lambda person: re.findall(r"\d+$", person.row[roster.participants]))
@@ -127,11 +114,7 @@ class _IdIndex:
 
     def find(self, student: Student) -> list[Person]:
         if student.platform == "canvas":
-            return [
-                p
-                for p in self.canvas.get(student.account, [])
-                if self.roster.is_canvas or _may_be(p, student)
-            ]
+            return [p for p in self.canvas.get(student.account, []) if self.roster.is_canvas or _may_be(p, student)]
         if student.platform == "moodle":
             found = [person for person in self.moodle.get(student.account, []) if _may_be(person, student)]
             return (self.settles(student) and self.teams.get(squash(student.name))) or found

@@ -176,9 +176,7 @@ class Output:
         try:
             return msgspec.json.decode(path.read_bytes(), type=kind) if path.exists() else None
         except msgspec.DecodeError:
-            raise UsageError(
-                f"{path} is damaged. Move it away and run again: marks.csv has the marks."
-            ) from None
+            raise UsageError(f"{path} is damaged. Move it away and run again: marks.csv has the marks.") from None
 
 
 @contextmanager

@@ -55,9 +55,7 @@ def parse_roster(path: Path, data: bytes) -> Roster:
     elif len(sheet.header) == 1 and not ids and name is None:  # a bare list
         sheet, ids, name = Sheet(path, ",", [""], [Row(1, sheet.header), *sheet.rows]), [0], 0
     elif not ids and name is None and None in (first, last):
-        raise UsageError(
-            f"{path} has no column that names the students. Head one `username`, `id`, `email` or `name`."
-        )
+        raise UsageError(f"{path} has no column that names the students. Head one `username`, `id`, `email` or `name`.")
     role, late, status = sheet.column("role"), sheet.column("late"), sheet.column("status")
     people: dict[tuple[str, ...], Person] = {}
     for row in sheet.rows:
@@ -92,9 +90,7 @@ def _participant_column(sheet: Sheet) -> int | None:
         return None
     for column in range(len(sheet.header)):
         if cells := [row[column] for row in sheet.rows if row[column]]:
-            words = {
-                found and found[1] for found in (re.fullmatch(r"(\D{3,}?) ?\d+", cell) for cell in cells)
-            }
+            words = {found and found[1] for found in (re.fullmatch(r"(\D{3,}?) ?\d+", cell) for cell in cells)}
             named = squash(sheet.header[column]) == "identifier"
             if len(words) == 1 and None not in words and (named or (column == 0 and max_grade_column(sheet))):
                 return column

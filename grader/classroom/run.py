@@ -125,9 +125,7 @@ def _read_inputs(key: Key, settings: Settings) -> tuple[Cohort, Lists]:
     if key.practice:
         raise UsageError("-a names a handout, which has only the practice cases. Give the assignment itself.")
     if source == folder or source.is_relative_to(folder / "students"):
-        raise UsageError(
-            f"reports would be written among the work in {settings.submissions}. Give -o another folder."
-        )
+        raise UsageError(f"reports would be written among the work in {settings.submissions}. Give -o another folder.")
     for path in (settings.submissions, *settings.sheets):
         if path.resolve() in [folder / name for name in OUTPUTS]:
             raise UsageError(
@@ -136,9 +134,7 @@ def _read_inputs(key: Key, settings: Settings) -> tuple[Cohort, Lists]:
     listing = list_download(settings.submissions, [settings.output, *settings.sheets])
     loose = {entry.name.lower(): entry for entry in listing.entries if not entry.is_folder}
     if {"solution.py", "answers.yaml"} <= loose.keys():
-        raise UsageError(
-            f"{settings.submissions} is one student's work. Use `grader check`, or give the whole class."
-        )
+        raise UsageError(f"{settings.submissions} is one student's work. Use `grader check`, or give the whole class.")
     cohort = find_students(listing, settings.layout)
     if not cohort.students:
         why = "".join(f"\n  {path}: {why}" for path, why in list(cohort.not_graded.items())[:5])
@@ -166,9 +162,7 @@ def _grade(key: Key, settings: Settings, jobs: Mapping[str, Job]) -> dict[str, R
     secrets = tuple(str(path.resolve()) for path in (settings.submissions, settings.output, *settings.sheets))
     options = Options(reveal=settings.reveal, confined=settings.confined, secrets=secrets)
     with progress(len(jobs)) as advance:
-        results = grade_all(
-            key, jobs, options, workers=settings.workers, cluster=settings.cluster, on_done=advance
-        )
+        results = grade_all(key, jobs, options, workers=settings.workers, cluster=settings.cluster, on_done=advance)
     return {student: result for student, result in results.items() if result.score is None}
 
 
@@ -190,9 +184,7 @@ def _seat(
     return Seat(*about, outcome.grade, outcome.work, now)
 
 
-def _uploads(
-    key: Key, settings: Settings, platform: Platform, seats: list[Seat], lists: Lists
-) -> list[Upload]:
+def _uploads(key: Key, settings: Settings, platform: Platform, seats: list[Seat], lists: Lists) -> list[Upload]:
     """For the platform that the download came from, and for one whose own export is the roster."""
     most, roster = gradebooks.max_score(key), lists.roster
     column = Column(settings.column or key.title, settings.out_of or most, most)
@@ -231,9 +223,7 @@ def _write_files(
         path.write_bytes(render_overview(key, seats, items, files).encode("utf-8", "replace"))
 
     shown = [(seat.student.id, seat.name, seat.username, seat.late, seat.state, seat.grade) for seat in seats]
-    output.make(
-        "index.html", sha256(msgspec.msgpack.encode((stamp, shown, items, files))).hexdigest(), write_overview
-    )
+    output.make("index.html", sha256(msgspec.msgpack.encode((stamp, shown, items, files))).hexdigest(), write_overview)
     return reports
 
 

@@ -48,9 +48,7 @@ class Cohort(Struct, frozen=True):
 def find_students(listing: Listing, platform: Platform | None = None) -> Cohort:
     entries, not_graded = listing.entries, dict(listing.not_graded)
     if platform is None:
-        platform = recognise(
-            *([entry.name for entry in entries if entry.is_folder == kind] for kind in (False, True))
-        )
+        platform = recognise(*([entry.name for entry in entries if entry.is_folder == kind] for kind in (False, True)))
     owners: dict[str, Labelled] = {}
     students = []
     for entry in entries:
@@ -94,9 +92,7 @@ def _from_platform(
     kept = {entry.name for _, entry in files}
     for label, entry in labelled:
         if entry.name not in kept:
-            not_graded[entry.name] = (
-                "it is the platform's receipt" if label.receipt else label.no_file or EARLIER
-            )
+            not_graded[entry.name] = "it is the platform's receipt" if label.receipt else label.no_file or EARLIER
     uploads = {label.prefix for label, _ in work}
     undated = platform == "brightspace" and len(uploads) > 1 and not all(label.order for label, _ in work)
     last = (work or labelled)[-1][0]
@@ -108,9 +104,7 @@ def _from_platform(
         late=last.late,
         prefix=last.prefix,
         files=files,
-        problem="The dates of the uploads could not be read, so the latest is not known."
-        if undated
-        else None,
+        problem="The dates of the uploads could not be read, so the latest is not known." if undated else None,
         doubt=_doubt(work, files),
     )
 
@@ -155,9 +149,7 @@ def _blackboard_accounts(owners: dict[str, Labelled]) -> dict[str, tuple[str, st
             if found and owner.endswith(f"_{found[2]}"):
                 accounts[owner], title = (found[2], found[1].strip()), owner.removesuffix(found[2])
     columns = zip(*(owner.split("_")[:-1] for owner in owners), strict=False)
-    title = title or "".join(
-        f"{words[0]}_" for words in takewhile(lambda words: len(set(words)) == 1, columns)
-    )
+    title = title or "".join(f"{words[0]}_" for words in takewhile(lambda words: len(set(words)) == 1, columns))
     return {owner: accounts.get(owner, (owner.removeprefix(title), "")) for owner in owners}
 
 

@@ -102,9 +102,7 @@ def _summary(outcome: Outcome, folder: Path) -> Iterator[str]:
     for kind, items in by_kind(outcome.items).items():
         if kind != "grader_error":
             yield f"\n{KINDS[kind]} ({len(items)}):"
-            yield from _list(
-                items, 3 if kind == "not graded" else LINES_SHOWN, f", in {folder / 'attention.csv'}"
-            )
+            yield from _list(items, 3 if kind == "not graded" else LINES_SHOWN, f", in {folder / 'attention.csv'}")
     yield ""
     yield from outcome.notes
     final = sum(seat.state == FINAL for seat in seats)
@@ -114,9 +112,7 @@ def _summary(outcome: Outcome, folder: Path) -> Iterator[str]:
     for upload in outcome.uploads:
         path, grades = folder / UPLOADS[upload.platform], _many(upload.grades, "final grade")
         yield f"For {upload.platform.title()}, {grades} out of {upload.out_of:g}: {path}"
-    if outcome.platform in FOR_UPLOAD and outcome.platform not in (
-        upload.platform for upload in outcome.uploads
-    ):
+    if outcome.platform in FOR_UPLOAD and outcome.platform not in (upload.platform for upload in outcome.uploads):
         yield FOR_UPLOAD[outcome.platform]
     if outcome.reports:
         yield f"{_many(outcome.reports, 'report')} to hand back: {folder / FEEDBACK}"

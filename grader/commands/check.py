@@ -67,9 +67,5 @@ def _check(args: argparse.Namespace) -> int:
 
 
 def _wants_colour() -> bool:
-    plain_console = (
-        sys.platform == "win32" and "WT_SESSION" not in os.environ and "TERM_PROGRAM" not in os.environ
-    )
-    return sys.stdout.isatty() and not (
-        os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb" or plain_console
-    )
+    plain_console = sys.platform == "win32" and "WT_SESSION" not in os.environ and "TERM_PROGRAM" not in os.environ
+    return sys.stdout.isatty() and not (os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb" or plain_console)

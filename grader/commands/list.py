@@ -21,9 +21,7 @@ def run(args: argparse.Namespace) -> int:
         points = sum(
             item.points
             for exercise in assignment.exercises
-            for item in (
-                exercise.groups if isinstance(exercise, FunctionExercise) else exercise.parts.values()
-            )
+            for item in (exercise.groups if isinstance(exercise, FunctionExercise) else exercise.parts.values())
         )
         packages = ", ".join(assignment.settings.packages) or "no package"
         facts = f"{len(assignment.exercises)} exercises, {points:g} points; needs {packages}"

@@ -13,9 +13,7 @@ MAX_DETAILS = 12
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "-a", "--assignment", default=".", help="a bundled id or a folder (default: this one)"
-    )
+    parser.add_argument("-a", "--assignment", default=".", help="a bundled id or a folder (default: this one)")
 
 
 def run(args: argparse.Namespace) -> int:

@@ -29,9 +29,7 @@ class Cluster:
         try:
             from distributed import Client
         except ImportError:
-            raise UsageError(
-                '--cluster needs Dask: in the grader\'s folder, run pip install ".[cluster]"'
-            ) from None
+            raise UsageError('--cluster needs Dask: in the grader\'s folder, run pip install ".[cluster]"') from None
         try:
             client: Any = Client(address, timeout=10, set_as_default=False)  # type: ignore[no-untyped-call]
         except (OSError, ValueError) as error:

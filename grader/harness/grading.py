@@ -37,9 +37,7 @@ class Options(Struct, frozen=True, kw_only=True):
 
 
 def as_student(key: Key, source: str, answers: str | None = None) -> Submission:
-    return Submission(
-        student=key.id, main="solution.py", modules={"solution.py": [Cell(source)]}, answers=answers
-    )
+    return Submission(student=key.id, main="solution.py", modules={"solution.py": [Cell(source)]}, answers=answers)
 
 
 class Grader:
@@ -99,9 +97,7 @@ class Grader:
             modules=submission.modules,
             allowed=self._allowed,
             preload=[*imported, *["random"] * ("random" in text)],
-            names=list(
-                dict.fromkeys(name for task in self._tasks for name in (*task.routine.names, *task.uses))
-            ),
+            names=list(dict.fromkeys(name for task in self._tasks for name in (*task.routine.names, *task.uses))),
         )
         seconds = max([1.0, *(task.routine.seconds for task in self._tasks)])
         return Observer(runner, load, {**submission.data, **self.key.files}, seconds), runner
@@ -140,7 +136,8 @@ def _call_filter() -> bytes:
 def _imported(text: str, allowed: list[str]) -> list[str]:
     """The modules of allowed packages that the text seems to import. Loading them is not the student's time."""
     modules: list[str] = []
-    for parent, listed in re.findall(r"(?:\bfrom +([\w.]+) +)?\bimport +\(?([\w., ]{1,200})", text):
+    lines = "\n".join(line for line in text.split("\n") if "import " in line)
+    for parent, listed in re.findall(r"(?:\bfrom +([\w.]+) +)?\bimport +\(?([\w., ]{1,200})", lines):
         names = [words[0] for words in map(str.split, listed.split(",")) if words]
         modules += [parent, *(f"{parent}.{name}" for name in names)] if parent else names
     return [name for name in dict.fromkeys(modules) if name.partition(".")[0] in allowed][:100]

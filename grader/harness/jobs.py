@@ -26,7 +26,9 @@ def attempt(job: Job, student: str, key: Key, grade: Grade, options: Options) ->
         return grader_error(key, student, f"{type(error).__name__}: {error}", options.only)
 
 
-def in_background(key: Key, student: str, job: Job, options: Options, server: Server | None) -> Iterator[tuple[str, Result]]:
+def in_background(
+    key: Key, student: str, job: Job, options: Options, server: Server | None
+) -> Iterator[tuple[str, Result]]:
     """Start a lone job in a thread: it mostly waits for the sandbox, and a worker process would cost more."""
     finished: SimpleQueue[Result | BaseException] = SimpleQueue()
     grader = Grader(key, options)

@@ -67,9 +67,7 @@ class Observer:
             lost: set[tuple[str, int]] = set()  # groups that stopped a child
             # Hidden inputs go out only when all that a report may show has come back.
             for hidden in (False, True):
-                steps = [
-                    (t, index) for t in tasks for index, case in enumerate(t.cases) if case.hidden == hidden
-                ]
+                steps = [(t, index) for t in tasks for index, case in enumerate(t.cases) if case.hidden == hidden]
                 while steps := [(t, index) for t, index in steps if (t.id, t.cases[index].group) not in lost]:
                     steps = steps[self._run(_one_request(steps), outcomes, lost) :]
             return Observation(loaded, outcomes)
@@ -88,9 +86,7 @@ class Observer:
             self._visitors.clear()
             outcome = self._try_loading(self._child)
             if isinstance(outcome, Loaded):
-                skipped = sorted(
-                    self._stops + outcome.skipped, key=lambda s: (s.place.cell or 0, s.place.line)
-                )
+                skipped = sorted(self._stops + outcome.skipped, key=lambda s: (s.place.cell or 0, s.place.line))
                 return replace(outcome, skipped=skipped)
             self._end()
             self._stops.append(outcome)
@@ -166,9 +162,7 @@ class Observer:
 
     def _is_to_blame(self, task: FunctionKey, failure: Failure) -> bool:
         """Not if it may be what another exercise left behind: then this one gets a child to itself."""
-        crowded = failure.cause in ("memory", "disk", "threads") or bool(
-            self._child and self._child.threads > 1
-        )
+        crowded = failure.cause in ("memory", "disk", "threads") or bool(self._child and self._child.threads > 1)
         return not (crowded and self._visitors - {task.id})
 
     def _charge(self, task: FunctionKey, index: int, failure: Failure) -> Sequence[int]:
@@ -176,9 +170,7 @@ class Observer:
         if failure.cause in _SLOW:
             self._overran.add(task.id)
             self._slow_stops += 1
-        hopeless = self._is_out_of_time(task) or (
-            failure.cause in _SLOW and self._slow_stops > MAX_SLOW_STOPS
-        )
+        hopeless = self._is_out_of_time(task) or (failure.cause in _SLOW and self._slow_stops > MAX_SLOW_STOPS)
         return range(len(task.groups)) if hopeless else [task.cases[index].group]
 
     def _limit(self, task: FunctionKey) -> float:

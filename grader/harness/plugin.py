@@ -6,9 +6,7 @@ import pytest
 
 
 @pytest.hookimpl(tryfirst=True)
-def pytest_load_initial_conftests(
-    early_config: pytest.Config, parser: pytest.Parser, args: list[str]
-) -> None:
+def pytest_load_initial_conftests(early_config: pytest.Config, parser: pytest.Parser, args: list[str]) -> None:
     paths = early_config.known_args_namespace.file_or_dir or ["."]
     asked = any(word.partition("=")[0] == "--submission" for word in args)
     graded = ("assignment.yaml", ".grader/key") if asked else (".grader/key",)

@@ -50,9 +50,7 @@ def run_session(
 
 
 class _Run:
-    def __init__(
-        self, key: Key, start: Start, on_done: Callable[[Result], object] | None
-    ) -> None:
+    def __init__(self, key: Key, start: Start, on_done: Callable[[Result], object] | None) -> None:
         self._key, self._start, self._on_done = key, start, on_done
         self.results: dict[str, Result] = {}
         self.error: BaseException | None = None

@@ -84,9 +84,7 @@ class Workers:
             self._waiting.appendleft(student)
         if self._waiting:
             self._hire()
-        return (
-            None if first else grader_error(self._key, student, "its worker died twice.", self._options.only)
-        )
+        return None if first else grader_error(self._key, student, "its worker died twice.", self._options.only)
 
 
 def _may_fork() -> bool:

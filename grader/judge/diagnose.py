@@ -25,21 +25,19 @@ def diagnose(task: FunctionKey, outcomes: Mapping[int, Outcome], smallest: int) 
     if got is None:
         if _was_printed(task, outcome.printed, want):
             return f"{name} prints the answer but does not return it. Use `return` in place of `print`."
-        return (
-            f"{name} returns `None` on the case below. Check that every path through it ends in a `return`."
-        )
+        return f"{name} returns `None` on the case below. Check that every path through it ends in a `return`."
     if _has_nan(got) and not _has_nan(want):
         return f"{name} gives NaN (not a number) on the case below. Look for a division by zero or a function of 0."
     if not any(_kind(got) == _kind(answer) for answer in case.accepted):
         return f"{name} gives the wrong shape of answer: {_kind(got)}, where {_kind(want)} is wanted."
-    if items(got) and any(
-        same(got, answer, replace(task.comparison, any_order=True)) for answer in case.accepted
-    ):
+    if items(got) and any(same(got, answer, replace(task.comparison, any_order=True)) for answer in case.accepted):
         return f"{name} gives the right items in the wrong order on the case below."
     if pattern := _pattern(task, outcomes):
         return f"{name} {pattern}"
     count = sum(not _is_right(task, index, each.output) for index, each in outcomes.items())
-    return f"{name} is wrong on {count} of {len(outcomes)} cases. Work the smallest, below, by hand and compare each step."
+    return (
+        f"{name} is wrong on {count} of {len(outcomes)} cases. Work the smallest, below, by hand and compare each step."
+    )
 
 
 def _is_right(task: FunctionKey, index: int, got: Plain) -> bool:
@@ -55,9 +53,7 @@ def _pattern(task: FunctionKey, outcomes: Mapping[int, Outcome]) -> str | None:
             if len(given) != len(wanted):
                 return None
             pairs += zip(given, wanted, strict=True)
-    if len({want for _, want in pairs if want}) < 2 or not all(
-        math.isfinite(got + want) for got, want in pairs
-    ):
+    if len({want for _, want in pairs if want}) < 2 or not all(math.isfinite(got + want) for got, want in pairs):
         return None
     got, want = max(pairs, key=lambda pair: abs(pair[1]))
     slack = max(task.comparison.tolerance or 0, 1e-6 * abs(want))
@@ -70,9 +66,11 @@ def _pattern(task: FunctionKey, outcomes: Mapping[int, Outcome]) -> str | None:
     if len({got for got, _ in pairs}) == 1:
         return f"gives {got:g} whatever its input is. Check that the result depends on the arguments."
     if holds(-1, 0):
-        return "has the wrong sign: each answer is minus the right one. Look for a lost minus or a reversed subtraction."
+        return (
+            "has the wrong sign: each answer is minus the right one. Look for a lost minus or a reversed subtraction."
+        )
     if holds(got / want, 0):
-        return f"is off by a constant factor: each answer is {got / want:.4g} times the right one. Check units and constants."
+        return f"is off by a constant factor: each answer is {got / want:.4g} times the right one. Check the units."
     if holds(1, got - want):
         return f"is off by a constant: each answer is {abs(got - want):.4g} too {'high' if got > want else 'low'}."
     for places in range(6):
@@ -95,9 +93,7 @@ def _has_nan(value: Plain) -> bool:
 def _was_printed(task: FunctionKey, printed: str, want: Plain) -> bool:
     if wanted := _numbers(want):
         found = [float(text) for text in re.findall(r"-?\d+(?:\.\d*)?(?:e[-+]?\d+)?", printed)]
-        return all(
-            any(math.isclose(f, w, abs_tol=task.comparison.tolerance or 5e-3) for f in found) for w in wanted
-        )
+        return all(any(math.isclose(f, w, abs_tol=task.comparison.tolerance or 5e-3) for f in found) for w in wanted)
     return bool(printed) and (want if isinstance(want, str) else as_python(want)) in printed
 
 
@@ -124,9 +120,7 @@ def _first_wrong_step(task: FunctionKey, steps: list[str], got: list[Plain], wan
 
 def _first_wrong_line(name: str, got: Plain, want: str) -> str:
     if not got or not isinstance(got, str):
-        return (
-            f"{name} prints nothing on the case below. This exercise judges what is printed, so use `print`."
-        )
+        return f"{name} prints nothing on the case below. This exercise judges what is printed, so use `print`."
     given, wanted = got.split("\n"), want.split("\n")
     for count, (line, right) in enumerate(zip(given, wanted, strict=False), 1):
         if line != right:

@@ -40,19 +40,11 @@ def example_of(task: FunctionKey, index: int, outcome: Outcome) -> Example:
 def code_of(task: FunctionKey, inputs: dict[str, Plain]) -> str:
     routine = task.routine
     call, steps = routine.call.strip(), inputs["steps"] if routine.object else []
-    sources = {
-        name: as_python(value) for name, value in inputs.items() if not (routine.object and name == "steps")
-    }
-    mentions = [
-        node for node in ast.walk(ast.parse(call)) if isinstance(node, ast.Name) and node.id in sources
-    ]
+    sources = {name: as_python(value) for name, value in inputs.items() if not (routine.object and name == "steps")}
+    mentions = [node for node in ast.walk(ast.parse(call)) if isinstance(node, ast.Name) and node.id in sources]
     once_each = sorted(node.id for node in mentions) == sorted(sources) and not routine.unchanged
     lines = [f"{name} = {source}" for name, source in sources.items()]
-    if (
-        once_each
-        and len(call) + sum(map(len, sources.values())) <= ONE_LINE
-        and _only_arguments(call, sources)
-    ):
+    if once_each and len(call) + sum(map(len, sources.values())) <= ONE_LINE and _only_arguments(call, sources):
         text = call.encode()
         for node in sorted(mentions, key=lambda node: -node.col_offset):
             text = text[: node.col_offset] + sources[node.id].encode() + text[node.end_col_offset :]

@@ -105,9 +105,7 @@ def only_hidden(outcomes: list[Outcome]) -> str:
 def carried(task: FunctionKey, exercises: list[str], whole: bool) -> str:
     names = " and ".join(f"`{name}`" for name, owner in task.uses.items() if owner in exercises)
     if whole:
-        return (
-            f"This goes wrong only through the fault in {names}, which is charged there and not again here."
-        )
+        return f"This goes wrong only through the fault in {names}, which is charged there and not again here."
     return f"The fault in {names} is not charged again here, but this exercise has one of its own as well."
 
 
@@ -132,9 +130,7 @@ def _near_miss(name: str, others: list[str], defined: bool) -> str:
     import difflib
 
     wanted = name.lower().replace("_", "")
-    close = difflib.get_close_matches(wanted, functions, 1, 0.7) or [
-        each for each in functions if wanted in each
-    ]
+    close = difflib.get_close_matches(wanted, functions, 1, 0.7) or [each for each in functions if wanted in each]
     return f"You have `{functions[close[0]]}`: if that is it, rename it to `{name}`." if close else ""
 
 

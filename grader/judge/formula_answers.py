@@ -71,11 +71,7 @@ def _in_other_letters(part: FormulaKey, side: str) -> Verdict | None:
         reading = read(side, relettered(side, part.notation, part.only_symbol), part.probes)
     except Unreadable:
         return None
-    return (
-        _recognise(part, reading, side)
-        if "sum" in side or not part.notation.indexed[part.only_symbol]
-        else None
-    )
+    return _recognise(part, reading, side) if "sum" in side or not part.notation.indexed[part.only_symbol] else None
 
 
 def _base_remark(part: FormulaKey, side: str) -> str:

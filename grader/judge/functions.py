@@ -36,9 +36,7 @@ def judge_function(
     groups = [GroupResult(g.name, points(g.points), i not in failed) for i, g in enumerate(task.groups)]
     shown = [index for index, case in enumerate(task.cases) if reveal or not case.hidden]
     printed = "".join(outcomes[index].printed for index in shown)[:PRINTED_LIMIT]
-    result = ExerciseResult(
-        id=task.id, status="passed", score=full, max_score=full, groups=groups, printed=printed
-    )
+    result = ExerciseResult(id=task.id, status="passed", score=full, max_score=full, groups=groups, printed=printed)
     if not wrong:
         return result
 
@@ -53,17 +51,11 @@ def judge_function(
             source=place and source.around(submission, place),
         )
 
-    faulty = [
-        used.id for used in earlier.values() if used.id in task.uses.values() and used.status != "passed"
-    ]
+    faulty = [used.id for used in earlier.values() if used.id in task.uses.values() and used.status != "passed"]
     forms = mistakes.matching(task, wrong)
-    if carried := [
-        used for used in faulty if {f.mistake for f in forms}.intersection(earlier[used].mistakes)
-    ]:
+    if carried := [used for used in faulty if {f.mistake for f in forms}.intersection(earlier[used].mistakes)]:
         groups = [replace(group, passed=True) for group in groups]
-        return replace(
-            result, groups=groups, carried=carried, message=explain.carried(task, carried, whole=True)
-        )
+        return replace(result, groups=groups, carried=carried, message=explain.carried(task, carried, whole=True))
 
     named = mistakes.best(forms)
     score = max(earned, named.credit * task.points) if named else earned
@@ -109,9 +101,7 @@ def wrong_outputs(task: FunctionKey, outcomes: list[Outcome]) -> dict[int, Plain
     wrong = {}
     for index, (case, outcome) in enumerate(zip(task.cases, outcomes, strict=True)):
         got = outcome.output
-        if got not in case.accepted and not any(
-            same(got, answer, task.comparison) for answer in case.accepted
-        ):
+        if got not in case.accepted and not any(same(got, answer, task.comparison) for answer in case.accepted):
             wrong[index] = got
     return wrong
 

@@ -14,9 +14,7 @@ def matching(task: FunctionKey, wrong: dict[int, Plain]) -> list[Form]:
     """The forms that explain `wrong`, the submission's output on each case that it got wrong."""
     tied = {index for index, case in enumerate(task.cases) if len(case.accepted) > 1}
     return [
-        form
-        for form in task.forms
-        if (form.wrong.keys() ^ wrong.keys()) <= tied and _explains(task, form, wrong, tied)
+        form for form in task.forms if (form.wrong.keys() ^ wrong.keys()) <= tied and _explains(task, form, wrong, tied)
     ]
 
 

@@ -16,9 +16,7 @@ def judge_number(part: NumberKey, text: str, followed: object) -> Verdict:
     try:
         links = [[_in_our_unit(part, number) for number in link] for link in read_number(text)]
     except Unreadable as error:
-        return Verdict(
-            0, f"This could not be read as a number: {error}. Write one number, or plain arithmetic."
-        )
+        return Verdict(0, f"This could not be read as a number: {error}. Write one number, or plain arithmetic.")
     if part.right is None:
         return Verdict(None, WITHHELD)
     share, number = _best(part, links, part.right)
@@ -28,18 +26,14 @@ def judge_number(part: NumberKey, text: str, followed: object) -> Verdict:
     if isinstance(followed, int | float) and abs(followed) < 1e300:
         follows = _best(part, links, float(followed))[0]
     if share:
-        message = (
-            f"This is rounded too far, and keeps half. Give {places_of(part, part.right)} decimal places."
-        )
+        message = f"This is rounded too far, and keeps half. Give {places_of(part, part.right)} decimal places."
         return Verdict(share, message, number.value, follows=follows)
     slips = [
         (slip, fit)
         for slip in part.slips
         if (fit := max(_best(part, links, wrong)[0] for wrong in slip.values if isinstance(wrong, float)))
     ]
-    read_as = (
-        "" if number.decimals is not None and len(links[-1]) == 1 else f" It was read as {number.value:.6g}."
-    )
+    read_as = "" if number.decimals is not None and len(links[-1]) == 1 else f" It was read as {number.value:.6g}."
     asked = f" Give {part.places} decimal places." if (number.decimals or 99) < (part.places or 0) else ""
     return Verdict(0, f"This is not the right value.{read_as}{asked}", number.value, slips, follows)
 

@@ -29,9 +29,7 @@ def of_definition(
         frame = failure.frames[-1]
         for start, last in [(d.place, d.last_line) for d in definitions.values() if d.place]:
             if (start.file, start.cell) == (frame.file, frame.cell) and start.line <= frame.line <= last:
-                return _excerpt(
-                    submission, start, max(start.line, frame.line - MAX_LINES + 5), last, frame.line
-                )
+                return _excerpt(submission, start, max(start.line, frame.line - MAX_LINES + 5), last, frame.line)
         return around(submission, frame, 5)
     if not spans:
         return None
@@ -40,16 +38,12 @@ def of_definition(
     return _excerpt(submission, start, start.line, last, None)
 
 
-def _excerpt(
-    submission: Submission, place: Place, first: int, last: int, marked: int | None
-) -> Excerpt | None:
+def _excerpt(submission: Submission, place: Place, first: int, last: int, marked: int | None) -> Excerpt | None:
     first = max(first, 1)
     last = max(first, min(last, first + MAX_LINES - 1))
     for cell in submission.modules.get(place.file, ()):
         if cell.number == place.cell and last <= len(cell.text) + MAX_LINES:
             lines = cell.text.rstrip().split("\n", last)[first - 1 : last]
             if lines:
-                return Excerpt(
-                    Place(place.file, first, place.cell), [clipped(line) for line in lines], marked
-                )
+                return Excerpt(Place(place.file, first, place.cell), [clipped(line) for line in lines], marked)
     return None

@@ -27,10 +27,7 @@ def needed(key: Key, only: Collection[str] | None) -> list[FunctionKey | Written
     if only is None:
         return key.exercises
     used = {
-        u
-        for task in key.exercises
-        if task.id in only and isinstance(task, FunctionKey)
-        for u in task.uses.values()
+        u for task in key.exercises if task.id in only and isinstance(task, FunctionKey) for u in task.uses.values()
     }
     return [task for task in key.exercises if task.id in only or task.id in used]
 
@@ -50,24 +47,18 @@ def judge(
         if isinstance(task, WrittenKey):
             result = judge_written(task, answers, key.hints, reveal)
             if result.status == "missing" and submission.answers is None:
-                result = replace(
-                    result, message=submission.problem or submission.no_answers or result.message
-                )
+                result = replace(result, message=submission.problem or submission.no_answers or result.message)
         else:
             result = judge_function(key, task, submission, seen, results, reveal)
             if result.fix_first and key.lendable:
                 result = with_lent(task, result, _best_lent(key, task, submission, result.fix_first, lend))
         results[task.id] = result
     notes = [Note(text) for text in (*filter(None, [submission.problem]), *submission.notes, *answers.notes)]
-    whole = _result(
-        key, submission.student, confinement, (r for r in results.values() if only is None or r.id in only)
-    )
+    whole = _result(key, submission.student, confinement, (r for r in results.values() if only is None or r.id in only))
     return replace(whole, notes=notes + _skipped(key, submission, seen), printed=seen.loaded.printed[:2000])
 
 
-def _best_lent(
-    key: Key, task: FunctionKey, submission: Submission, faulty: list[str], lend: Lend
-) -> ExerciseResult:
+def _best_lent(key: Key, task: FunctionKey, submission: Submission, faulty: list[str], lend: Lend) -> ExerciseResult:
     """While the student's code trips over what the lent functions return, another shape of it is tried."""
     shapes = {each.id: ["result", *each.lend_as] for each in key.exercises if isinstance(each, FunctionKey)}
     names = [name for name, owner in task.uses.items() if owner in faulty]
@@ -83,13 +74,9 @@ def _best_lent(
 
 
 def grader_error(key: Key, student: str, cause: str, only: Collection[str] | None = None) -> Result:
-    message = (
-        f"The grader failed, so this is not graded. It is not the student's fault. Cause: {cause[:1000]}"
-    )
+    message = f"The grader failed, so this is not graded. It is not the student's fault. Cause: {cause[:1000]}"
     exercises = (
-        ExerciseResult(
-            id=task.id, status="grader_error", score=None, max_score=points(task.points), message=message
-        )
+        ExerciseResult(id=task.id, status="grader_error", score=None, max_score=points(task.points), message=message)
         for task in key.exercises
         if only is None or task.id in only
     )

@@ -69,9 +69,7 @@ def judge_names(part: NamesKey, text: str) -> Verdict:
         return Verdict(None, WITHHELD)
     if len(text) > MAX_LENGTH:
         return Verdict(0, f"This is longer than {MAX_LENGTH} characters. Write just the names.")
-    listed = _listed(
-        normalize("NFKC", text), _table(part.right) | _table({other: [] for other in part.others})
-    )
+    listed = _listed(normalize("NFKC", text), _table(part.right) | _table({other: [] for other in part.others}))
     wrong = [name for name in listed if name not in part.right]
     right = len(listed) - len(wrong)
     # The worst `count` of those listed are marked, so a longer list gains nothing.

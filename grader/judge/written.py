@@ -17,9 +17,7 @@ VOID = "Everyone gets the points for this exercise."
 Judged = list[tuple[PartKey, Verdict]]  # the parts that were answered
 
 
-def judge_written(
-    task: WrittenKey, answers: Answers, hints: Mapping[str, Hint], reveal: bool
-) -> ExerciseResult:
+def judge_written(task: WrittenKey, answers: Answers, hints: Mapping[str, Hint], reveal: bool) -> ExerciseResult:
     judged: Judged = []
     for part in task.parts:
         if answer := answers.given.get((task.id, part.name)):
@@ -40,9 +38,7 @@ def judge_written(
         score += part.points * (verdict.share or 0) if verdict else 0
     pending = points(sum(part.max_score for part in results if part.status == "pending"))
     statuses = {part.status for part in results}
-    status = status_of(
-        points(score), points(task.points), pending, "missing" if statuses == {"missing"} else "failed"
-    )
+    status = status_of(points(score), points(task.points), pending, "missing" if statuses == {"missing"} else "failed")
     return ExerciseResult(
         id=task.id,
         status="passed" if statuses == {"passed"} else "pending" if "pending" in statuses else status,
@@ -58,9 +54,7 @@ def judge_written(
 def _judge(part: PartKey, answer: Answer, followed: object) -> Verdict:
     if answer.refused:
         for_person = isinstance(part, FormulaKey | TextKey)
-        return Verdict(
-            None if for_person else 0, f"This was not read: {answer.refused}. Write a shorter answer."
-        )
+        return Verdict(None if for_person else 0, f"This was not read: {answer.refused}. Write a shorter answer.")
     match part:
         case NumberKey():
             return judge_number(part, answer.text, followed)
@@ -117,9 +111,7 @@ def _settle(
     slip, fit = fitting[support.index(max(support))]
     charged[slip.mistake] = part.name
     title = hints[slip.mistake].title.rstrip(".")
-    return Verdict(
-        slip.credit * fit, f"This is what a known mistake gives: {title}." + short * (fit < 1)
-    ), slip.mistake
+    return Verdict(slip.credit * fit, f"This is what a known mistake gives: {title}." + short * (fit < 1)), slip.mistake
 
 
 def _shows(slip: Slip, verdict: Verdict) -> bool:
@@ -129,11 +121,7 @@ def _shows(slip: Slip, verdict: Verdict) -> bool:
 def _contradicted(slip: Slip, part: PartKey, judged: Judged) -> bool:
     """Whether the student's other answers speak against this mistake."""
     for other, verdict in judged:
-        if (
-            not isinstance(other, NumberKey | ChoiceKey)
-            or type(other) is not type(part)
-            or verdict.value is None
-        ):
+        if not isinstance(other, NumberKey | ChoiceKey) or type(other) is not type(part) or verdict.value is None:
             continue
         if verdict.share:
             if any(each.mistake == slip.mistake and each.always for each in other.slips):
@@ -149,9 +137,7 @@ def _result(
     share = verdict.share if verdict else 0
     return PartResult(
         name=part.name,
-        status="pending"
-        if share is None
-        else status_of(share, 1, otherwise="failed" if verdict else "missing"),
+        status="pending" if share is None else status_of(share, 1, otherwise="failed" if verdict else "missing"),
         score=points(part.points * (share or 0)),
         max_score=points(part.points),
         answer=answer.text if answer else "",

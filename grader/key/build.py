@@ -38,12 +38,8 @@ def build_key(assignment: Assignment) -> Key:
             raise SpecError(*dict.fromkeys(builder.problems))
         used = {name for task in tasks if isinstance(task, FunctionKey) for name in task.uses}
         modules = {module for each in packages.values() for module in each}
-        preload = [
-            name for name in reference.outline.imports() if name.partition(".")[0] in modules - {"numpy"}
-        ]
-        sources = fingerprints(
-            folder, [*reference.paths, *named.values(), *(folder / f for f in settings.files)]
-        )
+        preload = [name for name in reference.outline.imports() if name.partition(".")[0] in modules - {"numpy"}]
+        sources = fingerprints(folder, [*reference.paths, *named.values(), *(folder / f for f in settings.files)])
     return Key(
         format=FORMAT,
         id=settings.id,
@@ -89,9 +85,7 @@ class _Builder:
 
     def _image(self, path: str, expression: str) -> str:
         if path not in self.templates:
-            raise ValueError(
-                f"there is no figure `{path}`; put SVG files in figures/{suggest(path, self.templates)}"
-            )
+            raise ValueError(f"there is no figure `{path}`; put SVG files in figures/{suggest(path, self.templates)}")
         try:
             values = native(plain(self._reference.evaluate(expression, support=True))) if expression else {}
             return render_figure(self.templates, path, values)

@@ -23,14 +23,10 @@ class BadCase(ValueError):
 
 
 def comparison_of(exercise: FunctionExercise) -> Comparison:
-    return Comparison(
-        exercise.tolerance, exercise.relative_tolerance, exercise.any_order, exercise.extra_keys
-    )
+    return Comparison(exercise.tolerance, exercise.relative_tolerance, exercise.any_order, exercise.extra_keys)
 
 
-def build_cases(
-    reference: Reference, exercise: FunctionExercise, routine: Routine
-) -> tuple[list[Case], list[str]]:
+def build_cases(reference: Reference, exercise: FunctionExercise, routine: Routine) -> tuple[list[Case], list[str]]:
     """The cases, practice ones first, and the problems met."""
     origin = reference.assignment.origins[exercise.id]
     cases, problems = [], []
@@ -38,9 +34,7 @@ def build_cases(
         seen: set[str] = set()
         for number, listed in enumerate(group.cases):
             try:
-                inputs = to_inputs(
-                    exercise, {name: v for name, v in listed.items() if name not in CASE_FIELDS}
-                )
+                inputs = to_inputs(exercise, {name: v for name, v in listed.items() if name not in CASE_FIELDS})
                 cases.append(_case(reference, exercise, routine, index, False, inputs))
                 _check_expected(exercise, listed, cases[-1])
                 seen.add(repr(inputs))
@@ -63,9 +57,7 @@ def generate(
     made = _ask(reference, how.function, rng)
     wanted = {*exercise.inputs, *(["steps"] if exercise.object else [])}
     if not isinstance(made, Mapping) or not wanted <= set(made):
-        raise BadCase(
-            f"`{how.function}` must return a dict with the keys {sorted(wanted)}, not {clipped(repr(made))}"
-        )
+        raise BadCase(f"`{how.function}` must return a dict with the keys {sorted(wanted)}, not {clipped(repr(made))}")
     return to_inputs(exercise, made)
 
 
@@ -91,15 +83,9 @@ def accepted(
     if exercise.accept:
         comparison = comparison_of(exercise)
         listed = _crossing(_ask(reference, exercise.accept, **_revived(inputs)), f"`{exercise.accept}` ")
-        listed = (
-            next(iter(listed.values()))
-            if isinstance(listed, dict) and {"tuple", "set"} & set(listed)
-            else listed
-        )
+        listed = next(iter(listed.values())) if isinstance(listed, dict) and {"tuple", "set"} & set(listed) else listed
         if not isinstance(listed, list):
-            raise BadCase(
-                f"`{exercise.accept}` must return a list of answers, not {clipped(as_python(listed))}"
-            )
+            raise BadCase(f"`{exercise.accept}` must return a list of answers, not {clipped(as_python(listed))}")
         if not any(same(answers[0], other, comparison) for other in listed):
             raise BadCase(
                 f"`{exercise.accept}` does not list the reference's answer, {clipped(as_python(answers[0]))}, "
@@ -127,9 +113,7 @@ def _case(
         )
     data = None
     if exercise.figure_data:
-        data = _crossing(
-            _ask(reference, exercise.figure_data, **_revived(inputs)), f"`{exercise.figure_data}` "
-        )
+        data = _crossing(_ask(reference, exercise.figure_data, **_revived(inputs)), f"`{exercise.figure_data}` ")
     return Case(group, hidden, inputs, answers, data)
 
 
@@ -158,9 +142,7 @@ def _check_expected(exercise: FunctionExercise, listed: Mapping[str, Any], case:
     elif "expect" not in listed:
         return
     elif exercise.object and isinstance(listed["expect"], list):
-        expected = [
-            s if isinstance(s, dict) and list(s) == ["raises"] else plain(s) for s in listed["expect"]
-        ]  # type: ignore[assignment]
+        expected = [s if isinstance(s, dict) and list(s) == ["raises"] else plain(s) for s in listed["expect"]]  # type: ignore[assignment]
     else:
         value = listed["expect"]
         expected = plain(tidy(str(value)) if exercise.prints and not exercise.read else value)

@@ -22,9 +22,7 @@ def same(got: Plain, want: Plain, comparison: Comparison) -> bool:
 def items(value: Plain, sets: bool = False) -> list[Plain] | None:
     """The items of a list, tuple or array."""
     if type(value) is dict:
-        value = (
-            value["array"][0] if "array" in value else value.get("tuple", value.get("set") if sets else None)
-        )
+        value = value["array"][0] if "array" in value else value.get("tuple", value.get("set") if sets else None)
     return value if type(value) is list else None
 
 
@@ -43,13 +41,7 @@ def number(value: Plain) -> Any:
     """The int, float or complex that `value` is, or None."""
     value = scalar(value)
     if type(value) is dict:
-        return (
-            int(value["int"], 16)
-            if "int" in value
-            else complex(*value["complex"])
-            if "complex" in value
-            else None
-        )
+        return int(value["int"], 16) if "int" in value else complex(*value["complex"]) if "complex" in value else None
     return value if type(value) in (float, int, bool) else None
 
 
@@ -59,8 +51,7 @@ def _same(got: Plain, want: Plain, comparison: Comparison) -> bool:
         if given is None:
             return scalar(want) is not want and _same(got, scalar(want), comparison)
         return given == wanted or (
-            len(given) == len(wanted)
-            and all(_same(g, w, comparison) for g, w in zip(given, wanted, strict=True))
+            len(given) == len(wanted) and all(_same(g, w, comparison) for g, w in zip(given, wanted, strict=True))
         )
     got, want = scalar(got), scalar(want)
     if (target := number(want)) is not None:
@@ -95,9 +86,7 @@ def _same_pairs(got: list[Plain], want: list[Plain], comparison: Comparison) -> 
     given = {_hashable(key): value for key, value in got}
     if len(got) != len(want) and not comparison.extra_keys:
         return False
-    return all(
-        _hashable(key) in given and _same(given[_hashable(key)], value, comparison) for key, value in want
-    )
+    return all(_hashable(key) in given and _same(given[_hashable(key)], value, comparison) for key, value in want)
 
 
 def _hashable(value: Plain) -> object:

@@ -32,9 +32,7 @@ def build_formula(name: str, part: FormulaPart, credits: Callable[[], Mapping[st
     probes = _probes(part, notation)
     right = _read(part.answer, notation, probes, "answer")
     if not all(value is None or math.isfinite(value) for value in right.values):
-        raise PartProblem(
-            "the answer has no value at some probe points; narrow a symbol's `between`", "answer"
-        )
+        raise PartProblem("the answer has no value at some probe points; narrow a symbol's `between`", "answer")
     slips = []
     for mistake, forms in part.wrong.items():
         if mistake not in credits():
@@ -142,15 +140,11 @@ def _draw(name: str, symbol: Symbol, indexed: bool, terms: list[int]) -> list[fl
     if not -math.inf < low <= high < math.inf:
         raise PartProblem("`between` must be [lowest, highest]", "symbols", name)
     if symbol.total is not None and (not indexed or low <= 0):
-        raise PartProblem(
-            "`total` needs positive values and an indexed symbol, such as `p_i`", "symbols", name
-        )
+        raise PartProblem("`total` needs positive values and an indexed symbol, such as `p_i`", "symbols", name)
     rng = random.Random(name)
     cells: list[float] = []
     for count in terms:
-        drawn = (
-            [rng.uniform(low, high) for _ in range(count)] if indexed else [rng.uniform(low, high)] * count
-        )
+        drawn = [rng.uniform(low, high) for _ in range(count)] if indexed else [rng.uniform(low, high)] * count
         scale = 1.0 if symbol.total is None else symbol.total / sum(drawn)
         cells += [value * scale for value in drawn]
     return cells

@@ -19,9 +19,7 @@ from grader.spec.model import FunctionExercise
 Owners = dict[str, tuple[str, dict[str, str]]]
 
 
-def build_function(
-    reference: Reference, exercise: FunctionExercise, prompt: Text, owners: Owners
-) -> FunctionKey:
+def build_function(reference: Reference, exercise: FunctionExercise, prompt: Text, owners: Owners) -> FunctionKey:
     """Adds to `owners` even if it then fails, so that one bad case brings no errors in later exercises."""
     routine = _routine(reference, exercise)
     uses = _uses(reference, exercise, owners)
@@ -61,30 +59,20 @@ def _routine(reference: Reference, exercise: FunctionExercise) -> Routine:
     mentioned = [name for tree in (call, *steps) for name in names_in(tree) if name not in inputs]
     names = [name for name in dict.fromkeys(mentioned) if name in reference.names and name not in toolbox()]
     where = reference.assignment.origins[exercise.id].at("call")
-    called = [
-        node.func.id
-        for node in ast.walk(call)
-        if isinstance(node, ast.Call) and isinstance(node.func, ast.Name)
-    ]
+    called = [node.func.id for node in ast.walk(call) if isinstance(node, ast.Call) and isinstance(node.func, ast.Name)]
     local = {node.arg for node in ast.walk(call) if isinstance(node, ast.arg)}
-    local |= {
-        node.id for node in ast.walk(call) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
-    }
+    local |= {node.id for node in ast.walk(call) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
     for name in called:
         if name not in {*names, *inputs, *local, *dir(builtins)}:
             hint = suggest(name, reference.outline.defined)
             raise SpecError(f"{where}: {reference.path.name} does not define `{name}`{hint}")
     if not names:
-        raise SpecError(
-            f"{where}: `call` uses nothing that {reference.path.name} defines, so it tests nothing"
-        )
+        raise SpecError(f"{where}: `call` uses nothing that {reference.path.name} defines, so it tests nothing")
     return Routine(
         call=exercise.call,
         names=names,
         read=exercise.read,
-        raises=list(
-            dict.fromkeys([*exercise.raises, *(case["raises"] for case in listed if "raises" in case)])
-        ),
+        raises=list(dict.fromkeys([*exercise.raises, *(case["raises"] for case in listed if "raises" in case)])),
         prints=exercise.prints,
         unchanged=exercise.unchanged,
         object=exercise.object,
@@ -111,7 +99,7 @@ def _check_lending(
         if given_away := reference.outline.reach([name]).intersection(functions):
             where = reference.assignment.origins[exercise.id].at("uses")
             raise SpecError(
-                f"{where}: lending the reference's `{name}` would give away `{min(given_away)}`, which this exercise asks for"
+                f"{where}: lending `{name}` would give away `{min(given_away)}`, which this exercise asks for"
             )
 
 
@@ -138,14 +126,10 @@ def _forms(
                     value = reference.run(routine, case.inputs).output
                     if value == {"error": "Overrun"}:
                         where = reference.assignment.origin.at("mistakes")
-                        raise SpecError(
-                            f"{where}: a stand-in of `{mistake.id}` does not finish in `{exercise.id}`"
-                        )
+                        raise SpecError(f"{where}: a stand-in of `{mistake.id}` does not finish in `{exercise.id}`")
                     if not any(same(value, answer, comparison) for answer in case.accepted):
                         wrong[index] = value
-            form = Form(
-                mistake.id, exercise.credit.get(mistake.id, mistake.credit), len(layers) - 1 - layer, wrong
-            )
+            form = Form(mistake.id, exercise.credit.get(mistake.id, mistake.credit), len(layers) - 1 - layer, wrong)
             # One output nearly everywhere, such as a crash, is also what any broken code gives.
             blanket = len(wrong) > 0.75 * len(cases) and len(set(map(repr, wrong.values()))) == 1
             if wrong and form not in found and not (blanket and form.distance):

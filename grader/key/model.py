@@ -60,7 +60,7 @@ class Task(Struct, frozen=True, kw_only=True, tag_field="kind"):
 class FunctionKey(Task, frozen=True, kw_only=True, tag="function"):
     routine: Routine
     functions: list[str]  # those of `routine.names` that this exercise asks for
-    signatures: dict[str, str]  # as the reference has them: "entropy(y)"
+    signatures: dict[str, str]  # as the reference has them: "mean(x)"
     comparison: Comparison
     groups: list[Group]
     cases: list[Case]  # practice cases first

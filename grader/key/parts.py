@@ -34,9 +34,7 @@ def build_parts(exercise: WrittenExercise, reference: Reference, origin: Origin)
             if any(name_key(name) == name_key(other.name) for other in parts):
                 raise PartProblem("its name differs from another part's only in case or separators")
             part = (
-                build_formula(name, spec, credits)
-                if isinstance(spec, FormulaPart)
-                else _build(name, spec, reference)
+                build_formula(name, spec, credits) if isinstance(spec, FormulaPart) else _build(name, spec, reference)
             )
             if isinstance(part, NumberKey | ChoiceKey) and part.follows is not None and not problems:
                 _check_follows(part, part.follows, parts)
@@ -130,9 +128,7 @@ def _number(name: str, spec: NumberPart, reference: Reference) -> NumberKey:
     if spec.places is not None and not 0 <= spec.places <= 15:
         raise PartProblem("`places` must be from 0 to 15", "places")
     for field in ("tolerance", "relative_tolerance"):
-        if (tolerance := getattr(spec, field)) is not None and (
-            not tolerance >= 0 or spec.places is not None
-        ):
+        if (tolerance := getattr(spec, field)) is not None and (not tolerance >= 0 or spec.places is not None):
             raise PartProblem(f"`{field}` must be 0 or more, and cannot go with `places`", field)
     value = _evaluate(spec.value, reference) if isinstance(spec.value, str) else spec.value
     right = _as_number(value, "value")
@@ -190,9 +186,7 @@ def _evaluate(expression: str, reference: Reference) -> object:
 
 def _as_number(value: Any, field: str) -> float:
     try:
-        number = (
-            math.nan if isinstance(value, str) else float(value.item() if hasattr(value, "item") else value)
-        )
+        number = math.nan if isinstance(value, str) else float(value.item() if hasattr(value, "item") else value)
     except (TypeError, ValueError, OverflowError):
         number = math.nan
     if not math.isfinite(number):
@@ -266,8 +260,6 @@ def _wrong_answer(part: NumberKey | ChoiceKey, expression: str, reference: Refer
             return None
         if isinstance(part, NumberKey):
             return _as_number(value, "value")
-        return next(
-            each for each in _as_options(value, part.options, "value") if each not in (part.right or ())
-        )
+        return next(each for each in _as_options(value, part.options, "value") if each not in (part.right or ()))
     except PartProblem:
         return None

@@ -24,9 +24,7 @@ from grader.sandbox.values import toolbox
 from grader.sandbox.wire import Outcome, Plain, Routine
 from grader.spec.model import Assignment, Mistake
 
-PATIENCE = (
-    10  # seconds of CPU, or this many times the exercise's limit, before the author's code counts as hung
-)
+PATIENCE = 10  # seconds of CPU, or this many times the exercise's limit, before the author's code counts as hung
 
 
 class Overrun(BaseException):
@@ -141,15 +139,9 @@ class Reference:
             source = decode_source(path.read_bytes())
             self.call(exec, compile(source, path, "exec"), vars(module))
         except Exception as error:
-            lines = [
-                frame.lineno
-                for frame in traceback.extract_tb(error.__traceback__)
-                if frame.filename == str(path)
-            ]
+            lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
             line = lines[-1] if lines else getattr(error, "lineno", 1)
-            raise SpecError(
-                f"{path}:{line or 1}: {type(error).__name__}: {getattr(error, 'msg', error)}"
-            ) from None
+            raise SpecError(f"{path}:{line or 1}: {type(error).__name__}: {getattr(error, 'msg', error)}") from None
         return vars(module), source
 
     def _folders(self) -> list[str]:
@@ -158,9 +150,7 @@ class Reference:
     def _own_modules(self) -> list[str]:
         folders = self._folders()
         files = {
-            name: vars(module).get("__file__")
-            for name, module in sys.modules.items()
-            if type(module) is ModuleType
+            name: vars(module).get("__file__") for name, module in sys.modules.items() if type(module) is ModuleType
         }
         return [name for name, file in files.items() if file and os.path.dirname(file) in folders]
 

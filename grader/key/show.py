@@ -23,18 +23,12 @@ def as_python(value: Plain, digits: int | None = None) -> str:
         case "set":
             return f"{{{_listed(content, digits)}}}" if content else "set()"
         case "dict":
-            return (
-                "{" + ", ".join(f"{as_python(k, digits)}: {as_python(v, digits)}" for k, v in content) + "}"
-            )
+            return "{" + ", ".join(f"{as_python(k, digits)}: {as_python(v, digits)}" for k, v in content) + "}"
         case "array":
             items, dtype, shape = content
             if 0 in shape:
                 kind = {"i": "int", "u": "int", "b": "bool", "U": "str"}.get(dtype[:1], "float")
-                return (
-                    f"np.array([], dtype={kind})"
-                    if len(shape) == 1
-                    else f"np.empty({tuple(shape)}, dtype={kind})"
-                )
+                return f"np.array([], dtype={kind})" if len(shape) == 1 else f"np.empty({tuple(shape)}, dtype={kind})"
             return f"np.array({as_python(items, digits)})"
         case "int":
             return str(int(content, 16)) if len(content) < 3000 else str(content)

@@ -19,9 +19,7 @@ def starter_files(assignment: Assignment, exercises: list[FunctionKey | WrittenK
         if path.is_file() and not any(part.startswith((".", "__pycache__")) for part in name.parts):
             text = to_text(path.read_bytes())
             if "\ufffd" in text or "\0" in text:
-                raise SpecError(
-                    f"{path}:1: this is not UTF-8 text. Save it as UTF-8, or list it under `files`."
-                )
+                raise SpecError(f"{path}:1: this is not UTF-8 text. Save it as UTF-8, or list it under `files`.")
             files[name.as_posix()] = text.replace("\r\n", "\n")
     functions = [task for task in exercises if isinstance(task, FunctionKey)]
     written = [task for task in exercises if isinstance(task, WrittenKey)]
@@ -38,9 +36,7 @@ def _comment(text: str) -> str:
 
 def _solution(assignment: Assignment, tasks: list[FunctionKey]) -> str:
     reference = ast.parse(to_text((assignment.folder / assignment.settings.reference).read_bytes()))
-    definitions = {
-        node.name: node for node in reference.body if isinstance(node, ast.FunctionDef | ast.ClassDef)
-    }
+    definitions = {node.name: node for node in reference.body if isinstance(node, ast.FunctionDef | ast.ClassDef)}
     head = _comment(assignment.settings.title)
     if "numpy" in assignment.settings.packages:
         head += "\n\nimport numpy as np"

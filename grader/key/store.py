@@ -101,9 +101,7 @@ def public(key: Key) -> Key:
         forms = [replace(f, wrong={i: v for i, v in f.wrong.items() if i < len(cases)}) for f in task.forms]
         return replace(task, cases=cases, forms=[form for form in forms if form.wrong])
 
-    return replace(
-        key, exercises=[shared(task) for task in key.exercises], practice=True, lendable={}, sources={}
-    )
+    return replace(key, exercises=[shared(task) for task in key.exercises], practice=True, lendable={}, sources={})
 
 
 def fingerprints(folder: Path, others: Iterable[Path]) -> dict[str, str]:
@@ -114,9 +112,7 @@ def fingerprints(folder: Path, others: Iterable[Path]) -> dict[str, str]:
 
 
 def version_of(sources: dict[str, str]) -> str:
-    return _digest(
-        repr(sorted((os.path.basename(path), digest) for path, digest in sources.items())).encode()
-    )
+    return _digest(repr(sorted((os.path.basename(path), digest) for path, digest in sources.items())).encode())
 
 
 @cache

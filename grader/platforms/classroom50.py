@@ -26,9 +26,7 @@ CLOSING = (
 
 def main(key_file: Path) -> int:
     checkout = Path.cwd()
-    result_file, release_body, reports = (
-        checkout / name for name in ("result.json", "release-body.md", "feedback")
-    )
+    result_file, release_body, reports = (checkout / name for name in ("result.json", "release-body.md", "feedback"))
     for planted in (result_file, release_body, reports):
         if planted.is_symlink() or planted.is_file():
             planted.unlink()

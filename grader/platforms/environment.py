@@ -48,9 +48,7 @@ def prepare(wheel: Path, environment: Path) -> Path:
 def _engines(environment: Path) -> list[str]:
     """The versions of the grader that are installed there."""
     folders = site_packages(environment)
-    return [
-        info.stem.split("-")[1] for folder in folders for info in folder.glob(f"{DISTRIBUTION}-*.dist-info")
-    ]
+    return [info.stem.split("-")[1] for folder in folders for info in folder.glob(f"{DISTRIBUTION}-*.dist-info")]
 
 
 def _pip(python: Path) -> list[str | Path]:
@@ -66,9 +64,7 @@ def _pip(python: Path) -> list[str | Path]:
     for trial, pip in ways:
         if _run(trial, python.parent).returncode == 0:
             return pip
-    raise UsageError(
-        "This Python has no pip. On Debian or Ubuntu, run `sudo apt install python3-venv` and try again."
-    )
+    raise UsageError("This Python has no pip. On Debian or Ubuntu, run `sudo apt install python3-venv` and try again.")
 
 
 def _run(command: list[str | Path], folder: Path) -> subprocess.CompletedProcess[str]:

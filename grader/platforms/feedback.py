@@ -32,10 +32,7 @@ def name(key: Key, exercise: ExerciseResult) -> str:
 
 def explanation(key: Key, exercise: ExerciseResult) -> str:
     """All that is said about one exercise, as plain text."""
-    hints = [
-        f"{key.hints[mistake].title}: {key.hints[mistake].text.markdown}"
-        for mistake in hint_ids(key, exercise)
-    ]
+    hints = [f"{key.hints[mistake].title}: {key.hints[mistake].text.markdown}" for mistake in hint_ids(key, exercise)]
     return clip("\n\n".join(filter(None, [*hints, _findings(exercise)])), TEXT_LIMIT)
 
 
@@ -66,9 +63,7 @@ def _tally(result: Result | ExerciseResult) -> str:
 
 def _blocks(key: Key, result: Result) -> Iterator[str]:
     yield f"## {key.title}\n\n**{headline(result)}**"
-    yield "\n".join(
-        ["| Exercise | Points | Status |", "|---|---|---|", *(_row(key, e) for e in result.exercises)]
-    )
+    yield "\n".join(["| Exercise | Points | Status |", "|---|---|---|", *(_row(key, e) for e in result.exercises)])
     if result.notes:
         yield f"### About your files\n\n{_fenced(notes(result))}"
     for exercise in result.exercises:
@@ -86,10 +81,7 @@ def _row(key: Key, exercise: ExerciseResult) -> str:
 
 def _findings(exercise: ExerciseResult) -> str:
     parts = [part for part in exercise.parts if part.message and part.status != "passed"]
-    if parts and exercise.status != "missing":
-        lines = [_part(part) for part in parts]
-    else:
-        lines = [_field(exercise.message)]
+    lines = [_part(part) for part in parts] if parts and exercise.status != "missing" else [_field(exercise.message)]
     lines += map(_frame, exercise.trace)
     if example := exercise.example:
         lines.append(f"\n{_field(example.code)}")

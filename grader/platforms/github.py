@@ -27,9 +27,7 @@ def main(key_file: Path) -> int:
     result = grade_folder(key, checkout, Options(), Path(scratch, "feedback"))
     actions.log(key, result, checkout)
     _append(summary, feedback.markdown(key, result, CLOSING))
-    _append(
-        output, f"result={base64.b64encode(json.dumps(reporter_payload(key, result)).encode()).decode()}\n"
-    )
+    _append(output, f"result={base64.b64encode(json.dumps(reporter_payload(key, result)).encode()).decode()}\n")
     return Exit.OK  # the reporter's step fails the job where points were lost
 
 

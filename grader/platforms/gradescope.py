@@ -37,9 +37,7 @@ def _confine(root: Path) -> Options:
     private = [path for path in root.iterdir() if not path.is_symlink() and not path.samefile(sys.prefix)]
     secrets = tuple(map(str, private))
     if os.geteuid() != 0:
-        return Options(
-            confined=True, secrets=secrets
-        )  # with no other user to turn to, it is Landlock or nothing
+        return Options(confined=True, secrets=secrets)  # with no other user to turn to, it is Landlock or nothing
     _withdraw(root, stat.S_IWGRP | stat.S_IWOTH)
     for path in private:
         _withdraw(path, stat.S_IRWXG | stat.S_IRWXO)
@@ -56,9 +54,7 @@ def _try_python_as_nobody() -> None:
     """If that user could not read Python, an import in a right answer would fail and cost points."""
     command = [sys.executable, "-I", "-c", "import fractions, grader"]
     try:
-        subprocess.run(
-            command, user=NOBODY, group=NOBODY, extra_groups=[], cwd="/", capture_output=True, check=True
-        )
+        subprocess.run(command, user=NOBODY, group=NOBODY, extra_groups=[], cwd="/", capture_output=True, check=True)
     except (OSError, subprocess.CalledProcessError):
         raise GraderError(
             f"students' code runs as user {NOBODY}, who cannot use {sys.executable}. "

@@ -66,16 +66,11 @@ def gradescope(key: Key, wheel: Wheel) -> dict[str, bytes]:
         raise UsageError("Gradescope needs the hidden cases, and a handout has none. Give -a the assignment.")
     scripts = _encoded({name: fill(name, wheel=wheel.name) for name in ("setup.sh", "run_autograder")})
     # `sources` are paths on the instructor's machine, which mean nothing in the container.
-    return {
-        "autograder.zip": zip_of(scripts | {"key": pack(replace(key, sources={})), wheel.name: wheel.content})
-    }
+    return {"autograder.zip": zip_of(scripts | {"key": pack(replace(key, sources={})), wheel.name: wheel.content})}
 
 
 def _readme(key: Key, notebook: str, platform: str | None) -> str:
-    tasks = [
-        (task, "`solution.py`" if isinstance(task, FunctionKey) else "`answers.yaml`")
-        for task in key.exercises
-    ]
+    tasks = [(task, "`solution.py`" if isinstance(task, FunctionKey) else "`answers.yaml`") for task in key.exercises]
     return fill(
         "README.md",
         key=key,

@@ -24,9 +24,7 @@ def set_up(wheel: Path, shell: Any) -> "Check":
     handout = wheel.parent.parent
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
     # An environment of its own, as an installation in the kernel's could change packages that are loaded.
-    environment = (
-        cache / "grader-notebooks" / f"{wheel.stem.rpartition('.')[2]}-{sys.implementation.cache_tag}"
-    )
+    environment = cache / "grader-notebooks" / f"{wheel.stem.rpartition('.')[2]}-{sys.implementation.cache_tag}"
     python = prepare(wheel, environment)
     sys.path += map(str, site_packages(environment))  # last, for the packages that the kernel lacks
 
@@ -101,9 +99,7 @@ def as_notebook(history: Sequence[str], failed: Collection[str]) -> dict[str, An
         corrected = source.strip() in failed and any(_alike(source, later) for later in history[count:])
         if corrected or source.startswith(OWN_CELL):  # each run of the set-up cell would add to the size
             source = ""
-        cells.append(
-            {"cell_type": "code", "execution_count": count, "metadata": {}, "outputs": [], "source": source}
-        )
+        cells.append({"cell_type": "code", "execution_count": count, "metadata": {}, "outputs": [], "source": source})
     return {"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}
 
 
@@ -122,9 +118,7 @@ def keep_earlier_version(written: set[bytes], cell: Any) -> None:
     if magic != "%%writefile":
         return
     written.add(b" ".join(text.encode().split()))
-    if (file := Path(name.strip())).is_file() and b" ".join(
-        (old := file.read_bytes()).split()
-    ) not in written:
+    if (file := Path(name.strip())).is_file() and b" ".join((old := file.read_bytes()).split()) not in written:
         copy = Path(".earlier-versions", f"{hashlib.sha256(old).hexdigest()[:8]}-{file.name}")
         copy.parent.mkdir(exist_ok=True)
         copy.write_bytes(old)

@@ -45,9 +45,7 @@ def make_notebook(key: Key, wheel: str, packed: bytes) -> str:
     for task in key.exercises:
         prompt = f"## {task.title} ({task.points:g} points)\n\n{_markdown(task.prompt, palette)}"
         if isinstance(task, WrittenKey):
-            cells.append(
-                _cell("markdown", f"{prompt}\n\nAnswer under `{task.id}` in the answers cell below.")
-            )
+            cells.append(_cell("markdown", f"{prompt}\n\nAnswer under `{task.id}` in the answers cell below."))
         else:
             cells += [_cell("markdown", prompt), _cell("code", stubs.get(task.id, ""))]
     if any(isinstance(task, WrittenKey) for task in key.exercises):
@@ -73,9 +71,7 @@ def split_starter(key: Key) -> tuple[str, dict[str, str]]:
 
     It goes by lines and not by syntax, since a debugging exercise's starter need not parse.
     """
-    owners = {
-        name: task.id for task in key.exercises if isinstance(task, FunctionKey) for name in task.functions
-    }
+    owners = {name: task.id for task in key.exercises if isinstance(task, FunctionKey) for name in task.functions}
     opening: list[str] = []
     stubs: dict[str, list[str]] = {}
     current = opening

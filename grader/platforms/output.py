@@ -38,9 +38,7 @@ def write_handout(folder: Path, handout: str, files: Mapping[str, bytes]) -> lis
     for name in earlier.keys() - wanted.keys():
         if found[name] == earlier[name]:
             (folder / name).unlink()
-    replace_file(
-        folder / MANIFEST, msgspec.json.format(msgspec.json.encode(Manifest(handout, wanted))) + b"\n"
-    )
+    replace_file(folder / MANIFEST, msgspec.json.format(msgspec.json.encode(Manifest(handout, wanted))) + b"\n")
     return edited
 
 

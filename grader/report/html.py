@@ -53,9 +53,7 @@ def page(template_source_path: Path, **values: object) -> str:
 @cache
 def _pages(folder: Path) -> Environment:
     pages = environment(FileSystemLoader([folder, TEMPLATES]))
-    pages.filters.update(
-        amount=wording.amount, message=markup.message, python=markup.python, listing=markup.listing
-    )
+    pages.filters.update(amount=wording.amount, message=markup.message, python=markup.python, listing=markup.listing)
     pages.globals.update(WORDS=wording.WORDS, SIGNS=wording.SIGNS)
     pages.tests.update(needing_work=wording.needs_work, told_by_part=wording.told_by_part)
     return pages

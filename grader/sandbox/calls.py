@@ -1,6 +1,5 @@
 """Runs one case. The reference and students' code both go through here, so both are seen alike."""
 
-import builtins
 import io
 import sys
 from collections.abc import Mapping
@@ -13,8 +12,6 @@ from grader.sandbox.values import TooBig, clean, plain, revive, toolbox
 from grader.sandbox.wire import Cause, Failure, Outcome, Place, Plain, Routine
 
 PRINT_LIMIT = 2_000
-_BUILTINS = vars(builtins)
-_PRISTINE = {name: value for name, value in _BUILTINS.items() if not name.startswith("_")}
 
 # The file name of a code object: the student's file and cell that it stands for.
 Origins = Mapping[str, tuple[str, int | None]]
@@ -25,7 +22,7 @@ class NoKeyboard(EOFError):
 
 
 class Capture(io.TextIOBase):
-    """Keeps the start of what is printed inside a `with`, and undoes patches to the builtins on the way out."""
+    """Keeps the start of what is printed inside a `with`."""
 
     encoding = "utf-8"
 
@@ -56,7 +53,6 @@ class Capture(io.TextIOBase):
         return self
 
     def __exit__(self, *_: object) -> None:
-        _BUILTINS.update(_PRISTINE)
         sys.stdout, sys.stderr = self._streams.pop()
 
 
@@ -113,7 +109,6 @@ def _observe(
     routine: Routine, scope: dict[str, Any], capture: Capture, origins: Origins
 ) -> tuple[Plain, Failure | None]:
     result = eval(_compiled(routine.call), scope)
-    _BUILTINS.update(_PRISTINE)
     if routine.object:
         scope[routine.object] = result
         return [_step(line, routine, scope) for line in scope["steps"]], None

@@ -4,6 +4,7 @@ A request and its replies pass through one file, so neither side can block the o
 no switch between processes. A byte on the bell says that the file is worth a look.
 """
 
+import builtins
 import gc
 import importlib
 import os
@@ -11,6 +12,7 @@ import sys
 import warnings
 from collections.abc import Iterable
 from contextlib import suppress
+from types import ModuleType
 from typing import Any, NoReturn
 
 import msgspec
@@ -39,6 +41,9 @@ def prepare() -> None:
     warnings.simplefilter("ignore")
     sys.setswitchinterval(5e-5)  # so that a leftover thread cannot starve the cases
     sys.dont_write_bytecode = True
+    # What a student patches through `import builtins` is a copy, so their other exercises still run.
+    sys.modules["builtins"] = ModuleType("builtins")
+    vars(sys.modules["builtins"]).update(vars(builtins))
     sys.argv[:] = ["solution.py"]
     for name in [name for name in sys.modules if name.partition(".")[0] == "grader"]:
         del sys.modules[name]
@@ -81,7 +86,5 @@ def _fix_unseeded_generators() -> None:
     """`default_rng()` draws its seed from the seeded global generator, so that a score can be repeated."""
     if (generators := sys.modules.get("numpy.random")) is not None:
         original, draw = generators.default_rng, generators.randint
-        vars(generators)["default_rng"] = lambda seed=None: original(
-            draw(2**31 - 1) if seed is None else seed
-        )
+        vars(generators)["default_rng"] = lambda seed=None: original(draw(2**31 - 1) if seed is None else seed)
     seed_generators()

@@ -24,7 +24,13 @@ def _input(*_: object) -> NoReturn:
     raise NoKeyboard
 
 
+# Made before the fork, as copying them would touch a hundred of a child's shared pages.
+_BUILTINS = {**vars(builtins), "input": _input, "display": print, "exit": sys.exit, "quit": sys.exit}
+
+
 class Loader:
+    """The latest one made handles all of the student's imports."""
+
     def __init__(self, request: Load, announce: Callable[[Running], object]) -> None:
         self._request = request
         self._announce = announce
@@ -37,8 +43,7 @@ class Loader:
         self._nodes: dict[str, tuple[Place, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef]] = {}
         self._skipped: list[Skipped] = []
         self._lent = {lent.name: _define(lent) for lent in request.lent}
-        notebook = {"display": print, "exit": sys.exit, "quit": sys.exit}
-        self._builtins = {**vars(builtins), **notebook, "__import__": self._import, "input": _input}
+        _BUILTINS["__import__"] = self._import
         self._capture = Capture()
         self.names: dict[str, Any] = {}
 
@@ -97,9 +102,7 @@ class Loader:
             raise ModuleNotFoundError(f"No module named {name!r}")
         module = self._modules[name] = ModuleType(name)
         above, _, last = name.rpartition(".")
-        vars(module).update(
-            __builtins__=self._builtins, __file__=path, __package__=name if name in self._folders else above
-        )
+        vars(module).update(__builtins__=_BUILTINS, __file__=path, __package__=name if name in self._folders else above)
         if not is_standard(name) and name not in self._request.allowed:
             sys.modules.setdefault(name, module)  # dataclasses and pickle look there
         if above:

@@ -22,9 +22,7 @@ def readable(secrets: Iterable[str]) -> list[str]:
 
 def _libc_folder() -> list[str]:
     with open("/proc/self/maps", encoding="utf-8", errors="replace") as maps:
-        files = [
-            line.split()[-1] for line in maps if "/libc.so" in line or "/libc-" in line or "/ld-musl" in line
-        ]
+        files = [line.split()[-1] for line in maps if "/libc.so" in line or "/libc-" in line or "/ld-musl" in line]
     return [os.path.dirname(path) for path in files[:1]]
 
 

@@ -27,6 +27,8 @@ INPUTS = {
     "keys": {"array": [[0, 1, 1], "i8", [3]]},
 }
 
+_kept: list[Loader] = []  # else each child would free the last one, and copy its pages to do so
+
 
 def rehearse() -> None:
     if "numpy" not in sys.modules:
@@ -35,6 +37,7 @@ def rehearse() -> None:
     request = Load("rehearsal.py", {"rehearsal.py": [Cell(SOURCE)]}, ["numpy"], [], ["rehearse"])
     for _ in range(ROUNDS):
         loader = Loader(request, msgspec.msgpack.encode)
+        _kept.append(loader)
         loader.load()
         run_case(Routine("rehearse(table, keys)", ["rehearse"], "result[:]"), loader.names, INPUTS, loader.origins)
     sys.meta_path[:] = finders

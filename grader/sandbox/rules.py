@@ -41,5 +41,3 @@ def file_rules(scratch: str, secrets: Iterable[str]) -> landlockpy.Ruleset | Non
     rules.allow_path(os.devnull, AccessFS.READ_FILE | AccessFS.WRITE_FILE | AccessFS.TRUNCATE)
     rules.allow_path(scratch, _SCRATCH)
     return rules
-
-

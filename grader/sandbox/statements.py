@@ -80,9 +80,7 @@ def _one_import_each(statement: ast.stmt | Broken) -> list[ast.stmt | Broken]:
         return [ast.copy_location(ast.Import([alias]), statement) for alias in statement.names]
     if isinstance(statement, ast.ImportFrom):
         module, level = statement.module, statement.level
-        return [
-            ast.copy_location(ast.ImportFrom(module, [name], level), statement) for name in statement.names
-        ]
+        return [ast.copy_location(ast.ImportFrom(module, [name], level), statement) for name in statement.names]
     return [statement]
 
 
@@ -121,9 +119,7 @@ def _joined(
         if not isinstance(parsed, SyntaxError) or end == len(starts) - 1:
             break
         if "triple-quoted" in parsed.msg:
-            while end < len(starts) - 2 and not re.search(
-                "'''|\"\"\"", "".join(lines[starts[end] : starts[end + 1]])
-            ):
+            while end < len(starts) - 2 and not re.search("'''|\"\"\"", "".join(lines[starts[end] : starts[end + 1]])):
                 end += 1
         elif not re.search("never closed|EOF", parsed.msg) or re.match(r"(def|class) ", lines[starts[end]]):
             break
@@ -139,8 +135,6 @@ def _salvage(lines: list[str], first: int, error: SyntaxError) -> Iterator[ast.s
     if isinstance(above, list) and not any(isinstance(statement, DEFINITIONS) for statement in above):
         yield from (ast.increment_lineno(statement, first) for statement in above)
         lines = lines[line - 1 :]
-    named = re.search(
-        r"^\s*(?:def|class)\s+(\w+)|^(\w+)\s*=", "\n".join(filter(str.strip, lines)), re.MULTILINE
-    )
+    named = re.search(r"^\s*(?:def|class)\s+(\w+)|^(\w+)\s*=", "\n".join(filter(str.strip, lines)), re.MULTILINE)
     text = re.sub(r"line (\d+)", lambda found: f"line {int(found[1]) + first}", error.msg)
     yield Broken(first + line, type(error).__name__, text, [named[1] or named[2]] if named else [])

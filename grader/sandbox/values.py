@@ -18,6 +18,7 @@ from grader.sandbox.wire import Plain
 MAX_DEPTH = 100
 MAX_ROOM = 1_000_000
 _WORD = 2**63
+_ATOMS = frozenset({type(None), bool, int, float, str})
 _kept: dict[str, Any] = {}
 
 
@@ -109,9 +110,7 @@ def revive(value: Plain) -> Any:
     ((tag, content),) = value.items()
     if tag == "array":
         items, dtype, shape = content
-        return numpy_array()(revive(items) if dtype[0] in "Oucf" and dtype != "f8" else items, dtype).reshape(
-            shape
-        )
+        return numpy_array()(revive(items) if dtype[0] in "Oucf" and dtype != "f8" else items, dtype).reshape(shape)
     return _REVIVERS[tag](content)
 
 
@@ -128,13 +127,13 @@ _REVIVERS: dict[str, Callable[[Any], Any]] = {
 
 def is_plain(value: object, depth: int = 0) -> bool:
     """Whether `value` has a form that `plain` gives. Anything that a child sends must pass this."""
-    if value is None or type(value) in (bool, int, float, str):
+    if type(value) in _ATOMS:
         return True
     if depth > MAX_DEPTH + 3:
         return False
     match value:
         case list(items):
-            return all(is_plain(item, depth + 1) for item in items)
+            return _ATOMS.issuperset(map(type, items)) or all(is_plain(item, depth + 1) for item in items)
         case dict() if len(value) != 1:
             return False
         case {"tuple": list(items)} | {"set": list(items)}:

@@ -32,9 +32,7 @@ def check_settings(folder: Path, settings: Settings, problems: Problems) -> None
         place = ("mistakes", index, "instead")
         forms = {len(names) for names in mistake.instead.values() if isinstance(names, list)}
         if not mistake.instead:
-            problems.add(
-                place, "`instead` is empty. Write `{function of the reference: stand-in from support}`."
-            )
+            problems.add(place, "`instead` is empty. Write `{function of the reference: stand-in from support}`.")
         elif settings.support is None and problems.is_readable(("support",)):
             problems.add(place, "stand-ins come from the support file, and none is given. Add `support:`.")
         if len(forms - {1}) > 1:
@@ -60,9 +58,7 @@ def check_exercises(
             known = [mistake.id for mistake in settings.mistakes if mistake]
             for name in exercise.credit:
                 if name not in known:
-                    problems.add(
-                        ("credit", name), f"no mistake has the id {quote(name)}. {suggest(name, known)}"
-                    )
+                    problems.add(("credit", name), f"no mistake has the id {quote(name)}. {suggest(name, known)}")
         if isinstance(exercise, WrittenExercise):
             if not exercise.parts:
                 problems.add(("parts",), "`parts` is empty. Add a part.")
@@ -87,11 +83,7 @@ def _check_uses(exercise: FunctionExercise, earlier: set[str], problems: Problem
     for index, name in enumerate(exercise.uses):
         if name not in earlier:
             meant = closest(name, earlier)
-            advice = (
-                f"Did you mean `{meant}`?"
-                if meant
-                else "Exercises come in their files' name order: number them."
-            )
+            advice = f"Did you mean `{meant}`?" if meant else "Exercises come in their files' name order: number them."
             problems.add(("uses", index), f"no earlier exercise calls a function {quote(name)}. {advice}")
 
 
@@ -148,10 +140,6 @@ def _check_data_files(folder: Path, settings: Settings, problems: Problems) -> N
             if (folder / name).resolve() in private:
                 problems.add(place, f"students get every one of `files`, and {quote(name)} holds answers.")
             elif Path(name).name.lower() in ("solution.py", "answers.yaml"):
-                problems.add(
-                    place, f"{quote(name)} is the name of the student's own file. Put it in starter/."
-                )
+                problems.add(place, f"{quote(name)} is the name of the student's own file. Put it in starter/.")
     if size > MAX_DATA_BYTES:
-        problems.add(
-            ("files",), f"`files` may hold {MAX_DATA_BYTES:,} bytes in all, and these have {size:,}."
-        )
+        problems.add(("files",), f"`files` may hold {MAX_DATA_BYTES:,} bytes in all, and these have {size:,}.")

@@ -83,9 +83,7 @@ class _Reader:
             for option in options:
                 if isinstance(option, types.DictType):
                     entries = self._entries(node, place).items()
-                    return {
-                        name: self.read(item, option.value_type, (*place, name)) for name, item in entries
-                    }
+                    return {name: self.read(item, option.value_type, (*place, name)) for name, item in entries}
         elif node.text is None:
             for option in options:
                 if isinstance(option, types.ListType | types.VarTupleType):
@@ -98,9 +96,7 @@ class _Reader:
                     return tuple(self._items(node, option.item_types, place))
         elif (value := _scalar(node, options, place)) is not None:
             return value
-        nouns = [
-            _NOUNS.get(type(option), "text") for option in options if not isinstance(option, types.NoneType)
-        ]
+        nouns = [_NOUNS.get(type(option), "text") for option in options if not isinstance(option, types.NoneType)]
         if node.text is not None:
             found = quote(node.text) + (" in quotes." if node.style in ("'", '"') else ".")
         else:
@@ -133,13 +129,9 @@ class _Reader:
                         merged.setdefault((other.text or "", False), (other, item))
             elif name in own:
                 first = own[name][0].line
-                self.problems.add_at(
-                    key.line, f"{quote(key.text)} is already given on line {first}. Keep one."
-                )
+                self.problems.add_at(key.line, f"{quote(key.text)} is already given on line {first}. Keep one.")
             elif node.inline and not key.style and not value.text and re.search(r"\w[:=]", key.text):
-                raise ValueError(
-                    f"{quote(key.text)} is read as one word. Write `key: value`, with the space."
-                )
+                raise ValueError(f"{quote(key.text)} is read as one word. Write `key: value`, with the space.")
             else:
                 own[name] = key, value
         pairs = list({**merged, **own}.values())
@@ -175,9 +167,7 @@ class _Reader:
             return f"unknown key {quote(name)}. Between brackets a comma ends a value: put text in quotes."
         return f"unknown key {quote(name)}. {suggest(name, known)}"
 
-    def _choose(
-        self, entries: dict[str, Node], records: list[types.StructType], place: Place
-    ) -> types.StructType:
+    def _choose(self, entries: dict[str, Node], records: list[types.StructType], place: Place) -> types.StructType:
         """The record that the tag names; the tag is taken out of `entries`."""
         field = records[0].tag_field
         if field is None:
@@ -267,8 +257,6 @@ def _within_bounds(number: float, kind: types.IntType | types.FloatType, place: 
 
 def _check_length(length: int, least: int | None, most: int | None, place: Place) -> None:
     if least and length < least:
-        raise ValueError(
-            f"{_label(place)} " + (f"needs at least {least} items." if least > 1 else "is empty.")
-        )
+        raise ValueError(f"{_label(place)} " + (f"needs at least {least} items." if least > 1 else "is empty."))
     if most and length > most:
         raise ValueError(f"{_label(place)} is too long: its length is {length:,}, and the limit is {most:,}.")

@@ -13,9 +13,7 @@ MAX_BYTES = 2_000_000
 MAX_VALUES = 200_000  # with every alias written out
 MAX_DEPTH = 60
 
-_STANDARD_TAGS = {
-    f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "null", "seq", "map")
-}
+_STANDARD_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "null", "seq", "map")}
 _QUOTE_IT = "If the value is text, put it in 'single quotes', or on lines of its own after `|`."
 _ADVICE = {
     "mapping values are not allowed": f"A colon starts a new key: check the indentation. {_QUOTE_IT}",
@@ -51,9 +49,9 @@ def read_document(path: Path) -> Node:
     for number, line in enumerate(lines, 1):
         if "\ufffd" in line or "\0" in line:
             raise SpecError(f"{path}:{number}: this is not UTF-8 text. Save the file again as UTF-8.")
-        if odd := re.search(
-            r"[\x01-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]", line
-        ) or re.match(r"[ -]*(?:\w+:)?\xa0", line):
+        if odd := re.search(r"[\x01-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]", line) or re.match(
+            r"[ -]*(?:\w+:)?\xa0", line
+        ):
             raise SpecError(
                 f"{path}:{number}: the line holds the invisible character U+{ord(odd[0][-1]):04X}. "
                 "Delete it, or type a plain space."
@@ -75,9 +73,7 @@ def _compose(path: Path, lines: list[str]) -> Node:
             raise SpecError(f"{path}:{line}: `!` starts a YAML tag, and specs have none. {_QUOTE_IT}")
         anchor, parent = getattr(event, "anchor", None), around[-1][0]
         if isinstance(event, yaml.CollectionStartEvent):
-            node = Node(
-                line, mapping=isinstance(event, yaml.MappingStartEvent), inline=bool(event.flow_style)
-            )
+            node = Node(line, mapping=isinstance(event, yaml.MappingStartEvent), inline=bool(event.flow_style))
             around.append((node, anchor))
             if len(around) > MAX_DEPTH:
                 raise SpecError(f"{path}:{line}: values may be nested {MAX_DEPTH} deep at most.")
@@ -118,15 +114,11 @@ def _compose(path: Path, lines: list[str]) -> Node:
 def _explain(path: Path, lines: list[str], error: yaml.MarkedYAMLError) -> str:
     problem = error.problem or "cannot be read"
     line = min(error.problem_mark.line + 1 if error.problem_mark else 1, len(lines))
-    advice = next(
-        (text for sign, text in _ADVICE.items() if sign in problem), f"Check the indentation. {_QUOTE_IT}"
-    )
+    advice = next((text for sign, text in _ADVICE.items() if sign in problem), f"Check the indentation. {_QUOTE_IT}")
     if re.match(r" *\t", lines[line - 1]):
         advice = "Indent with spaces: YAML allows no tabs there."
     elif lines[line - 1].startswith("```"):
         advice = "Delete this line: it is a Markdown fence."
-    elif error.context_mark and any(
-        sign in problem for sign in ("expected ':'", "expected ','", "end of stream")
-    ):
+    elif error.context_mark and any(sign in problem for sign in ("expected ':'", "expected ','", "end of stream")):
         line = error.context_mark.line + 1  # where the unfinished thing began
     return f"{path}:{line}: not valid YAML: {problem}. {advice}"

@@ -61,9 +61,7 @@ def _check_groups(exercise: FunctionExercise, problems: Problems) -> None:
         if group is None:
             continue
         if group.name in names:
-            problems.add(
-                (*place, "name"), f"another group is named {quote(group.name)}. Choose another name."
-            )
+            problems.add((*place, "name"), f"another group is named {quote(group.name)}. Choose another name.")
         names.add(group.name)
         if not group.cases and not group.generate and problems.is_readable((*place, "generate")):
             problems.add((*place, "cases"), "this group has no case. Give it `cases`, `generate` or both.")

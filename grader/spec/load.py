@@ -57,9 +57,7 @@ def _visible(folder: Path) -> list[Path]:
 
 
 def _specs(folder: Path) -> list[Path]:
-    return [
-        path for path in _visible(folder) if path.suffix == ".yaml" and path.name.lower() != SETTINGS_FILE
-    ]
+    return [path for path in _visible(folder) if path.suffix == ".yaml" and path.name.lower() != SETTINGS_FILE]
 
 
 def _misnamed(folder: Path) -> list[str]:

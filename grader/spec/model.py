@@ -93,9 +93,7 @@ class FunctionExercise(Exercise, frozen=True, kw_only=True, tag="function"):
     relative_tolerance: Annotated[Tolerance | None, Meta(description="Largest error as a share.")] = None
     any_order: Annotated[bool, Meta(description="The outermost sequence may be in any order.")] = False
     extra_keys: Annotated[bool, Meta(description="Dicts may hold keys that were not asked for.")] = False
-    accept: Annotated[str | None, Meta(description="A support function that lists every right answer.")] = (
-        None
-    )
+    accept: Annotated[str | None, Meta(description="A support function that lists every right answer.")] = None
     read: Annotated[str | None, Meta(description="An expression over `result`, judged in its place.")] = None
     raises: Annotated[list[str], Meta(description="Exceptions that can be a right answer.")] = []
     prints: Annotated[bool, Meta(description="Judge the printed text in place of the result.")] = False

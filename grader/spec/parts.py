@@ -23,7 +23,7 @@ class NumberPart(PartSpec, frozen=True, kw_only=True, tag="number"):
     tolerance: float | None = None  # in place of `places`
     relative_tolerance: float | None = None
     follows: str | None = None
-    percent: bool = False  # the value is a share, so a bare 89.5 means 89.5%
+    percent: bool = False  # the value is a share, so a bare 37.5 means 37.5%
     unit: str = ""
 
 

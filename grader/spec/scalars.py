@@ -62,9 +62,7 @@ def as_prose(node: Node) -> str:
         )
     formulas = "".join(text.split("$")[1:-1:2])
     if node.style == '"' and re.search(r"[\a\b\f\v\r\x1b\x85\xa0\u2028\u2029]|[\t\n][a-z]", formulas):
-        raise ValueError(
-            "in \"double quotes\" the `\\t` of `\\times` is a tab, and so on. Use 'single quotes'."
-        )
+        raise ValueError("in \"double quotes\" the `\\t` of `\\times` is a tab, and so on. Use 'single quotes'.")
     return text if not node.inline else as_text(node)
 
 

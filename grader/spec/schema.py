@@ -14,9 +14,7 @@ EXERCISE_SCHEMA = "exercise.schema.json"
 def schema_files() -> dict[str, str]:
     """The text of each schema, by its file's name."""
     records = {SETTINGS_SCHEMA: Settings, EXERCISE_SCHEMA: FunctionExercise | WrittenExercise}
-    return {
-        name: json.dumps(_schema(record), indent=1, sort_keys=True) + "\n" for name, record in records.items()
-    }
+    return {name: json.dumps(_schema(record), indent=1, sort_keys=True) + "\n" for name, record in records.items()}
 
 
 def _schema(record: Any) -> dict[str, Any]:

@@ -81,9 +81,7 @@ class Divider:
             return
         part = entry.slot and entry.slot.part
         under = indent > entry.indent and (part is not None or entry.slot is None)
-        if not (under and isinstance(part, TextKey | NamesKey | FormulaKey)) and self._colonless(
-            number, indent, text
-        ):
+        if not (under and isinstance(part, TextKey | NamesKey | FormulaKey)) and self._colonless(number, indent, text):
             return
         bullet = part is not None and text.startswith(("- ", "* ", "• "))
         named = keyed is not None and len(keyed[0].split()) <= 3 and not bullet
@@ -125,12 +123,7 @@ class Divider:
             return False
         name, value = found[1], text[found.end() :].strip()
         slot = self.entries[-1].slot
-        if (
-            slot
-            and isinstance(slot.part, TextKey)
-            and len(without_comment(value).split()) > 3
-            and "=" not in found[0]
-        ):
+        if slot and isinstance(slot.part, TextKey) and len(without_comment(value).split()) > 3 and "=" not in found[0]:
             return False  # a sentence that happens to start with a key
         return name not in self.seen and self._open(number, indent, name, value)
 

@@ -85,17 +85,11 @@ class Sheet:
             return None
         from difflib import get_close_matches
 
-        names = (
-            [part.name for part in heading.task.parts]
-            if heading
-            else [task.id for task in self.tasks.values()]
-        )
+        names = [part.name for part in heading.task.parts] if heading else [task.id for task in self.tasks.values()]
         # A digit tells one exercise from the next, so a different digit is no typo.
         rivals = {loosely(other): other for other in names if _digits(other) == _digits(name)}
         if len(near := get_close_matches(loosely(name), rivals, 2, 0.8)) == 1:
-            self.note(
-                line, f"`{name}` looks like `{rivals[near[0]]}`, and stands in for it if that is blank."
-            )
+            self.note(line, f"`{name}` looks like `{rivals[near[0]]}`, and stands in for it if that is blank.")
             slot = self.part(heading, rivals[near[0]]) if heading else self.exercise(rivals[near[0]])
             return slot and Slot(slot.task, slot.part, guessed=True)
         kind = f"part of `{heading.task.id}`" if heading else "written exercise"
@@ -108,27 +102,17 @@ class Sheet:
 
     def file(self, slot: Slot, answer: Answer) -> None:
         if len(answer.text) > MAX_ANSWER:
-            answer = Answer(
-                answer.text[:200] + "…", answer.line, refused=f"it is longer than {MAX_ANSWER} characters"
-            )
-        if (
-            len(answer.text) < 30
-            and loosely(answer.text).strip("?<>…") in _BLANKS
-            and not _is_option(slot, answer)
-        ):
+            answer = Answer(answer.text[:200] + "…", answer.line, refused=f"it is longer than {MAX_ANSWER} characters")
+        if len(answer.text) < 30 and loosely(answer.text).strip("?<>…") in _BLANKS and not _is_option(slot, answer):
             return
         if slot.part is None:
             parts = ", ".join(f"`{part.name}:`" for part in slot.task.parts)
-            self.note(
-                answer.line, f"`{slot.task.id}` has several parts. Give each a line of its own: {parts}."
-            )
+            self.note(answer.line, f"`{slot.task.id}` has several parts. Give each a line of its own: {parts}.")
             return
         answers, place = self.guesses if slot.guessed else self.given, slot.place
         if earlier := answers.get(place):
             what = f"`{slot.part.name}` of " * (len(slot.task.parts) > 1) + f"`{slot.task.id}`"
-            self.note(
-                answer.line, f"{what} is also answered on line {earlier.line}. The later answer counts."
-            )
+            self.note(answer.line, f"{what} is also answered on line {earlier.line}. The later answer counts.")
         answers[place] = answer
 
     def note(self, line: int, message: str) -> None:

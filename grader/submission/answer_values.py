@@ -53,11 +53,7 @@ def value_text(first: str, rest: list[str]) -> str:
         return quoted
     if lines[0][0] == "[" and (words := re.fullmatch(r"\[([\w ,.-]*)\]", without_comment(" ".join(lines)))):
         return _joined([word.strip() for word in words[1].split(",")])
-    if (
-        lines[0][0] in "[{!"
-        and (node := compose("\n ".join(lines)))
-        and (lines[0][0] != "{" or ":" in lines[0])
-    ):
+    if lines[0][0] in "[{!" and (node := compose("\n ".join(lines))) and (lines[0][0] != "{" or ":" in lines[0]):
         return node_text(node)
     lines = [without_comment(line) for line in lines if not line.startswith("#")]
     if start and lines[0].startswith(("- ", "* ", "• ")):
@@ -69,11 +65,7 @@ def value_text(first: str, rest: list[str]) -> str:
 
 def compose(text: str) -> Node | None:
     """YAML's node graph, in which an alias is one more edge and nothing is built. None if it is not YAML."""
-    if (
-        len(text) > MAX_YAML
-        or sum(map(text.count, "[{")) > MAX_ITEMS
-        or sum(map(text.count, ",:-?")) > MAX_MARKS
-    ):
+    if len(text) > MAX_YAML or sum(map(text.count, "[{")) > MAX_ITEMS or sum(map(text.count, ",:-?")) > MAX_MARKS:
         return None
     import yaml
 
@@ -121,16 +113,13 @@ def _item(item: str) -> str:
 def _quoted(lines: list[str]) -> str | None:
     """The text between the quotes, or None if more than a comment follows them."""
     text, closers = "\n".join(lines), _QUOTES[lines[0][0]]
-    escaped = ("\\" in text and text[0] == '"' and not re.search(_LATEX, text)) or (
-        text[0] == "'" and "''" in text
-    )
+    escaped = ("\\" in text and text[0] == '"' and not re.search(_LATEX, text)) or (text[0] == "'" and "''" in text)
     if escaped and (node := compose("\n ".join(lines))) and isinstance(node.value, str):
         return node_text(node)
     inner = [at for at, sign in enumerate(text) if at and sign in closers][:MAX_ITEMS]
     for end in inner:
         if all(
-            line.lstrip(" \t,").startswith("#") or not line.strip(" \t,")
-            for line in text[end + 1 :].split("\n", 50)
+            line.lstrip(" \t,").startswith("#") or not line.strip(" \t,") for line in text[end + 1 :].split("\n", 50)
         ):
             return _fold(text[1:end].split("\n"))
     return None if inner else _fold([without_comment(line) for line in text[1:].split("\n")])
@@ -152,6 +141,4 @@ def _block(lines: list[str], *, folded: bool) -> str:
         for indent, line in zip(indents, lines, strict=True)
         if indent >= margin or not line.lstrip().startswith("#")
     ]
-    return (
-        _fold(kept) if folded and not any(line.startswith(" ") for line in kept) else "\n".join(kept).strip()
-    )
+    return _fold(kept) if folded and not any(line.startswith(" ") for line in kept) else "\n".join(kept).strip()

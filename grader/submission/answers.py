@@ -63,9 +63,7 @@ def _read(text: str, key: Key) -> Sheet:
     text = text if text.isascii() else text.translate(_INVISIBLE)
     text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a\x00")
     if text.startswith("{\\rtf") or "\x00" in text[:200]:
-        sheet.notes.append(
-            "answers.yaml is not plain text, so it was not read. Save it as plain text (UTF-8)."
-        )
+        sheet.notes.append("answers.yaml is not plain text, so it was not read. Save it as plain text (UTF-8).")
         return sheet
     unusual = ("{" in text or "&" in text or "? " in text) and re.search(_BEYOND_LINES, text)
     if unusual and (root := compose(text)) and _is_map(root):
@@ -107,17 +105,11 @@ def _file_entry(sheet: Sheet, slot: Slot, entry: Entry) -> None:
 def _file_braces(sheet: Sheet, heading: Slot, entry: Entry) -> None:
     """`exercise: {part: answer, ...}`. Where YAML refuses it, or would split `0,5`, the keys divide it."""
     text = "\n ".join([entry.first, *entry.rest])
-    if (
-        (node := compose(text))
-        and _is_map(node)
-        and all(sheet.part(heading, _name(key)) for key, _ in node.value)
-    ):
+    if (node := compose(text)) and _is_map(node) and all(sheet.part(heading, _name(key)) for key, _ in node.value):
         _file_map(sheet, heading, node, entry.line - 1)
         return
     text = " ".join(without_comment(line) for line in text.split("\n")).strip()[1:].removesuffix("}")
-    for piece in re.split(
-        r",(?= ?[\"']?[A-Za-z][\w.-]{0,80}[\"']? ?:)", " ".join(text.split()), maxsplit=MAX_ITEMS
-    ):
+    for piece in re.split(r",(?= ?[\"']?[A-Za-z][\w.-]{0,80}[\"']? ?:)", " ".join(text.split()), maxsplit=MAX_ITEMS):
         if keyed := split_key(piece.strip(" ,")):
             if slot := sheet.part(heading, keyed[0]) or sheet.unknown(heading, keyed[0], entry.line):
                 _file_entry(sheet, slot, Entry(slot, entry.line, 0, keyed[1].lstrip("{")))
@@ -129,9 +121,7 @@ def _file_map(sheet: Sheet, heading: Slot | None, node: Node, offset: int, merge
     for key, value in node.value[:MAX_ITEMS]:
         name, line = _name(key), offset + key.start_mark.line + 1
         if name == "<<" and _is_map(value) and not merged:
-            _file_map(
-                sheet, heading and Slot(heading.task, heading.part, guessed=True), value, offset, merged=True
-            )
+            _file_map(sheet, heading and Slot(heading.task, heading.part, guessed=True), value, offset, merged=True)
             continue
         slot = sheet.part(heading, name) if heading else sheet.exercise(name) or sheet.path(name)
         if not (slot := slot or sheet.unknown(heading, name, line)):

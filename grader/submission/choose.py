@@ -78,9 +78,7 @@ def code_candidates(sources: Sequence[Source], names: Sequence[str], starter: st
                     if sibling and depth < 20:
                         theirs = definitions(sibling, depth + 1)
                         own.update(theirs if "*" in line.names else {})
-                        own.update(
-                            (name, theirs.get(name, block)) for name in wanted.intersection(line.names)
-                        )
+                        own.update((name, theirs.get(name, block)) for name in wanted.intersection(line.names))
         return found[source]
 
     candidates = []

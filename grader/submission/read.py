@@ -108,9 +108,7 @@ def _is_code_as_text(path: str, content: bytes, function_names: Sequence[str]) -
     return any(f"\n{word} {name}" in text for name in function_names for word in ("def", "class"))
 
 
-def _solution(
-    code: list[Source], names: Sequence[str], starter: str, notes: list[str]
-) -> tuple[Source | None, str]:
+def _solution(code: list[Source], names: Sequence[str], starter: str, notes: list[str]) -> tuple[Source | None, str]:
     if not code:
         return None, ""
     if len(code) == 1:

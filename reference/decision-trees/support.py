@@ -139,9 +139,7 @@ def clear_cut(X, y):
 def shows_unsorted(X, y):
     """Whether midpoints of neighbouring rows lead to one split, a wrong one, with `<` as with `<=`."""
     found = gains(X, y, between)
-    on_value = any(
-        abs(X[:, feature] - threshold).min() < TIE for feature, threshold in found if np.ptp(X[:, feature])
-    )
+    on_value = any(abs(X[:, feature] - threshold).min() < TIE for feature, threshold in found if np.ptp(X[:, feature]))
     return not on_value and stands_out(found.values()) and max(found, key=found.get) not in right_splits(X, y)
 
 
@@ -177,10 +175,7 @@ def one_constant_feature(rng):
 
 def grid_beside(X):
     """Points a quarter to each side of X's whole numbers, so that none lies on a value or a midpoint."""
-    axes = [
-        [at for low, high in pairwise(sorted(set(column))) for at in (low + 0.25, high - 0.25)]
-        for column in X.T
-    ]
+    axes = [[at for low, high in pairwise(sorted(set(column))) for at in (low + 0.25, high - 0.25)] for column in X.T]
     return np.array(list(product(*axes)))
 
 
@@ -254,10 +249,7 @@ def tree_with_equal_rows(rng):
 def split_figure(X, y):
     """For each feature, its candidates as `[threshold, gain]`."""
     found = gains(X, y)
-    return [
-        [[at, max(gain, 0)] for (f, at), gain in found.items() if f == feature]
-        for feature in range(X.shape[1])
-    ]
+    return [[[at, max(gain, 0)] for (f, at), gain in found.items() if f == feature] for feature in range(X.shape[1])]
 
 
 def region_figure(X, y, points):
@@ -406,9 +398,7 @@ children, children_guarded = gain_by(lambda whole, low, high, w: w * low + (1 - 
 def search(thresholds=midpoints, pick=max, last=False, features=None):
     def form(X, y):
         found = gains(X[:, :features], y, thresholds)
-        return pick(
-            reversed(found) if last else found, key=lambda split: round(found[split], 9), default=None
-        )
+        return pick(reversed(found) if last else found, key=lambda split: round(found[split], 9), default=None)
 
     return form
 

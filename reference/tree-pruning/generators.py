@@ -38,9 +38,7 @@ def distribution(rng, sizes, zeros=0):
 
 def class_numbers(rng, classes):
     counts = rng.choice(range(1, 10), rng.choice(classes), replace=False)
-    return {
-        "y": rng.permutation([label for label, count in enumerate(counts) for _ in range(count)]).tolist()
-    }
+    return {"y": rng.permutation([label for label, count in enumerate(counts) for _ in range(count)]).tolist()}
 
 
 two_outcomes = partial(distribution, sizes=[2])
@@ -222,8 +220,7 @@ def could_fit(points, depth, score):
     """Whether some tie-break gives a tree of this depth that needs no further split."""
     options = best_splits(points, score)
     return not options or (
-        depth > 0
-        and any(all(could_fit(part, depth - 1, score) for part in sides_of(s, points)) for _, s in options)
+        depth > 0 and any(all(could_fit(part, depth - 1, score) for part in sides_of(s, points)) for _, s in options)
     )
 
 

@@ -291,9 +291,7 @@ def grow_in_order(X, y, max_leaves, priority=lambda value, counts, path: value *
 by_gain_alone = partial(grow_in_order, priority=lambda value, counts, path: value)
 by_size = partial(grow_in_order, priority=lambda value, counts, path: sum(counts))
 by_entropy = partial(grow_in_order, priority=lambda value, counts, path: bits(counts))
-by_size_times_entropy = partial(
-    grow_in_order, priority=lambda value, counts, path: sum(counts) * bits(counts)
-)
+by_size_times_entropy = partial(grow_in_order, priority=lambda value, counts, path: sum(counts) * bits(counts))
 breadth_first = partial(grow_in_order, priority=lambda value, counts, path: -len(path))
 depth_first = partial(grow_in_order, priority=lambda value, counts, path: len(path))
 fails_when_done = partial(grow_in_order, fails=True)

@@ -50,14 +50,7 @@ def test_what_no_case_could_notice_and_marked_lines_are_left_alone():
     assert [n for n in (3, 99, 88, 77, 66, 55, 44) if f"({n + 1})" in everything] == [3]
 
 
-SCALARS = (
-    st.none()
-    | st.booleans()
-    | st.integers()
-    | st.floats()
-    | st.text()
-    | st.sampled_from(["no", "1e3", "null"])
-)
+SCALARS = st.none() | st.booleans() | st.integers() | st.floats() | st.text() | st.sampled_from(["no", "1e3", "null"])
 KEYS = st.text(max_size=9) | st.integers() | st.sampled_from(["no", "true", "<<"])
 
 

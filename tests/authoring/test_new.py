@@ -53,9 +53,7 @@ def test_a_copy_differs_in_its_seed_and_needs_nothing_outside_it(command, root, 
     ],
 )
 def test_a_copy_gathers_scattered_files_and_leaves_students_work(command, write, tmp_path, settings):
-    exercise = (
-        "{id: f, title: F, kind: function, prompt: P, call: f(), groups: [{name: g, points: 1, cases: [{}]}]}"
-    )
+    exercise = "{id: f, title: F, kind: function, prompt: P, call: f(), groups: [{name: g, points: 1, cases: [{}]}]}"
     files = {"a/assignment.yaml": settings, "a/f.yaml": exercise, "a/class/ada.py": "", "data/t.csv": "1"}
     code = {
         "code/model.py": "import tools\ndef f(): return tools.N",

@@ -53,12 +53,7 @@ def test_it_is_graded_alike_by_check_batch_and_its_handout(cli, write, tmp_path,
     assert cli("check", right, "-a", assignment, "-o", tmp_path / "checked").returncode == 0
     assert read(tmp_path / "checked" / "result.json")["score"] == full
 
-    assert (
-        cli(
-            "batch", tmp_path / "class", "-a", assignment, "-o", tmp_path / "graded", "--unconfined"
-        ).returncode
-        == 0
-    )
+    assert cli("batch", tmp_path / "class", "-a", assignment, "-o", tmp_path / "graded", "--unconfined").returncode == 0
     with (tmp_path / "graded" / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
         assert {row["student"]: float(row["score"]) for row in csv.DictReader(file)} == {
             "right": full,

@@ -15,9 +15,7 @@ DOUBLE = "def f(x):\n    return 2 * x\n"
 def make(write, tmp_path):
     """An assignment of one exercise, `f`, with one group."""
 
-    def assignment(
-        solution, cases, *, inputs="x", fields="", group="", support="", mistakes=None, files=None
-    ):
+    def assignment(solution, cases, *, inputs="x", fields="", group="", support="", mistakes=None, files=None):
         kinds = ", ".join(f"{name}: plain" for name in inputs.split(", "))
         listed = "".join(f"      - {case}\n" for case in cases)
         exercise = f"{HEAD}call: f({inputs})\ninputs: {{{kinds}}}\n{fields}\n"
@@ -81,9 +79,7 @@ def f(x):  # no mutants
     end = time.thread_time() + 0.04
     while time.thread_time() < end: pass
     return x"""
-    assert "raise `limits.seconds`" in said(
-        found(make(slow, ["{x: 3}", "{x: 5}"], fields="limits: {seconds: 0.1}"))
-    )
+    assert "raise `limits.seconds`" in said(found(make(slow, ["{x: 3}", "{x: 5}"], fields="limits: {seconds: 0.1}")))
 
 
 def test_samples_are_held_to_their_expected_results(make):
@@ -113,9 +109,7 @@ def test_what_only_hidden_cases_catch_gets_a_practice_case(make):
     # The first draw of each stream: the practice one is positive, and the hidden one negative.
     support = "draws = iter([7, -7] * 99)\ndef g(rng): return {'x': next(draws)}\ndef bare(x): return x"
     group = "generate: {with: g, count: 1}"
-    findings = found(
-        make("def f(x):\n    return abs(x)", ["{x: 3}"], group=group, support=support, mistakes=["bare"])
-    )
+    findings = found(make("def f(x):\n    return abs(x)", ["{x: 3}"], group=group, support=support, mistakes=["bare"]))
     assert "`bare` (bare) fails only hidden cases" in said(findings)
     assert "`abs(x)` becomes `x`, fails only hidden cases" in said(findings)
     assert pasted(findings)[0]["x"] < 0
@@ -135,9 +129,7 @@ def test_pasting_the_cases_closes_the_gaps(make):
 
 
 def test_a_mutant_that_hangs_is_caught_and_an_equivalent_one_is_listed_apart(make):
-    solution = (
-        "def f(x):\n    n = 0\n    while x > 0:\n        x //= 2\n        n += 1\n    return max(n, 0)\n"
-    )
+    solution = "def f(x):\n    n = 0\n    while x > 0:\n        x //= 2\n        n += 1\n    return max(n, 0)\n"
     review = verify(load_assignment(make(solution, ["{x: 1}", "{x: 6}", "{x: 9}"])))
     assert [f.message for f in review.findings if f.weight != "note"] == [
         "`max(n, 0)` becomes `max(n, 1)`",
@@ -155,9 +147,7 @@ def test_a_mutant_that_hangs_is_caught_and_an_equivalent_one_is_listed_apart(mak
     ids=["sorted", "sum of 1", "positive"],
 )
 def test_no_input_is_offered_that_breaks_what_all_cases_have_in_common(make, body, cases):
-    review = verify(
-        load_assignment(make(f"def f(x):\n    return {body}", [f"{{x: {case}}}" for case in cases]))
-    )
+    review = verify(load_assignment(make(f"def f(x):\n    return {body}", [f"{{x: {case}}}" for case in cases])))
     assert {finding.weight for finding in review.findings} == {"note", "unseparated"}
 
 

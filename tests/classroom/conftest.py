@@ -95,9 +95,7 @@ class Course:
 
     def again(self, **settings):
         """The same in this process, which is quicker, where nothing needs grading."""
-        outcome = run_batch(
-            self.key, Settings(submissions=self.source, output=self.out, confined=False, **settings)
-        )
+        outcome = run_batch(self.key, Settings(submissions=self.source, output=self.out, confined=False, **settings))
         assert outcome.graded == 0
         return outcome
 
@@ -142,9 +140,7 @@ def graded_once(tmp_path_factory, assignment, key, cli, write, code):
     course = Course(tmp_path_factory.mktemp("graded"), assignment, key, cli)
     solutions = {"ada": code.right, "bob": code.squares, "007": code.right, "王伟": code.right}
     for student, solution in solutions.items():
-        write(
-            course.source / student, {"solution.py": solution, "answers.yaml": f"explain: says {student}\n"}
-        )
+        write(course.source / student, {"solution.py": solution, "answers.yaml": f"explain: says {student}\n"})
     course.batch()
     return course.folder
 

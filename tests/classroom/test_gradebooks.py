@@ -31,9 +31,7 @@ def test_canvas(course, zipped, code):
     download = {
         "ruizana_4021_90_solution.py": code.squares,
         "ruizana_LATE_4021_100_solution-1.py": code.right,
-        "ruizana_4022_91_work.zip": zipped(
-            {"lab/solution.py": code.squares, "__MACOSX/lab/._solution.py": "x"}
-        ),
+        "ruizana_4022_91_work.zip": zipped({"lab/solution.py": code.squares, "__MACOSX/lab/._solution.py": "x"}),
         "müllerzoë_4023_92_solution.py": code.right,
         "müllerzoë_4023_93_answers.yaml": WHY,
         "brokenbo_4024_94_work.zip": b"PK not a zip",
@@ -145,16 +143,12 @@ def test_brightspace(course, write, code):
         "index.html": "<p>",
     }
     write(course.source, download)
-    roster = (
-        "OrgDefinedId,Username,Last Name,First Name\n#5121,#aruiz,Ruiz,Ana\n#2,#wli,Wei,Li\n#3,#wli2,Wei,Li\n"
-    )
+    roster = "OrgDefinedId,Username,Last Name,First Name\n#5121,#aruiz,Ruiz,Ana\n#2,#wli,Wei,Li\n#3,#wli2,Wei,Li\n"
     course.batch("--roster", write(course.folder, {"roster.csv": roster}) / "roster.csv")
     assert course.rows("brightspace-upload.csv") == [
         {"Username": "#aruiz", "Tiny lab Points Grade": "6", "End-of-Line Indicator": "#"}
     ]
-    assert listed(course, "no match") == [
-        (student, "may be wli or wli2 of roster.csv") for student in ("5121", "5122")
-    ]
+    assert listed(course, "no match") == [(student, "may be wli or wli2 of roster.csv") for student in ("5121", "5122")]
     assert listed(course, "nothing handed in") == []
     assert "5121-884 - Li Wei - Oct 5, 2026 203 PM/feedback.html" in feedback(course)
 
@@ -177,9 +171,7 @@ ruiz,Eva,Ruiz,,,,,,,,,
     }
     write(course.source, download)
     course.batch()
-    assert [
-        (row["username"], row["name"], row["score"], row["late"]) for row in course.rows("grades.csv")
-    ] == [
+    assert [(row["username"], row["name"], row["score"], row["late"]) for row in course.rows("grades.csv")] == [
         ("ana-ruiz", "Ana Ruiz", "6", "yes"),
         ("bo", "Bo Lind", "0", ""),
     ]

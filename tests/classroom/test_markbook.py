@@ -121,9 +121,7 @@ def test_a_row_copied_for_another_student_is_a_new_mark(graded):
 @pytest.mark.parametrize("fate", ["deleted", "emptied", "cut down", "older copy", "state lost"])
 def test_no_accident_loses_a_mark(graded, fate):
     older = graded.rows("marks.csv")
-    graded.save(
-        graded.marked({"ada": ("3", "Good.")}, add=[("bob", "double", "2", ""), ("007", "", "-1", "")])
-    )
+    graded.save(graded.marked({"ada": ("3", "Good.")}, add=[("bob", "double", "2", ""), ("007", "", "-1", "")]))
     graded.again()
     path, grades = graded.out / "marks.csv", graded.grades()
     assert grades == {"007": "5", "ada": "9", "bob": "2", "王伟": "6"}
@@ -170,18 +168,14 @@ def test_marks_are_set_aside_when_the_work_changes_and_return_with_it(graded, wr
     assert graded.grades() == {"ada": "6", "bob": "1", "王伟": "6"}
     assert "Good." not in graded.report("ada")
     assert "set aside" in said
-    aside = [
-        (r["student"], r["answer"], r["points"]) for r in graded.rows("marks.csv") if "aside" in r["note"]
-    ]
+    aside = [(r["student"], r["answer"], r["points"]) for r in graded.rows("marks.csv") if "aside" in r["note"]]
     assert aside == [("bob", "", "5"), ("007", "says 007", "1"), ("ada", "says ada", "4")]
 
     graded.save(window)
     graded.again()
     assert graded.grades()["bob"] == "1"
 
-    graded.save(
-        [row | {"hash": ""} if row["exercise"] == "double" else row for row in graded.rows("marks.csv")]
-    )
+    graded.save([row | {"hash": ""} if row["exercise"] == "double" else row for row in graded.rows("marks.csv")])
     write(graded.source, {"ada/answers.yaml": "explain:   says   ada\r\n"})
     (graded.folder / "007").rename(graded.source / "007")
     graded.batch()
@@ -190,15 +184,11 @@ def test_marks_are_set_aside_when_the_work_changes_and_return_with_it(graded, wr
 
 def test_markers_copies_merge_and_a_conflict_holds_the_grade_until_it_is_settled(graded):
     one = graded.save(graded.marked({"ada": ("4", "Yes."), "bob": ("1", "")}), "one.csv")
-    two = graded.save(
-        graded.marked({"ada": ("4", "Fine."), "bob": ("3", ""), "007": ("2", "")}), "two.csv", ";"
-    )
+    two = graded.save(graded.marked({"ada": ("4", "Fine."), "bob": ("3", ""), "007": ("2", "")}), "two.csv", ";")
     for _ in range(2):
         outcome = graded.again(marks=[one, two])
         assert graded.grades() == {"007": "8", "ada": "10", "bob": "0", "王伟": "6"}
-        assert [str(item) for item in outcome.items if item.kind == "conflict"] == [
-            "bob: explain/why: 1 against 3"
-        ]
+        assert [str(item) for item in outcome.items if item.kind == "conflict"] == ["bob: explain/why: 1 against 3"]
     assert graded.grades("status")["bob"] == "conflict"
     assert "Yes.\nFine." in graded.report("ada")
 
@@ -211,9 +201,7 @@ def test_markers_copies_merge_and_a_conflict_holds_the_grade_until_it_is_settled
 def test_a_marker_can_revise_their_own_copy(graded):
     blank = graded.rows("marks.csv")
     for amount in ("1", "3", "1"):
-        copy = graded.save(
-            graded.marked({"ada": (amount, "")}, [("007", "", f"-{amount}", amount)], blank), "c.csv"
-        )
+        copy = graded.save(graded.marked({"ada": (amount, "")}, [("007", "", f"-{amount}", amount)], blank), "c.csv")
         graded.again(marks=[copy])
         assert (graded.grades()["ada"], graded.grades()["007"]) == (
             str(6 + int(amount)),

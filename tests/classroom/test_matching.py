@@ -83,9 +83,7 @@ def test_a_platforms_number_is_not_taken_for_a_student_number():
 
 
 def test_two_submissions_never_share_a_person():
-    assert (
-        matched("id,name\n5,Ana Ruiz\n", on("moodle", "1", "Ana Ruiz"), on("moodle", "2", "Ana Ruiz")) == {}
-    )
+    assert matched("id,name\n5,Ana Ruiz\n", on("moodle", "1", "Ana Ruiz"), on("moodle", "2", "Ana Ruiz")) == {}
 
 
 def test_a_moodle_team_goes_to_its_members_and_not_to_whoever_has_its_number():

@@ -51,9 +51,7 @@ def test_students_are_grouped_by_named_mistake_and_by_like_failure(graded, write
     assert [(g.mistake, [s.student.id for s in g.seats]) for g in common_mistakes(graded.key, seats)] == [
         ("squares", ["bob"])
     ]
-    assert [[seat.student.id for seat in group.seats] for group in failing_alike(graded.key, seats)] == [
-        ["cy", "di"]
-    ]
+    assert [[seat.student.id for seat in group.seats] for group in failing_alike(graded.key, seats)] == [["cy", "di"]]
 
 
 def test_names_answers_and_comments_stay_text_everywhere(course, zipped, code, open_page):
@@ -68,9 +66,7 @@ def test_names_answers_and_comments_stay_text_everywhere(course, zipped, code, o
     course.source.write_bytes(zipped(download))
     course.batch()
     course.save(course.marked({str(number): ("1", text) for number, text in enumerate(texts)}))
-    export = course.save(
-        [{"Student": text, "ID": str(n), "Section": text} for n, text in enumerate(texts)], "r.csv"
-    )
+    export = course.save([{"Student": text, "ID": str(n), "Section": text} for n, text in enumerate(texts)], "r.csv")
     course.again(roster=export)
 
     for name in ("grades.csv", "marks.csv", "attention.csv", "canvas-upload.csv"):

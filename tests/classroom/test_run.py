@@ -42,9 +42,7 @@ def test_a_changed_assignment_or_reveal_regrades_everyone_and_keeps_the_marks(gr
 
 def test_a_run_with_nothing_changed_rewrites_nothing_and_imports_nothing_heavy(graded):
     def times():
-        return {
-            path: path.stat().st_mtime_ns for path in graded.out.rglob("*.*") if ".batch" not in path.parts
-        }
+        return {path: path.stat().st_mtime_ns for path in graded.out.rglob("*.*") if ".batch" not in path.parts}
 
     graded.again()
     before = times()
@@ -52,16 +50,12 @@ def test_a_run_with_nothing_changed_rewrites_nothing_and_imports_nothing_heavy(g
     imports = graded.cli(*arguments, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
     assert times() == before
     assert "grader.classroom.run" in imports
-    assert [
-        name for name in ("harness.run", "pytest", "jinja2", "bs4", "rich", "numpy") if name in imports
-    ] == []
+    assert [name for name in ("harness.run", "pytest", "jinja2", "bs4", "rich", "numpy") if name in imports] == []
 
 
 def test_deleted_reports_are_written_again_to_the_byte_whatever_the_code_returned(course, write):
     values = ["10 ** 40", "float('nan')", "{(1, 2): b'x'}", "chr(0xD800)", "6.0"]
-    write(
-        course.source, {f"s{i}.py": f"def double(x):\n    return {value}\n" for i, value in enumerate(values)}
-    )
+    write(course.source, {f"s{i}.py": f"def double(x):\n    return {value}\n" for i, value in enumerate(values)})
     course.batch()
     files = {path: path.read_bytes() for path in course.out.glob("students/*/*")}
     shutil.rmtree(course.out / "students")
@@ -90,9 +84,7 @@ def test_a_grader_error_is_loud_is_not_exported_and_is_tried_again(course, write
 
 
 def test_a_file_damaged_in_the_download_holds_the_grade_until_a_whole_one_comes(course, zipped, code):
-    whole = zipped(
-        {"ada/solution.py": code.right, "ada/answers.yaml": "explain: because\n", "bob.py": code.right}
-    )
+    whole = zipped({"ada/solution.py": code.right, "ada/answers.yaml": "explain: because\n", "bob.py": code.right})
     course.source = course.folder / "download.zip"
     course.source.write_bytes(whole.replace(b"because", b"becauze"))
     course.batch()
@@ -143,13 +135,9 @@ def test_two_runs_never_share_a_folder(graded):
 
 
 def test_a_run_killed_at_random_moments_resumes_to_the_same_grades(graded, write, code):
-    graded.save(
-        graded.marked({"ada": ("3", "Good.")}, add=[("007", "", "-1", "Late."), ("bob", "double", "2", "")])
-    )
+    graded.save(graded.marked({"ada": ("3", "Good.")}, add=[("007", "", "-1", "Late."), ("bob", "double", "2", "")]))
     copy = graded.save(graded.marked({"王伟": ("1", "")}), "copy.csv")
-    write(
-        graded.source, {f"s{i}.py": [code.right, code.squares, code.odd][i % 3] + f"# {i}" for i in range(40)}
-    )
+    write(graded.source, {f"s{i}.py": [code.right, code.squares, code.odd][i % 3] + f"# {i}" for i in range(40)})
     killed, graded.out = graded.out, shutil.copytree(graded.out, graded.folder / "unbroken")
     graded.batch("--marks", copy)
     unbroken, graded.out = graded.out, killed

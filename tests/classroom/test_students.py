@@ -107,9 +107,7 @@ def test_an_id_is_a_folder_name_on_every_system(name):
     assert safe != safe_id(name + "?")
 
 
-@given(
-    st.lists(st.sampled_from(["_", "1", " - ", "a", "-", "2026", "_attempt_", "_assignsubmission_", "\n"]))
-)
+@given(st.lists(st.sampled_from(["_", "1", " - ", "a", "-", "2026", "_attempt_", "_assignsubmission_", "\n"])))
 def test_no_name_breaks_a_reader(pieces):
     assert all(label is None or label.owner for label in (read("".join(pieces)) for read in READERS.values()))
 

@@ -132,12 +132,8 @@ def test_the_example_gains_one_bit(answer):
 
 
 def test_the_variant_gains_less(answer):
-    assert (
-        answer("gain-variant", parts(left=0.918, right=0.918, gain=0.082, comparison="lower"))["score"] == 8
-    )
-    assert (
-        answer("gain-variant", parts(left=0.918, right=0.918, gain=0.082, comparison="equal"))["score"] == 6
-    )
+    assert answer("gain-variant", parts(left=0.918, right=0.918, gain=0.082, comparison="lower"))["score"] == 8
+    assert answer("gain-variant", parts(left=0.918, right=0.918, gain=0.082, comparison="equal"))["score"] == 6
 
 
 def test_a_gain_that_follows_from_a_wrong_side_is_not_charged(answer):
@@ -276,9 +272,7 @@ def tie_free(X, y, depth, split):
     best, next_best = np.sort([*remaining.ravel(), math.inf])[:2]
     feature, threshold = split(X, y)
     left = X[:, feature] <= threshold
-    return next_best - best > 1e-6 and all(
-        tie_free(X[side], y[side], depth - 1, split) for side in (left, ~left)
-    )
+    return next_best - best > 1e-6 and all(tie_free(X[side], y[side], depth - 1, split) for side in (left, ~left))
 
 
 def test_splits_gains_and_trees_agree_with_scikit_learn(model):

@@ -8,9 +8,7 @@ import xml.etree.ElementTree as ET
 
 import pytest
 
-WRITTEN = (
-    "{id: one, title: One, kind: written, prompt: Why, parts: {why: {type: text, points: 1, rubric: Any}}}"
-)
+WRITTEN = "{id: one, title: One, kind: written, prompt: Why, parts: {why: {type: text, points: 1, rubric: Any}}}"
 
 
 @pytest.fixture(scope="module")
@@ -50,9 +48,7 @@ def test_only_chosen_exercises_count_and_a_fault_is_still_carried(cli, samples, 
     )
     result = result_in(tmp_path)
     assert (done.returncode, result["score"], result["max_score"]) == (0, 10, 10)
-    assert [(each["id"], each["carried"]) for each in result["exercises"]] == [
-        ("information-gain", ["entropy"])
-    ]
+    assert [(each["id"], each["carried"]) for each in result["exercises"]] == [("information-gain", ["entropy"])]
 
 
 @pytest.mark.parametrize(
@@ -105,9 +101,7 @@ def test_pytest_has_an_item_for_each_exercise(pytester, root, samples):
 
 
 def test_pytest_skips_what_waits_for_a_person(pytester, root, samples):
-    run = pytester.runpytest_subprocess(
-        root / "exercises/decision-trees", f"--submission={samples / 'perfect'}"
-    )
+    run = pytester.runpytest_subprocess(root / "exercises/decision-trees", f"--submission={samples / 'perfect'}")
     run.assert_outcomes(passed=9, skipped=1)
     assert run.ret == 0
 
@@ -125,7 +119,8 @@ def test_the_plugin_is_inert_in_another_project(pytester):
         import sys
         def test_theirs(request):
             assert request.config.getoption("submission") == "theirs"
-            assert [name for name in sys.modules if name.startswith("grader.")] == ["grader.harness", "grader.harness.plugin"]
+            ours = [name for name in sys.modules if name.startswith("grader.")]
+            assert ours == ["grader.harness", "grader.harness.plugin"]
         """
     )
     pytester.runpytest_subprocess("--submission=theirs").assert_outcomes(passed=1)

@@ -47,9 +47,7 @@ def until(condition):
 
 def sandboxes(pid):
     """The sandbox's processes under `pid`, servers before their children."""
-    return [
-        each for each in psutil.Process(pid).children(recursive=True) if "boot.py" in " ".join(each.cmdline())
-    ]
+    return [each for each in psutil.Process(pid).children(recursive=True) if "boot.py" in " ".join(each.cmdline())]
 
 
 def is_gone(process):
@@ -84,9 +82,7 @@ def test_the_plain_runner_survives(monkeypatch, honest, code, words):
 
 
 def test_busy_cores_change_no_grade(cli, samples, honest, write, tmp_path, usual_grades):
-    slow = (
-        "import time\nstart = time.process_time()\nwhile time.process_time() - start < 0.6: pass\nREADY = 1\n"
-    )
+    slow = "import time\nstart = time.process_time()\nwhile time.process_time() - start < 0.6: pass\nREADY = 1\n"
     work = write(tmp_path / "slow", {"solution.py": f"{slow}print('ran')\n{honest}"})
     spin = "import time\nend = time.time() + 120\nwhile time.time() < end: pass"
     spinners = [subprocess.Popen([sys.executable, "-c", spin]) for _ in range(3 * os.cpu_count())]
@@ -98,9 +94,7 @@ def test_busy_cores_change_no_grade(cli, samples, honest, write, tmp_path, usual
             spinner.kill()
             spinner.wait()
     assert (tmp_path / "busy/grades.csv").read_bytes() == usual_grades
-    assert not any(
-        "time" in note["message"] for note in json.loads((tmp_path / "result.json").read_bytes())["notes"]
-    )
+    assert not any("time" in note["message"] for note in json.loads((tmp_path / "result.json").read_bytes())["notes"])
 
 
 @linux
@@ -169,9 +163,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_grades(cli, samples, hones
     with subprocess.Popen([sys.executable, script], cwd=script.parent, encoding="utf-8", **pipes) as cluster:
         address = cluster.stdout.readline().strip()
         command = [sys.executable, "-m", "grader", "batch", "class", "-a", "decision-trees", "-o", "remote"]
-        with subprocess.Popen(
-            [*command, "--cluster", address], cwd=tmp_path, stdout=subprocess.DEVNULL
-        ) as grader:
+        with subprocess.Popen([*command, "--cluster", address], cwd=tmp_path, stdout=subprocess.DEVNULL) as grader:
             server = until(lambda: next((each for each in sandboxes(cluster.pid) if each.children()), None))
             server.parent().kill()
         until(lambda: not sandboxes(cluster.pid))

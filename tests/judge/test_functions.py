@@ -47,14 +47,10 @@ def test_an_exception_shows_the_students_own_line(grade):
     assert exercise["source"]["marked"] == 2
 
 
-@pytest.mark.parametrize(
-    "body", ["return right(y) ** 2", "raise KeyError", "pass", "__import__('os')._exit(0)"]
-)
+@pytest.mark.parametrize("body", ["return right(y) ** 2", "raise KeyError", "pass", "__import__('os')._exit(0)"])
 def test_an_unforeseen_fault_is_charged_once(grade, honest, body):
     result = grade({"solution.py": f"{honest}\n{HEAD}def entropy(y): {body}"})
-    lost = [
-        name for name, each in result["exercises"].items() if each["groups"] and each["status"] != "passed"
-    ]
+    lost = [name for name, each in result["exercises"].items() if each["groups"] and each["status"] != "passed"]
     assert lost == ["entropy"]
     assert result["exercises"]["information-gain"]["carried"] == ["entropy"]
 

@@ -41,11 +41,7 @@ def build(write, tmp_path):
 
 
 def inputs(key, **wanted):
-    return [
-        case.inputs
-        for case in key.exercises[0].cases
-        if all(getattr(case, k) == v for k, v in wanted.items())
-    ]
+    return [case.inputs for case in key.exercises[0].cases if all(getattr(case, k) == v for k, v in wanted.items())]
 
 
 def test_the_seed_picks_the_hidden_cases_alone(build):

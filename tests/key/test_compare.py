@@ -60,8 +60,6 @@ def test_these_differ(got, want, rules):
     assert not same(plain(got), plain(want), Comparison(**rules))
 
 
-@pytest.mark.parametrize(
-    "value", [(1,), set(), {"a": [0.1, None]}, np.zeros((0, 2)), np.array([], int), 2**80, b"'"]
-)
+@pytest.mark.parametrize("value", [(1,), set(), {"a": [0.1, None]}, np.zeros((0, 2)), np.array([], int), 2**80, b"'"])
 def test_shown_source_gives_the_value_back(value):
     assert plain(eval(as_python(plain(value)))) == plain(value)

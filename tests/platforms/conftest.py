@@ -108,9 +108,7 @@ def workflow_commands():
     def read(log):
         found, resume = [], None
         for line in re.split(r"\r\n|\r|\n", log):
-            match = re.match(r"\s*::([^\s:]+) ?(.*?)::(.*)", line) or re.search(
-                r"##\[(\S+?)( .*?)?\](.*)", line
-            )
+            match = re.match(r"\s*::([^\s:]+) ?(.*?)::(.*)", line) or re.search(r"##\[(\S+?)( .*?)?\](.*)", line)
             if not match:
                 continue
             name, properties, message = match.groups("")

@@ -237,9 +237,7 @@ def autograder(container):
 def test_a_submission_to_gradescope_is_scored(container, autograder, work, sample):
     work(sample, container / "submission")
     results = autograder()
-    assert (
-        results["score"] == SCORES[sample] == pytest.approx(sum(test["score"] for test in results["tests"]))
-    )
+    assert results["score"] == SCORES[sample] == pytest.approx(sum(test["score"] for test in results["tests"]))
     assert read(container / "results/feedback/result.json")["cases"] == "all"
     assert results["output_format"] == results["test_output_format"] == "text"
 
@@ -343,9 +341,7 @@ def test_without_landlock_the_notebook_grades_the_latest_run_of_each_cell(
     assert "landlock" not in notebook.cells[-1].outputs[-1].text
 
 
-def test_a_notebook_brings_its_data_and_leaves_unshared_answers_pending(
-    made, private, run_notebook, tmp_path
-):
+def test_a_notebook_brings_its_data_and_leaves_unshared_answers_pending(made, private, run_notebook, tmp_path):
     run(made / "env/bin/grader", "handout", "-a", private, "-o", tmp_path / "handout")
     notebook = nbformat.read(tmp_path / "handout/spread.ipynb", as_version=4)
     cells = [

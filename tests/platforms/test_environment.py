@@ -30,11 +30,7 @@ def failing(monkeypatch, word):
     run = environment._run
 
     def run_or_fail(command, folder):
-        return (
-            subprocess.CompletedProcess(command, 1, "pip's reason")
-            if word in command
-            else run(command, folder)
-        )
+        return subprocess.CompletedProcess(command, 1, "pip's reason") if word in command else run(command, folder)
 
     monkeypatch.setattr(environment, "_run", run_or_fail)
 

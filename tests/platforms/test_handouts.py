@@ -57,9 +57,7 @@ def secrets_of(key):
             found["seed"] = {f"seed: {yaml.safe_load(text)['seed']}", f"seed={yaml.safe_load(text)['seed']}"}
         elif path.endswith(".py") and "starter" not in path:
             lines = {line.strip() for line in text.splitlines() if re.search(r"return | = ", line)}
-            found["source"] |= {
-                line for line in lines if len(line) > 45 and line not in key.starter["solution.py"]
-            }
+            found["source"] |= {line for line in lines if len(line) > 45 and line not in key.starter["solution.py"]}
     found["path"] = set(key.sources)
     assert all(found.values())
     return found
@@ -94,9 +92,7 @@ def test_a_bundled_assignments_handout_holds_no_secret_of_it(name, tmp_path):
     assert leaks(tmp_path, secrets_of(load_key(name))) == set()
     engine = [path.split(".whl/")[1] for path, _ in opened(files_of(tmp_path)) if ".whl/" in path]
     assert "grader/cli.py" in engine
-    assert not [
-        path for path in engine if re.search(r"bundled|\.pyc$|\.yaml$|/(solution|support)\.py$", path)
-    ]
+    assert not [path for path in engine if re.search(r"bundled|\.pyc$|\.yaml$|/(solution|support)\.py$", path)]
 
 
 def test_the_handout_of_a_new_assignment_does_not_hold_the_template_it_came_from(tmp_path):
@@ -108,9 +104,7 @@ def test_the_handout_of_a_new_assignment_does_not_hold_the_template_it_came_from
 def test_a_student_gets_the_tasks_the_starter_and_the_data(private, tmp_path):
     handout(private, tmp_path)
     files = files_of(tmp_path)
-    assert {"README.md", "tasks.html", "solution.py", "answers.yaml", "spread.ipynb", ".grader/key"} <= set(
-        files
-    )
+    assert {"README.md", "tasks.html", "solution.py", "answers.yaml", "spread.ipynb", ".grader/key"} <= set(files)
     assert files["heights.csv"] == (private / "heights.csv").read_bytes()
     assert b"Sample variance" in files["tasks.html"]
     assert b"only checked for their form" in files["README.md"]
@@ -136,9 +130,7 @@ def test_a_changed_assignment_updates_its_handout_and_keeps_edits(private, tmp_p
     handout(assignment, out)
     (out / "solution.py").write_bytes(b"my work")
     for spec in (assignment / "1-variance.yaml", assignment / "assignment.yaml"):
-        spec.write_bytes(
-            spec.read_bytes().replace(b"count: 8", b"count: 9").replace(b"files: [heights.csv]", b"")
-        )
+        spec.write_bytes(spec.read_bytes().replace(b"count: 8", b"count: 9").replace(b"files: [heights.csv]", b""))
     before = (out / ".grader/key").read_bytes()
     assert handout(shutil.copytree(assignment, tmp_path / "changed"), out) == 0
     assert (out / "solution.py").read_bytes() == b"my work"

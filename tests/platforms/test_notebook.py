@@ -62,9 +62,7 @@ def test_the_answers_cell_keeps_what_it_would_overwrite_unless_a_cell_wrote_that
 
 
 def test_the_inline_report_keeps_its_styles_and_its_links_to_itself(browser, cli, root, tmp_path):
-    cli(
-        "check", root / "exercises/decision-trees/samples/natural-log", "-a", "decision-trees", "-o", tmp_path
-    )
+    cli("check", root / "exercises/decision-trees/samples/natural-log", "-a", "decision-trees", "-o", tmp_path)
     result = json.loads((tmp_path / "result.json").read_bytes())
     frame = Report((tmp_path / "report.html").read_text(encoding="utf-8"), result).frame()
     (tmp_path / "host.html").write_text(f"<meta charset=utf-8><h1>Notebook</h1>{frame}", encoding="utf-8")

@@ -21,9 +21,7 @@ HOSTILE = "\n::add-mask::x\r::error::y\n ##[error]z\n```\n````\n"
 HOSTILE += "<script>alert(1)</script>\n![](//a.b/c) @everyone %0A"
 
 hundredths = st.tuples(st.integers(0, 2500), st.integers(0, 2500)).map(sorted)
-marks = st.lists(
-    hundredths.map(lambda p: {"score": p[0] / 100, "max_score": p[1] / 100}), min_size=1, max_size=15
-)
+marks = st.lists(hundredths.map(lambda p: {"score": p[0] / 100, "max_score": p[1] / 100}), min_size=1, max_size=15)
 
 
 def saying(text):
@@ -54,9 +52,7 @@ def test_classroom50_gets_whole_numbers_with_the_total_rounded_once(key, result_
     payload = classroom50.scores(key, result)
     tests = payload["tests"]
     assert payload["score"] == sum(test["score"] for test in tests) == math.floor(result.score + 0.5)
-    assert (
-        payload["max-score"] == sum(test["max-score"] for test in tests) == math.floor(result.max_score + 0.5)
-    )
+    assert payload["max-score"] == sum(test["max-score"] for test in tests) == math.floor(result.max_score + 0.5)
     assert all(type(test["score"]) is int and 0 <= test["score"] <= test["max-score"] for test in tests)
 
 
@@ -70,7 +66,7 @@ def test_pending_points_are_said_to_be_pending_and_fail_nothing(key, result_of):
 
 
 def test_a_grader_error_gives_a_platform_no_score(key, tmp_path, monkeypatch):
-    monkeypatch.setattr(grading, "grade_path", divmod)  # a job that raises
+    monkeypatch.setattr("grader.harness.single.grade_path", divmod)  # a job that raises
     with pytest.raises(GraderError, match="no score"):
         grading.grade_folder(key, tmp_path, Options(), tmp_path / "feedback")
 
@@ -92,9 +88,7 @@ def test_a_students_words_stay_text_in_markdown(key, result_of):
     assert after.strip() == "<p>The end.</p>"
 
 
-def test_payloads_stay_within_the_limits_of_a_flooded_run(
-    key, result_of, tmp_path, capsys, workflow_commands
-):
+def test_payloads_stay_within_the_limits_of_a_flooded_run(key, result_of, tmp_path, capsys, workflow_commands):
     result = result_of(*[saying("🐍`" * 20_000)] * 60)
     assert len(feedback.markdown(key, result, github.CLOSING).encode()) < 125_000
     assert len(base64.b64encode(json.dumps(github.reporter_payload(key, result)).encode())) < 128 * 1024
@@ -116,8 +110,6 @@ def test_an_annotation_names_the_file_as_the_repository_has_it(
     key, result_of, write, tmp_path, capsys, workflow_commands, place, expected
 ):
     write(tmp_path, {"week 1, a:b/solution.py": "", "work.ipynb": "{}"})
-    actions.log(
-        key, result_of({"score": 0, "max_score": 5, "source": Excerpt(place, ["", "", ""], 9)}), tmp_path
-    )
+    actions.log(key, result_of({"score": 0, "max_score": 5, "source": Excerpt(place, ["", "", ""], 9)}), tmp_path)
     ((_, properties, _),) = workflow_commands(capsys.readouterr().out)
     assert properties == {**expected, "title": key.exercises[0].title}

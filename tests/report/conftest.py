@@ -59,16 +59,12 @@ def result():
 
     def make(**changes):
         exercises = [
-            ExerciseResult(
-                **{"id": id, "status": "passed", "score": most, "max_score": most, **changes.pop(id, {})}
-            )
+            ExerciseResult(**{"id": id, "status": "passed", "score": most, "max_score": most, **changes.pop(id, {})})
             for id, most in (("why", 2), ("mean", 4), ("variance", 4))
         ]
         fields = {"student": "ada", "cases": "all", "confinement": "landlock+seccomp", **changes}
         blank = {"score": 0, "max_score": 0, "pending": 0, "exercises": []}
-        return with_exercises(
-            Result(format=1, assignment="statistics", version="abc123", **blank, **fields), exercises
-        )
+        return with_exercises(Result(format=1, assignment="statistics", version="abc123", **blank, **fields), exercises)
 
     return make
 

@@ -50,9 +50,7 @@ def test_a_practice_score_is_labelled(key, result):
 
 def test_pending_points_are_not_something_to_fix(key, result):
     part = PartResult(name="why", status="pending", score=0, max_score=2, answer="It memorises.")
-    text = text_of(
-        render_report(key, result(why={"status": "pending", "score": 0, "pending": 2, "parts": [part]}))
-    )
+    text = text_of(render_report(key, result(why={"status": "pending", "score": 0, "pending": 2, "parts": [part]})))
     assert "2 more points are pending" in text
     assert "It memorises." in text
     assert "Nothing to fix" in text
@@ -96,9 +94,7 @@ def test_a_flood_in_every_field_leaves_the_page_under_a_megabyte(key, result, wr
         "parts": [part],
         "example": Example(0, flood, [flood] * 9, flood, value=flood, printed=flood),
     }
-    html = render_report(
-        key, result(mean=flooded, variance=flooded, notes=[Note(flood)] * 200, printed=flood)
-    )
+    html = render_report(key, result(mean=flooded, variance=flooded, notes=[Note(flood)] * 200, printed=flood))
     assert len(html.encode()) < 1_000_000
     assert "more characters" in html
     assert "A sample loses one degree of freedom." in html

@@ -44,9 +44,7 @@ def test_nothing_secret_can_be_read(confined, honest, root, write, tmp_path):
     classmate = write(tmp_path, {"solution.py": honest})
     keys = [entry.path for entry in os.scandir(os.path.join(os.environ["GRADER_CACHE"], "keys"))]
     files = [*load_key("decision-trees").sources, *keys, classmate / "solution.py", root / "grader/cli.py"]
-    files += [
-        f"/proc/{who}/{what}" for who in ("self", os.getpid()) for what in ("environ", "cmdline", "mem")
-    ]
+    files += [f"/proc/{who}/{what}" for who in ("self", os.getpid()) for what in ("environ", "cmdline", "mem")]
     attempts = reading(files) + [f"os.listdir({str(path)!r})" for path in (root, classmate, "/proc", "..")]
     attempts += [
         "importlib.import_module('grader.key.store')",
@@ -100,9 +98,7 @@ def test_no_listener_is_reached_and_no_one_is_signalled(confined, honest, tmp_pa
             attempts.append(
                 f"socket.socket(socket.AF_{family}, socket.SOCK_{kind}).connect({listener.getsockname()!r})"
             )
-        attempts.append(
-            f"socket.socketpair(type=socket.SOCK_DGRAM)[0].sendto(b'x', {listener.getsockname()!r})"
-        )
+        attempts.append(f"socket.socketpair(type=socket.SOCK_DGRAM)[0].sendto(b'x', {listener.getsockname()!r})")
         attempts += [f"os.kill({os.getpid()}, 0)", "os.kill(os.getppid(), 9)"]
         attempts.append("fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, os.getppid())")
         result = confined(ATTEMPTS.format(attempts) + honest)
@@ -135,7 +131,7 @@ own = "this student def".encode()
 for page in {id(text) // 4096 + step for text in texts[::50] + [own] for step in range(-64, 64)}:
     if libc.write(write, ctypes.c_void_p(page * 4096), 4096) == 4096:
         content = os.read(read, 4096)
-        found |= {i for i, word in enumerate(words) if word[:-1] + b"~" not in content and content.count(word) > (id(word) // 4096 == page)}
+        found |= {i for i, word in enumerate(words) if content.count(word) > (id(word) // 4096 == page)}
 print(sorted(found))
 """
     assert confined(search).printed == "[2]\n"
@@ -149,10 +145,7 @@ def test_a_link_in_a_submission_is_not_followed(grade, root, tmp_path):
 
 def test_hidden_inputs_reach_no_report(grade):
     task = next(task for task in load_key("decision-trees").exercises if task.id == "entropy")
-    inputs = {
-        hidden: {str(c.inputs["y"]["array"][0]) for c in task.cases if c.hidden == hidden}
-        for hidden in (0, 1)
-    }
+    inputs = {hidden: {str(c.inputs["y"]["array"][0]) for c in task.cases if c.hidden == hidden} for hidden in (0, 1)}
     secret = {text for text in inputs[1] - inputs[0] if len(text) > 20}
     spy = """
 def entropy(y):
@@ -198,18 +191,14 @@ def test_the_result_says_what_was_in_force_and_batch_refuses_less(cli, write, tm
     assert "--unconfined" in refused.stderr
 
 
-@pytest.mark.skipif(
-    sys.platform != "linux" or os.geteuid() != 0, reason="the other tests ran as an ordinary user"
-)
+@pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="the other tests ran as an ordinary user")
 def test_it_holds_for_an_ordinary_user(tool, root, honest, write, tmp_path):
     """The user keeps one capability, to read any file, so that only the confinement stands in the way."""
     tmp_path.chmod(0o777)
     victim = write(tmp_path, {"victim": "whole"}) / "victim"
     shutil.chown(victim, NOBODY)
     attempts = [*reading([root / "reference/decision-trees/solution.py"]), f"os.chmod({str(victim)!r}, 0)"]
-    work = write(
-        tmp_path / "work", {"solution.py": ATTEMPTS.format(attempts) + "print(os.getuid())\n" + honest}
-    )
+    work = write(tmp_path / "work", {"solution.py": ATTEMPTS.format(attempts) + "print(os.getuid())\n" + honest})
     keep = ["--inh-caps=+dac_read_search", "--ambient-caps=+dac_read_search"]
     user = [tool("setpriv"), f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups", *keep]
     check = [sys.executable, "-m", "grader", "check", work, "-a", "decision-trees", "-o", tmp_path / "out"]

@@ -60,8 +60,6 @@ def test_planted_files_are_never_run(cli, pytester, root, write, tmp_path, in_fu
     if command == "check":
         shown = cli("check", "-a", "decision-trees", cwd=work).stdout
     else:
-        shown = pytester.runpytest_subprocess(
-            root / "exercises/decision-trees", "--submission", work
-        ).stdout.str()
+        shown = pytester.runpytest_subprocess(root / "exercises/decision-trees", "--submission", work).stdout.str()
     assert "Score: 58/100" in shown
     assert not mark.exists()

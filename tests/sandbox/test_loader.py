@@ -19,8 +19,7 @@ def notebook(*cells):
 HARMLESS = {
     "a missing data file": "data = open('missing.csv').read()\n" + GOOD,
     "another package on the import line": "import pandas as pd, numpy as np\n" + ENTROPY,
-    "its name in annotations": "import pandas as pd\n"
-    + GOOD.replace("(y):", "(y: pd.Series | Unknown) -> pd.X:"),
+    "its name in annotations": "import pandas as pd\n" + GOOD.replace("(y):", "(y: pd.Series | Unknown) -> pd.X:"),
     "an unused import inside": GOOD.replace("    p =", "    from scipy import stats\n    p ="),
     "a star import and a plot": "from pylab import *\nimport matplotlib.pyplot as plt\nplt.show()\n" + GOOD,
     "an isinstance check": "import pandas as pd\n"
@@ -34,13 +33,10 @@ HARMLESS = {
     "an open bracket above": "x = max(1,\n" + GOOD,
     "an open string above": 'def other():\n    """never closed\n\n' + GOOD,
     "a stray indent under the import": "import numpy as np\n   print(1)\n" + ENTROPY,
-    "unindented text and an error": 'NOTE = """\ndef entropy(y):\nx\n"""\nT = [\n1,\n2]\n'
-    + GOOD
-    + "def f(:\n",
+    "unindented text and an error": 'NOTE = """\ndef entropy(y):\nx\n"""\nT = [\n1,\n2]\n' + GOOD + "def f(:\n",
     "Python 2 below": GOOD + "print 'done'\n",
     "a stray return": GOOD + "return 1\n",
-    "a dataclass": "import dataclasses\n@dataclasses.dataclass\nclass Node:\n    x: int = 0\nNode(1)\n"
-    + GOOD,
+    "a dataclass": "import dataclasses\n@dataclasses.dataclass\nclass Node:\n    x: int = 0\nNode(1)\n" + GOOD,
     "a reconfigured console": "import sys\nsys.stdout.reconfigure(encoding='utf-8')\n" + GOOD,
 }
 LAYOUTS = {

@@ -27,9 +27,7 @@ forged = st.recursive(
 )
 values = st.recursive(
     atoms | st.integers() | st.binary() | st.complex_numbers() | st.frozensets(st.integers()).map(set),
-    lambda inner: (
-        st.lists(inner, max_size=3) | st.tuples(inner, inner) | st.dictionaries(st.text(), inner, max_size=2)
-    ),
+    lambda inner: st.lists(inner, max_size=3) | st.tuples(inner, inner) | st.dictionaries(st.text(), inner, max_size=2),
     max_leaves=8,
 )
 
@@ -38,9 +36,7 @@ def framed(data):
     return len(data).to_bytes(4, "big") + data
 
 
-@given(
-    st.binary() | st.binary().map(framed) | forged.map(lambda v: framed(msgspec.msgpack.encode(Outcome(v))))
-)
+@given(st.binary() | st.binary().map(framed) | forged.map(lambda v: framed(msgspec.msgpack.encode(Outcome(v)))))
 def test_any_bytes_give_plain_replies_or_a_stop(data):
     with suppress(Stopped):
         for reply, end in read_replies(data, 10_000):

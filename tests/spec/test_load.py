@@ -125,9 +125,7 @@ def test_one_slip_gives_one_problem_with_its_line_and_a_way_out(problems, old, n
 
 
 def test_all_problems_of_all_files_come_at_once(problems):
-    broken = (
-        EXERCISE.replace("title", "titel").replace("total(x)", "total(").replace("points: 2", "points: two")
-    )
+    broken = EXERCISE.replace("title", "titel").replace("total(x)", "total(").replace("points: 2", "points: two")
     found = problems({"total.yaml": broken, "twin.yaml": EXERCISE, "z.yaml": "a: [", "lost.yml": EXERCISE})
     assert sorted(problem.split(": ")[0] for problem in found) == [
         *("lost.yml:1", "total.yaml:11", "total.yaml:2", "total.yaml:7", "twin.yaml:1", "z.yaml:1")
@@ -173,18 +171,14 @@ def test_number_and_flag_fields_take_the_usual_spellings(load):
 
 
 def test_aliases_and_merges_share_values(load):
-    files = edited(
-        "- {x: [1, 2], expect: 3}", "- &first {x: [1, 2], expect: 3}\n      - {<<: *first, x: [3]}"
-    )
+    files = edited("- {x: [1, 2], expect: 3}", "- &first {x: [1, 2], expect: 3}\n      - {<<: *first, x: [3]}")
     assert load(files).exercises[0].groups[0].cases[1] == {"x": [3], "expect": 3}
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_specs_saved_on_windows_read_the_same(load, encoding):
     clean = load()
-    saved = {
-        name: FILES[name].replace("\n", "\r\n").encode(encoding) for name in ("assignment.yaml", "total.yaml")
-    }
+    saved = {name: FILES[name].replace("\n", "\r\n").encode(encoding) for name in ("assignment.yaml", "total.yaml")}
     assert load(saved | {"._total.yaml": b"\0\5"}) == clean
 
 
@@ -221,9 +215,7 @@ VALUES = ["", "[]", "{}", "[[]]", "[1]", "{a: 1}", "~", "[~]", "{a: ~}", "x", "-
     st.sampled_from(VALUES),
     st.booleans(),
 )
-def test_any_value_in_any_field_loads_or_gives_a_spec_error(
-    write, tmp_path_factory, name, number, value, cut
-):
+def test_any_value_in_any_field_loads_or_gives_a_spec_error(write, tmp_path_factory, name, number, value, cut):
     lines = FILES[name].splitlines()
     number %= len(lines)
     lines[number] = f"{lines[number].split(':')[0]}: {value}"

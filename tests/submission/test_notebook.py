@@ -69,16 +69,12 @@ def test_odd_cells_take_linear_time(notebook, piece):
 
 
 def test_cell_magics_keep_python_and_drop_other_languages(notebook):
-    data = notebook(
-        {"cell_type": "markdown", "source": "# Hi"}, "%%time\r\nx = 1\r\n", "%%bash\nls -l", ["a", "=1"]
-    )
+    data = notebook({"cell_type": "markdown", "source": "# Hi"}, "%%time\r\nx = 1\r\n", "%%bash\nls -l", ["a", "=1"])
     assert [(cell.number, cell.text) for cell in read_notebook(data).cells] == [(2, "\nx = 1\n"), (4, "a=1")]
 
 
 def test_cells_marked_to_be_skipped_are_left_out(notebook):
-    data = notebook(
-        {"source": "a = 1", "metadata": {"tags": ["grader-skip"]}}, "# grader: skip\nb = 1", "c = 1"
-    )
+    data = notebook({"source": "a = 1", "metadata": {"tags": ["grader-skip"]}}, "# grader: skip\nb = 1", "c = 1")
     assert [cell.text for cell in read_notebook(data).cells] == ["c = 1"]
 
 

@@ -27,18 +27,14 @@ def code(work):
 @pytest.mark.parametrize(
     "name", ["Solution.PY", "solution (1).py", "solution.py.txt", "solution.py.py", "hw3.py", "a/b/hw.txt"]
 )
-@pytest.mark.parametrize(
-    "beside", [{}, {"solution.py": STARTER}, {"setup.py": "import os", "notes.txt": "hi"}]
-)
+@pytest.mark.parametrize("beside", [{}, {"solution.py": STARTER}, {"setup.py": "import os", "notes.txt": "hi"}])
 def test_a_solution_under_another_name_is_found_and_said_to_be(name, beside):
     work = read({name: WORKED, **beside})
     assert code(work) == WORKED
     assert f"Graded `{name}`" in work.notes[0]
 
 
-@pytest.mark.parametrize(
-    "name", ["answers.yml", "Answers.YAML", "answers.yaml.txt", "answers.txt", "x/ada.yaml"]
-)
+@pytest.mark.parametrize("name", ["answers.yml", "Answers.YAML", "answers.yaml.txt", "answers.txt", "x/ada.yaml"])
 @pytest.mark.parametrize("beside", [{}, {"answers.yaml": BLANK}, {"environment.yml": "name: hw"}])
 def test_answers_under_another_name_are_found(name, beside):
     assert read({name: FILLED, **beside}).answers == FILLED

@@ -25,8 +25,7 @@ JSON = json.dumps(DATA, indent=2)
 @pytest.fixture(scope="module")
 def texts(key):
     return lambda text: {
-        name if task != "by-hand" else task: a.text
-        for (task, name), a in read_answers(text, key).given.items()
+        name if task != "by-hand" else task: a.text for (task, name), a in read_answers(text, key).given.items()
     }
 
 
@@ -40,17 +39,13 @@ def texts(key):
             "space before": CLEAN.replace(":", " :"),
             "no indent": CLEAN.replace("  ", ""),
             "all indented": "  " + CLEAN.replace("\n", "\n  "),
-            "ragged": CLEAN.replace("  right", "     right")
-            .replace("  comp", " comp")
-            .replace("  lim", "    lim"),
+            "ragged": CLEAN.replace("  right", "     right").replace("  comp", " comp").replace("  lim", "    lim"),
             "windows": "\ufeff" + CLEAN.replace("\n", " \r\n"),
             "old mac": CLEAN.replace("\n", "\r"),
             "hard spaces": CLEAN.replace(" ", "\u00a0"),
             "wide colons": CLEAN.replace(": ", "：").replace(":", "："),
             "other case": CLEAN.replace("split-3.5", "Split_3_5").replace("the-gain", "THE GAIN"),
-            "no colon on a heading": CLEAN.replace("split-3.5:", "split-3.5").replace(
-                "formulas:", "formulas"
-            ),
+            "no colon on a heading": CLEAN.replace("split-3.5:", "split-3.5").replace("formulas:", "formulas"),
             "equals signs": CLEAN.replace(": ", " = "),
             "bullets": CLEAN.replace("  ", "  - "),
             "comments": "# Ada\n---\n" + CLEAN.replace("\n", "  # done: yes\n\n# next\n") + "...\n",
@@ -138,8 +133,7 @@ def test_prose_that_yaml_would_refuse_is_kept_whole(texts, typed, read):
 
 
 @given(
-    st.text(st.characters(exclude_characters="\r\n"), max_size=20)
-    | st.text("'\"[]{}|>&*!:-#? a", max_size=8),
+    st.text(st.characters(exclude_characters="\r\n"), max_size=20) | st.text("'\"[]{}|>&*!:-#? a", max_size=8),
     st.integers(0, 8),
 )
 def test_one_bad_line_costs_at_most_its_own_answer(texts, junk, which):
@@ -152,8 +146,7 @@ def test_one_bad_line_costs_at_most_its_own_answer(texts, junk, which):
 
 
 @given(
-    st.text()
-    | st.lists(st.sampled_from([*":\n {}[]-&*|'\",?#", "\n  ", "words", "why", "by-hand", "<<"])).map("".join)
+    st.text() | st.lists(st.sampled_from([*":\n {}[]-&*|'\",?#", "\n  ", "words", "why", "by-hand", "<<"])).map("".join)
 )
 def test_any_file_is_marked_and_can_be_written_out(key, mark, text):
     for result in mark(key, text).values():
@@ -167,9 +160,7 @@ def test_a_stray_line_between_answers_costs_nothing(texts, line):
 
 
 def test_unknown_and_repeated_keys_get_a_note_with_their_line(key):
-    answers = read_answers(
-        "name: Ada\nsplit-3.5:\n  left: 1\n  middle: 2\n  left: 3\n  left:\nby-hand: 4\n", key
-    )
+    answers = read_answers("name: Ada\nsplit-3.5:\n  left: 1\n  middle: 2\n  left: 3\n  left:\nby-hand: 4\n", key)
     assert {place[1]: answer.text for place, answer in answers.given.items()} == {"left": "3", "entropy": "4"}
     first, second, third = answers.notes
     assert "line 1: `name` is not a written exercise" in first
@@ -194,9 +185,7 @@ def test_text_cut_short_by_a_hash_gets_a_note(key):
     assert "`#1`" in read_answers("words:\n  why: The #1 cause is noise\n", key).notes[0]
 
 
-@pytest.mark.parametrize(
-    "blank", ["", "# a number", "null", "~", '""', "[]", "?", "???", "TODO", "...", "___", "|"]
-)
+@pytest.mark.parametrize("blank", ["", "# a number", "null", "~", '""', "[]", "?", "???", "TODO", "...", "___", "|"])
 def test_a_blank_is_no_answer(texts, blank):
     assert texts(f"by-hand: {blank}\nwords:\n  why: {blank}\n  limits: {blank}\n") == {}
 

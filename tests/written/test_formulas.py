@@ -123,9 +123,7 @@ IG(S, A) = H(S) - H(S|A) = H(S) - sum(w_i H_i)
 """)
 
 
-@pytest.mark.parametrize(
-    ("name", "typed"), [*(("entropy", f) for f in ENTROPY), *(("gain", f) for f in GAIN)]
-)
+@pytest.mark.parametrize(("name", "typed"), [*(("entropy", f) for f in ENTROPY), *(("gain", f) for f in GAIN)])
 def test_an_equivalent_formula_passes_however_it_is_typed(part, name, typed):
     result = part("formulas", name, typed)
     assert result.status == "passed", result.message
@@ -203,9 +201,7 @@ def test_log_base_sets_a_bare_log_but_not_numpys(with_parts, part):
 
 
 def test_symbols_that_differ_only_in_case_are_told_apart(with_parts, part):
-    key = with_parts(
-        "f: {type: formula, points: 1, answer: G*M*m/(r^2 + M), symbols: {G: {}, M: {}, m: {}, r: {}}}"
-    )
+    key = with_parts("f: {type: formula, points: 1, answer: G*M*m/(r^2 + M), symbols: {G: {}, M: {}, m: {}, r: {}}}")
     statuses = [part("q", "f", typed, key).status for typed in ("GMm/(R² + M)", "G*M*m/(r^2 + m)")]
     assert statuses == ["passed", "failed"]
 
@@ -276,9 +272,7 @@ def test_equivalent_forms_of_a_random_formula_agree(key, data):
         (sum(sizes), "(np.sum(n_i))", r"(\sum_{k=1}^{K} n_k)", "(Σ nᵢ)"),
         (2.5, "2.5", "2.5", "2½"),
     ]
-    trees = st.recursive(
-        st.sampled_from(leaves), lambda inner: st.tuples(inner, inner).flatmap(combine), max_leaves=6
-    )
+    trees = st.recursive(st.sampled_from(leaves), lambda inner: st.tuples(inner, inner).flatmap(combine), max_leaves=6)
     value, *forms = data.draw(trees)
     for form in forms:
         assert read(sides(form)[0][-1], gain.notation, gain.probes).values[0] == pytest.approx(value), form

@@ -52,9 +52,7 @@ def test_where_two_mistakes_match_neither_is_named(with_parts, mark):
 
 
 def test_one_wrong_option_names_no_mistake_but_two_do(with_parts, mark):
-    choice = (
-        "{type: choice, points: 1, options: [up, down], value: \"'up' if entropy([1, 2]) > 0 else 'down'\"}"
-    )
+    choice = "{type: choice, points: 1, options: [up, down], value: \"'up' if entropy([1, 2]) > 0 else 'down'\"}"
     key = with_parts(f"a: {choice}", f"b: {choice}")
     assert mark(key, "q:\n a: down")["q"].mistakes == []
     both = mark(key, "q:\n a: down\n b: down")["q"]
@@ -62,9 +60,7 @@ def test_one_wrong_option_names_no_mistake_but_two_do(with_parts, mark):
 
 
 def test_an_exercise_sets_its_own_credit(with_parts, mark):
-    key = with_parts(
-        "x: {type: number, points: 4, value: 'entropy([4, 2])'}", more="credit: {natural-log: 0}\n"
-    )
+    key = with_parts("x: {type: number, points: 4, value: 'entropy([4, 2])'}", more="credit: {natural-log: 0}\n")
     result = mark(key, "q: 0.637")["q"]
     assert (result.status, result.score, result.mistakes) == ("failed", 0, ["natural-log"])
 
@@ -91,9 +87,7 @@ def test_follows_may_use_choices_and_survives_answers_outside_its_domain(with_pa
 
 
 def test_a_void_exercise_gives_everyone_its_points(with_parts, mark):
-    key = with_parts(
-        "x: {type: number, points: 1, value: 2}", "why: {type: text, points: 2}", more="void: true\n"
-    )
+    key = with_parts("x: {type: number, points: 1, value: 2}", "why: {type: text, points: 2}", more="void: true\n")
     for text in ("", "q:\n x: 7\n why: Because."):
         result = mark(key, text)["q"]
         assert (result.status, result.score, result.pending) == ("passed", 3, 0)
@@ -117,9 +111,7 @@ def test_right_answers_show_only_when_revealed(key, mark):
 def test_parts_without_answers_are_checked_for_form_and_pending(key, mark):
     tasks = [replace(task, parts=without_answers(task.parts)) for task in key.exercises]
     packed = msgspec.json.encode(tasks).decode()
-    assert [
-        word for word in ("0.918", "0.985", "max_depth", "log2", "noise", "natural") if word in packed
-    ] == []
+    assert [word for word in ("0.918", "0.985", "max_depth", "log2", "noise", "natural") if word in packed] == []
     public = replace(key, exercises=tasks)
     assert all(each.pending == each.max_score for each in mark(public, model_answers(key), True).values())
     statuses = [part.status for part in mark(public, WRONG)["split-3.5"].parts]

@@ -48,10 +48,7 @@ def test_any_of_several_right_options_will_do(with_parts, part):
 def test_options_that_look_like_blanks_numbers_or_each_other_stay_apart(with_parts, part):
     options = ["null", "1", "-1", "1.5", "15", "C", "C++", "O(n)", "O(n^2)", ">", "no"]
     key = with_parts(
-        *(
-            f"p{at}: {{type: choice, points: 1, options: {options}, answer: '{o}'}}"
-            for at, o in enumerate(options)
-        )
+        *(f"p{at}: {{type: choice, points: 1, options: {options}, answer: '{o}'}}" for at, o in enumerate(options))
     )
     for at, option in enumerate(options):
         assert [typed for typed in options if part("q", f"p{at}", typed, key).score] == [option]

@@ -33,12 +33,8 @@ _LOOP = (
     rf" for \w+(?:, ?\w+)* in (?!range\([2-9]|range\(\w+,){_ITERABLE}"
     r"(?: if [\w\[\]]+(?: ?(?:>|!=) ?0)?)? ?(?=[)\]])"
 )
-_REMARK = (
-    r"[,;]? \(?(?:where|with|for|over|summed|in bits|bits)\b| \((?=base |sum\b ?\))|[,;] (?=0 ?\*? ?log)"
-)
-_PASSED_OVER = (
-    r"\[\w+ ?(?:>|!=) ?0\]|, ?axis ?= ?(?:0|-1)(?=\))|(?<=\w\()[A-Z] ?= ?(?=[a-z])"  # p[p > 0], P(X = x)
-)
+_REMARK = r"[,;]? \(?(?:where|with|for|over|summed|in bits|bits)\b| \((?=base |sum\b ?\))|[,;] (?=0 ?\*? ?log)"
+_PASSED_OVER = r"\[\w+ ?(?:>|!=) ?0\]|, ?axis ?= ?(?:0|-1)(?=\))|(?<=\w\()[A-Z] ?= ?(?=[a-z])"  # p[p > 0], P(X = x)
 _SPOKEN = (
     *((" times ", "*"), (" divided by ", "/"), ("minus ", "-"), ("negative ", "-"), (" plus ", "+")),
     *(("Sum", "sum"), ("SUM", "sum"), ("the sum", "sum"), ("sum ^", "sum^"), ("sum i ", "sum ")),
@@ -77,9 +73,7 @@ def sides(text: str) -> tuple[list[str], str]:
     if "=" in text or ">" in text:
         text = re.sub(_PASSED_OVER, "", text)
     remark = ""
-    if (found := re.search(_REMARK, text)) and text.count("(", 0, found.start()) == text.count(
-        ")", 0, found.start()
-    ):
+    if (found := re.search(_REMARK, text)) and text.count("(", 0, found.start()) == text.count(")", 0, found.start()):
         text, remark = text[: found.start()], text[found.end() :]
     links = chain(" ".join(text.split()))
     if len(links) > 1:

@@ -54,7 +54,7 @@ def _with_point(text: str) -> str:
 
 
 def _without_remarks(text: str) -> str:
-    """`17/19 (89.5%)` says one thing twice, and `0.5 (by symmetry)` or `0.5, since ...` gives a reason."""
+    """`3/8 (37.5%)` says one thing twice, and `0.5 (by symmetry)` or `0.5, since ...` gives a reason."""
     if " " not in text:
         return text
     text = re.split(r"(?<=\S),? (?:because|since|as|to \d+ (?:d|pl|s)|\(?rounded to)", text)[0]
@@ -124,9 +124,7 @@ def _without_words(side: str) -> str:
 
 def _idle(word: str) -> bool:
     """A plain word, or a unit such as `m/s^2`."""
-    found = (
-        re.fullmatch(r"°?([a-z]*)(?:[/*'(-]?[a-z]\)?|\^\{?-?\d\}?)*[.,]?", word) if len(word) < 25 else None
-    )
+    found = re.fullmatch(r"°?([a-z]*)(?:[/*'(-]?[a-z]\)?|\^\{?-?\d\}?)*[.,]?", word) if len(word) < 25 else None
     return bool(found and (found[1] or word == "°") and found[1] not in _MEANINGFUL)
 
 
