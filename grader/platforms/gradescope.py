@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 from grader.disk import replace_file
-from grader.errors import Exit, GraderError
+from grader.errors import Exit
 from grader.harness.grading import Options
 from grader.judge.result import Result
 from grader.key.model import Key
@@ -36,13 +36,14 @@ def _confine(root: Path) -> Options:
     """Keep the student's code from everything under `root` but the Python that it runs in."""
     private = [path for path in root.iterdir() if not path.is_symlink() and not path.samefile(sys.prefix)]
     secrets = tuple(map(str, private))
-    if os.geteuid() != 0:
-        return Options(confined=True, secrets=secrets)  # with no other user to turn to, it is Landlock or nothing
-    _withdraw(root, stat.S_IWGRP | stat.S_IWOTH)
-    for path in private:
-        _withdraw(path, stat.S_IRWXG | stat.S_IRWXO)
-    _try_python_as_nobody()
-    return Options(user=NOBODY, secrets=secrets)
+    if os.geteuid() == 0:
+        _withdraw(root, stat.S_IWGRP | stat.S_IWOTH)
+        for path in private:
+            _withdraw(path, stat.S_IRWXG | stat.S_IRWXO)
+        if _nobody_can_use_python():
+            return Options(user=NOBODY, secrets=secrets)
+        print(f"User {NOBODY} cannot read {sys.prefix} or {sys.base_prefix}, so Landlock and seccomp are required.")
+    return Options(confined=True, secrets=secrets)  # with no other user to turn to, it is Landlock or nothing
 
 
 def _withdraw(path: Path, rights: int) -> None:
@@ -50,16 +51,14 @@ def _withdraw(path: Path, rights: int) -> None:
     path.chmod(path.stat().st_mode & ~rights)
 
 
-def _try_python_as_nobody() -> None:
+def _nobody_can_use_python() -> bool:
     """If that user could not read Python, an import in a right answer would fail and cost points."""
     command = [sys.executable, "-I", "-c", "import fractions, grader"]
     try:
         subprocess.run(command, user=NOBODY, group=NOBODY, extra_groups=[], cwd="/", capture_output=True, check=True)
     except (OSError, subprocess.CalledProcessError):
-        raise GraderError(
-            f"students' code runs as user {NOBODY}, who cannot use {sys.executable}. "
-            f"Make {sys.prefix} and {sys.base_prefix} readable by everyone."
-        ) from None
+        return False
+    return True
 
 
 def payload(key: Key, result: Result) -> dict[str, object]:

@@ -269,12 +269,13 @@ for name, mode in {attempts!r}.items():
 
 
 @as_root
-def test_a_python_that_students_code_cannot_read_gives_no_score(container, autograder, work):
+def test_a_python_that_students_code_cannot_read_takes_landlock_or_gives_no_score(container, autograder, work):
     work("perfect", container / "submission")
-    (container / "results/results.json").write_bytes(b"{}")
     (container / "venv").chmod(0o700)
     try:
-        assert "readable" in run("./run_autograder", cwd=container, status=3).stderr
+        results = autograder()
+        assert (results["score"], results["extra_data"]["confinement"]) == (96, "landlock+seccomp")
+        assert "cannot read" in run("./run_autograder", cwd=container, status=2, GRADER_LANDLOCK_ABI=0).stdout
     finally:
         (container / "venv").chmod(0o755)
     assert not (container / "results/results.json").exists()
