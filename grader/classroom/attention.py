@@ -1,13 +1,16 @@
 """What the instructor should look at before grades go out."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec import Struct
 
+from grader.classroom.download import is_litter
 from grader.classroom.marks import Mark
 from grader.classroom.matching import Matches
 from grader.classroom.seats import FINAL, Seat
 from grader.classroom.sheets import to_csv
+from grader.classroom.students import RECEIPT
 
 # Each kind with its heading, the most urgent first.
 KINDS = {
@@ -21,7 +24,9 @@ KINDS = {
     "check files": "Check which files were handed in",
     "zero": "Earned nothing",
     "not graded": "Files that were not graded",
+    "litter": "Hidden files, receipts and what tools leave behind",
 }
+MOST_ALIKE = 3  # students with the same ungraded file who are still named one by one
 
 
 class Item(Struct, frozen=True, array_like=True, gc=False):
@@ -54,8 +59,8 @@ def about_seat(seat: Seat) -> Iterator[Item]:
     for mark in seat.marks.set_aside:
         if (mark.slot.exercise, mark.slot.part) not in settled:
             yield item("set aside", f"{mark.slot.what}: {mark} was given for work that has since changed")
-    if seat.student.doubt:
-        yield item("check files", seat.student.doubt)
+    for doubt in filter(None, (seat.student.doubt, seat.work.doubt)):
+        yield item("check files", doubt)
     if seat.grade.score == 0 and seat.state == FINAL:
         nothing = all(line.status == "missing" for line in seat.grade.lines)
         yield item("zero", "no solution and no answer was found" if nothing else "")
@@ -82,15 +87,23 @@ def about_roster(matches: Matches, seats: Sequence[Seat]) -> Iterator[Item]:
 
 
 def about_files(not_graded: Mapping[str, str], seats: Sequence[Seat]) -> Iterator[Item]:
-    for path, why in not_graded.items():
-        yield Item("not graded", "", "", f"{path}: {why}")
-    for seat in seats:
-        for path, why in seat.work.unused.items() if seat.work else ():
-            yield Item("not graded", seat.student.id, seat.name, f"{path}: {why}")
+    owners = [(seat.student.id, seat.name, seat.work.unused) for seat in seats if seat.work]
+    for student, name, files in [*owners, ("", "", not_graded)]:
+        for path, why in files.items():
+            yield Item("litter" if is_litter(path) or why == RECEIPT else "not graded", student, name, f"{path}: {why}")
 
 
 def by_kind(items: Sequence[Item]) -> dict[str, list[Item]]:
     return {kind: found for kind in KINDS if (found := [item for item in items if item.kind == kind])}
+
+
+def in_brief(items: Sequence[Item]) -> dict[str, list[Item]]:
+    """For the terminal and the page: no litter, and one last line for a file that much of the class has."""
+    counts = Counter(item.detail for item in items if item.kind == "not graded")
+    common = {detail: count for detail, count in counts.items() if count > MOST_ALIKE}
+    rest = [item for item in items if item.kind != "litter" and item.detail not in common]
+    folded = [Item("not graded", "", "", f"{detail} ({count} students)") for detail, count in common.items()]
+    return by_kind([*rest, *folded])
 
 
 def attention_csv(items: Sequence[Item]) -> bytes:

@@ -1,6 +1,7 @@
 """The download as it lies on disk, zipped or unpacked. Listing it reads no one's work."""
 
 import os
+import re
 import unicodedata
 import zipfile
 from collections.abc import Iterable
@@ -84,13 +85,20 @@ def read_small(entry: Entry, limit: int) -> bytes:
     return b""
 
 
+def list_inside(folder: Entry) -> Listing:
+    if folder.members is None:
+        return _list_folder(Path(folder.path), [])
+    return Listing(_top_entries(folder.path, folder.members), {})
+
+
 def clean_name(name: str) -> str:
     """One spelling for a name, whichever system wrote it."""
     return unicodedata.normalize("NFC", legible(name))
 
 
-def _is_litter(name: str) -> bool:
-    return name.startswith((".", "~$")) or name.lower() in LITTER
+def is_litter(path: str) -> bool:
+    """Whether a system or a tool put it there."""
+    return any(re.match(r"\.+[^.]|~\$", name) or name.lower() in LITTER for name in path.split("/"))
 
 
 def _wraps(folder: str, inside: list[Entry]) -> bool:
@@ -105,7 +113,7 @@ def _list_folder(folder: Path, ours: list[Path]) -> Listing:
     with os.scandir(folder) as found:
         for item in sorted(found, key=lambda item: item.name):
             name = clean_name(item.name)
-            if _is_litter(name) or (item.name in taken and taken[item.name].parent == folder):
+            if is_litter(name) or (item.name in taken and taken[item.name].parent == folder):
                 continue
             if item.is_symlink():
                 not_graded[name] = LINK
@@ -158,7 +166,7 @@ def _top_entries(archive: str, members: Iterable[Member]) -> list[Entry]:
     groups: dict[tuple[str, bool], list[Member]] = {}
     for member in members:
         top, slash, rest = member.path.partition("/")
-        if top and not _is_litter(top):
+        if top and not is_litter(top):
             group = groups.setdefault((top, bool(slash)), [])
             if not member.path.endswith("/"):
                 group.append(Member(rest, member.index, member.size, member.crc))

@@ -36,8 +36,5 @@ def write_feedback(output: Output, seats: Sequence[Seat]) -> int:
 
 
 def _entry_name(seat: Seat) -> str:
-    prefix = re.sub(r"[/\\\x00-\x1f]", " ", seat.student.prefix)
-    # Brightspace takes feedback in the shape that it gave the work: a file, or a folder.
-    if seat.student.platform == "brightspace" and any(not name for name, _ in seat.student.files):
-        prefix = prefix.removesuffix(" - ") + "/"
-    return f"{prefix}feedback.html"
+    """Only a Brightspace prefix ends in a slash: it takes feedback in a folder where it gave the work in one."""
+    return re.sub(r"/(?!$)|[\\\x00-\x1f]", " ", seat.student.prefix) + "feedback.html"

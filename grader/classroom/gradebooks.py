@@ -8,7 +8,7 @@ from grader.classroom.attention import Item
 from grader.classroom.matching import Matches
 from grader.classroom.roster import max_grade_column
 from grader.classroom.seats import Seat
-from grader.classroom.sheets import Cell, number, to_csv
+from grader.classroom.sheets import Cell, Verbatim, number, to_csv
 from grader.errors import UsageError
 from grader.judge.result import points
 from grader.key.model import Key
@@ -100,10 +100,15 @@ def moodle(column: Column, seats: Sequence[Seat], worksheet: Matches) -> Upload:
         grades.update({person.row.number: min(column.grade(score), out_of) for person in people})
         if not people:
             left_out.append(_left_out(seat, f"{sheet.path.name} has no row for this submission"))
+    comments = sheet.column("feedback comments")
+    comments = -1 if comments is None else comments  # Moodle puts them last, in any language
     rows: list[Sequence[Cell]] = [sheet.header]
     for row in sheet.rows:
+        cells: list[Cell] = [*row.cells]
+        cells[comments] = Verbatim(row[comments])
         before = row[place] if (amount := number(row[place])) is None else amount
-        rows.append([*row.cells[:place], grades.get(row.number, before), *row.cells[place + 1 :]])
+        cells[place] = grades.get(row.number, before)
+        rows.append(cells)
     return Upload("moodle", to_csv(rows), len(grades), out_of, left_out)
 
 

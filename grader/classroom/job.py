@@ -10,16 +10,17 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.classroom.download import read_member
+from grader.classroom.download import is_litter, read_member
 from grader.classroom.marks import Mark, Slot, apply_marks, bases_of, standing
 from grader.classroom.output import Grade, Line, Record, StudentFiles, Work, remove_drafts
 from grader.classroom.students import Student
 from grader.disk import replace_file
 from grader.judge.result import ExerciseResult, Result
-from grader.key.model import Key
+from grader.key.model import Key, WrittenKey
 from grader.submission.files import Reader
 from grader.submission.listing import Entry, Listing, Unreadable, file_entry, list_entries, list_folder
 from grader.submission.model import Files, Submission
+from grader.submission.names import OTHER_ARCHIVE, kind_of, split_name
 
 ANSWER_SHOWN = 4000  # characters; a spreadsheet's cell holds 32,767
 MESSAGE_SHOWN = 200
@@ -48,17 +49,17 @@ class Job(Struct, frozen=True):
         result = grade(submission)
         if result.score is None:
             return result  # never recorded, so that the next run tries again
-        publish(key, self.files, self._work(files, submission, result), result, self.marks)
+        publish(key, self.files, self._work(key, files, submission, result), result, self.marks)
         slim = [
             ExerciseResult(id=e.id, status=e.status, score=e.score, max_score=e.max_score) for e in result.exercises
         ]
         return replace(result, exercises=slim, notes=[], printed="")
 
-    def _work(self, files: Files, submission: Submission, result: Result) -> Work:
+    def _work(self, key: Key, files: Files, submission: Submission, result: Result) -> Work:
         digest, student = digest_of(files), self.student.id
         bases = bases_of(result, digest)
         damage = (f"`{path}` was not read: {why}." for path, why in files.left_out.items() if why.startswith(DAMAGE))
-        problem = submission.problem or next(damage, None)
+        problem = submission.problem or next(damage, None) or _passed_over(key, submission)
         unused = list((files.left_out | submission.unused).items())
         if len(unused) > UNUSED_SHOWN:
             unused[UNUSED_SHOWN:] = [("…", f"{len(unused) - UNUSED_SHOWN} more files play no part")]
@@ -79,7 +80,26 @@ class Job(Struct, frozen=True):
             ],
             unused=dict(unused),
             problem=problem,
+            doubt=" ".join(note for note in submission.notes if note.startswith("Graded") and ", not " in note),
         )
+
+
+def _passed_over(key: Key, submission: Submission) -> str | None:
+    """Why the code or the answers count as missing, if a file that may hold them was handed in."""
+    unused = {path: why for path, why in submission.unused.items() if not is_litter(path)}
+    packed = any(why == OTHER_ARCHIVE or kind_of(path) == "archive" for path, why in unused.items())
+    code = any(kind_of(path) in ("code", "notebook") for path in unused)
+    if key.function_names and submission.main is None and (code or packed):
+        return submission.no_code
+    # By name, since not every YAML file is meant as answers, and some answers come as a document.
+    answers = any("answer" in split_name(path)[0] for path in unused)
+    if (
+        any(isinstance(task, WrittenKey) for task in key.exercises)
+        and submission.answers is None
+        and (answers or packed)
+    ):
+        return submission.no_answers
+    return None
 
 
 def read_files(student: Student) -> Files:

@@ -54,6 +54,11 @@ def before_canvas(file: str) -> str:
     return re.sub(rf"(?i){again}(?=\.(py|ipynb|ya?ml|zip|txt)$)", "", file)
 
 
+def without_copy_number(file: str) -> str:
+    """`solution (1).py`, as a browser names a second download, is a version of `solution.py`."""
+    return re.sub(r"[ _+]?\(\d+\)(?=\.\w+$)", "", file)
+
+
 def moodle(entry: str) -> Label | None:
     found = re.fullmatch(r"(?s)(.*?)_(\d+)_assignsubmission_([a-z0-9]+)(?:_(.*))?", entry)
     if not found:

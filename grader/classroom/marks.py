@@ -1,5 +1,6 @@
 """A marker's points and comments, and what they do to a result."""
 
+import unicodedata
 from collections.abc import Iterable, Mapping
 from hashlib import sha256
 
@@ -49,10 +50,15 @@ def short_hash(text: str, length: int = 10) -> str:
     return sha256(text.encode("utf-8", "replace")).hexdigest()[:length]
 
 
+def answer_basis(answer: str) -> str:
+    """An answer's spacing does not count."""
+    return short_hash(" ".join(unicodedata.normalize("NFC", answer).split()))
+
+
 def bases_of(result: Result, digest: str) -> dict[str, str]:
-    """What marks on this work are bound to, by `Slot.target`. An answer's spacing does not count."""
+    """What marks on this work are bound to, by `Slot.target`."""
     answers = {
-        f"{exercise.id}/{part.name}": short_hash(" ".join(part.answer.split()))
+        f"{exercise.id}/{part.name}": answer_basis(part.answer)
         for exercise in result.exercises
         for part in exercise.parts
     }

@@ -9,7 +9,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from grader.classroom.ledger import Entry, Ledger, Reading
-from grader.classroom.marks import Mark, Slot, short_hash
+from grader.classroom.marks import Mark, Slot, answer_basis, short_hash
 from grader.classroom.sheets import Row, Sheet, loose_id, number, parse_sheet, squash
 from grader.errors import UsageError
 from grader.judge.result import points
@@ -61,7 +61,7 @@ def parse_marks(path: Path, data: bytes) -> Sheet:
     sheet = parse_sheet(path, data, lambda cells: len(wanted.intersection(map(squash, cells))))
     # A sheet of one's own needs three columns. In a copy of ours, a lost one would change what its rows mean.
     is_copy = sheet.column("answer", "hash") is not None
-    needed = ["student", "exercise", "points", *(["part", "comment", "hash"] if is_copy else [])]
+    needed = ["student", "exercise", "points", *(["part", "comment"] if is_copy else [])]
     if sheet.header and (lost := [column for column in needed if sheet.column(column) is None]):
         raise UsageError(f"{path} has no column {', '.join(lost)}. A sheet of marks has: {', '.join(COLUMNS[:8])}.")
     headings = [squash(heading) for heading in sheet.header]
@@ -100,6 +100,8 @@ class MarkReader:
         revision = self._revision(sheet)
         columns = [sheet.column(name) for name in ("student", "exercise", "part", "points", "hash")]
         comments = sheet.column("comment", "comments")
+        # Without hashes, only the answer beside a mark can say what it was given for.
+        answers = sheet.column("answer") if columns[-1] is None else None
         tags = {row[columns[-1]].lower() for row in sheet.rows}
         marks, blank, rows, problems = [], set(), {}, []
         for row in sheet.rows:
@@ -109,6 +111,8 @@ class MarkReader:
                 if not tag and any(re.fullmatch(HASH, cell) for cell in row.cells):
                     raise _BadRow('its cells have shifted. In a text editor, write 2,5 as 2.5 or "2,5".')
                 slot = self._slot(student, exercise, part, tag.lower())
+                if slot.part and row[answers]:
+                    slot = replace(slot, basis=answer_basis(row[answers]))
                 mark = Mark(slot, self._points(amount, slot), comment)
                 if comment == "#NAME?":
                     raise _BadRow("the spreadsheet took the comment for a formula. Start it with a word.")

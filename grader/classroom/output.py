@@ -31,7 +31,8 @@ class Work(Struct, frozen=True, kw_only=True):
     bases: dict[str, str]
     answers: list[tuple[Slot, str]]  # those that need a person
     unused: dict[str, str]
-    problem: str | None
+    problem: str | None  # why the score is held back
+    doubt: str  # a choice of files that the instructor should hear of
 
 
 class Line(Struct, frozen=True, array_like=True, gc=False):

@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from msgspec import Struct
 
-from grader.classroom.attention import KINDS, Item, by_kind
+from grader.classroom.attention import KINDS, Item, in_brief
 from grader.classroom.gradebooks import max_score
 from grader.classroom.seats import FINAL, Seat
 from grader.judge.result import points
@@ -61,7 +61,7 @@ def render_overview(key: Key, seats: Sequence[Seat], items: Sequence[Item], file
         successes=[_success(task, index, seats) for index, task in enumerate(key.exercises)],
         mistakes=common_mistakes(key, seats),
         alike=failing_alike(key, seats)[:GROUPS_SHOWN],
-        attention=by_kind(items),
+        attention=in_brief(items),
         headings=KINDS,
         shown=ITEMS_SHOWN,
         links={seat.student.id: f"students/{quote(seat.student.id)}/report.html" for seat in seats},

@@ -18,6 +18,10 @@ FORMULA_STARTS = ("=", "+", "-", "@")
 Cell = str | float | None
 
 
+class Verbatim(str):
+    """The staff's own text on its way back to a platform, which would show a `'` before it to the student."""
+
+
 class Row(Struct, frozen=True):
     number: int  # as a spreadsheet counts
     cells: list[str]  # one for each heading
@@ -51,7 +55,7 @@ def loose_id(text: str) -> str:
 
 def number(text: str) -> float | None:
     """A number of points with a decimal point or comma. `1,000` might be either, so it is none."""
-    text = text.replace("−", "-").replace("–", "-").replace(" ", "")
+    text = unicodedata.normalize("NFKC", text).replace("−", "-").replace("–", "-").replace(" ", "")
     if re.fullmatch(r"[+-]?(\d{1,9}([.,]\d*)?|[.,]\d+)([eE][+-]?\d\d?)?", text) and not re.fullmatch(
         r"[+-]?[1-9]\d{0,2},\d{3}", text
     ):
@@ -116,6 +120,8 @@ def to_csv(rows: Iterable[Sequence[Cell]], delimiter: str = ",", *, bom: bool = 
             return ""
         if not isinstance(cell, str):
             return f"{cell:.2f}".rstrip("0").rstrip(".").replace(".", "," if delimiter == ";" else ".")
+        if isinstance(cell, Verbatim) and not cell.startswith("="):
+            return cell
         cell = cell.replace("\0", "")
         return "'" + cell.lstrip() if cell != "-" and cell.lstrip().startswith(FORMULA_STARTS) else cell
 

@@ -1,19 +1,22 @@
 """Sort a download's entries into students, each with the files that count."""
 
+import os
 import re
 from collections.abc import Iterable
 from itertools import takewhile
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from grader.classroom.download import Entry, Listing, read_small
-from grader.classroom.layouts import READERS, Label, Platform, before_canvas, recognise
+from grader.classroom.download import Entry, Listing, list_inside, read_small
+from grader.classroom.layouts import READERS, Label, Platform, before_canvas, recognise, without_copy_number
 from grader.classroom.marks import short_hash
 from grader.disk import to_text
 from grader.errors import UsageError
-from grader.submission.names import kind_of
+from grader.submission.names import kind_of, split_name
 
 EARLIER = "a later upload takes its place"
+RECEIPT = "it is the platform's receipt"
 RECEIPT_BYTES = 1_000_000
 
 Labelled = list[tuple[Label, Entry]]
@@ -53,7 +56,8 @@ def find_students(listing: Listing, platform: Platform | None = None) -> Cohort:
     students = []
     for entry in entries:
         if platform != "plain" and (label := READERS[platform](entry.name)):
-            owners.setdefault(label.owner, []).append((label, entry))
+            opened = _opened(label, entry, not_graded) if platform == "brightspace" and entry.is_folder else []
+            owners.setdefault(label.owner, []).extend(opened or [(label, entry)])
         elif not entry.is_folder and re.search(r"(?i)\.(csv|tsv|xlsx?|ods|md)$|^index\.html$", entry.name):
             not_graded[entry.name] = "it is a list or a note, not a student's work"
         else:
@@ -65,11 +69,11 @@ def find_students(listing: Listing, platform: Platform | None = None) -> Cohort:
     return Cohort(platform, sorted(students, key=lambda student: student.id), not_graded)
 
 
-def safe_id(name: str) -> str:
-    """`name`, if every system allows a folder of that name; else a likeness that no other name gets."""
-    safe = re.sub(r'[<>:"/\\|?*\x00-\x1f\x7f-\x9f]|^[.\s\']|[.\s]$', "_", name)
-    if re.match(r"(?i)(con|prn|aux|nul|com\d|lpt\d)\s*(\.|$)", safe):
-        safe = "_" + safe
+def safe_id(name: str, windows: bool = os.name == "nt") -> str:
+    """`name`, if a folder here and a sheet's cell can have it; else a likeness that no other name gets."""
+    safe = re.sub(r"[/\\\x00-\x1f\x7f-\x9f]|^[.\s]|^'(?=[-=+@])|\s$", "_", name)
+    if windows:
+        safe = re.sub(r'(?i)[<>:"|?*]|\.$|^(?=(con|prn|aux|nul|com\d|lpt\d)\s*(\.|$))', "_", safe)
     if safe and safe == name and len(name.encode()) <= 120:
         return name
     return f"{safe.encode()[:100].decode(errors='ignore')}-{short_hash(name, 6)}"
@@ -82,6 +86,16 @@ def _plain(entry: Entry) -> Student:
     return Student(id=student, name="" if student == name else name, account=name, files=files)
 
 
+def _opened(label: Label, folder: Entry, not_graded: dict[str, str]) -> Labelled:
+    """An upload's folder as its files, so that they can be weighed against those of other uploads."""
+    inside, above = list_inside(folder), f"{folder.name}/"
+    not_graded.update((above + name, why) for name, why in inside.not_graded.items())
+    return [
+        (replace(label, file=entry.name, prefix=above), replace(entry, name=above + entry.name))
+        for entry in inside.entries
+    ]
+
+
 def _from_platform(
     platform: Platform, labelled: Labelled, not_graded: dict[str, str], account: str, name: str
 ) -> Student:
@@ -92,9 +106,12 @@ def _from_platform(
     kept = {entry.name for _, entry in files}
     for label, entry in labelled:
         if entry.name not in kept:
-            not_graded[entry.name] = "it is the platform's receipt" if label.receipt else label.no_file or EARLIER
-    uploads = {label.prefix for label, _ in work}
-    undated = platform == "brightspace" and len(uploads) > 1 and not all(label.order for label, _ in work)
+            not_graded[entry.name] = RECEIPT if label.receipt else label.no_file or EARLIER
+    uploads, problem = {label.prefix for label, _ in work}, None
+    if not work:
+        problem = "No file was handed in. Text or a link entered on the platform is not graded."
+    elif platform == "brightspace" and len(uploads) > 1 and not all(label.order for label, _ in work):
+        problem = "The dates of the uploads could not be read, so the latest is not known."
     last = (work or labelled)[-1][0]
     return Student(
         id=safe_id(account),
@@ -104,7 +121,7 @@ def _from_platform(
         late=last.late,
         prefix=last.prefix,
         files=files,
-        problem="The dates of the uploads could not be read, so the latest is not known." if undated else None,
+        problem=problem,
         doubt=_doubt(work, files),
     )
 
@@ -113,9 +130,9 @@ def _latest(platform: Platform, work: Labelled) -> list[tuple[str, Entry]]:
     """The files of the latest attempt. `work` is in the order of upload."""
     if platform == "canvas":  # its names tell no attempts apart, only versions of one file
         named = [(before_canvas(label.file), entry) for label, entry in work]
-        return list({name.casefold(): (name, entry) for name, entry in named}.values())
+        return list({without_copy_number(name).casefold(): (name, entry) for name, entry in named}.values())
     files = [(label.file, entry) for label, entry in work if label.order == work[-1][0].order]
-    if platform == "brightspace" and not any(_is_bundle(name) for name, _ in files):
+    if platform == "brightspace" and not _has_bundle(files):
         # Every upload is dated on its own there, so code and answers often come minutes apart.
         for role in sorted({"code", "answers"} - {_role(name) for name, _ in files}):
             earlier = [(label, entry) for label, entry in work if _role(label.file) == role]
@@ -125,7 +142,9 @@ def _latest(platform: Platform, work: Labelled) -> list[tuple[str, Entry]]:
 
 def _doubt(work: Labelled, files: list[tuple[str, Entry]]) -> str:
     dropped = {_role(label.file) for label, _ in work} - {_role(name) for name, _ in files} - {""}
-    if not dropped or any(_is_bundle(name) for name, _ in files):
+    if "code" not in dropped and not any(split_name(name)[0].startswith("solution") for name, _ in files):
+        dropped = dropped | {"file solution.py" for label, _ in work if label.file == "solution.py"}
+    if not dropped or _has_bundle(files):
         return ""
     return f"only an earlier attempt, which is not graded, has the {' and '.join(sorted(dropped))}"
 
@@ -134,9 +153,9 @@ def _role(file: str) -> str:
     return {"code": "code", "notebook": "code", "answers": "answers"}.get(kind_of(file), "")
 
 
-def _is_bundle(file: str) -> bool:
+def _has_bundle(files: list[tuple[str, Entry]]) -> bool:
     """A folder or a zip, which may hold anything."""
-    return not file or kind_of(file) == "archive"
+    return any(entry.is_folder or kind_of(name) == "archive" for name, entry in files)
 
 
 def _blackboard_accounts(owners: dict[str, Labelled]) -> dict[str, tuple[str, str]]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import get_args
 
-from grader.classroom.attention import KINDS, by_kind
+from grader.classroom.attention import KINDS, in_brief
 from grader.classroom.feedback import FEEDBACK
 from grader.classroom.gradebooks import UPLOADS
 from grader.classroom.layouts import Platform
@@ -99,10 +99,10 @@ def _summary(outcome: Outcome, folder: Path) -> Iterator[str]:
             [f"{seat.label}: {before:g} -> {seat.grade.score:g}" for seat, before in outcome.moved],
             MOVES_SHOWN,
         )
-    for kind, items in by_kind(outcome.items).items():
+    for kind, items in in_brief(outcome.items).items():
         if kind != "grader_error":
             yield f"\n{KINDS[kind]} ({len(items)}):"
-            yield from _list(items, 3 if kind == "not graded" else LINES_SHOWN, f", in {folder / 'attention.csv'}")
+            yield from _list(items, LINES_SHOWN, f", in {folder / 'attention.csv'}")
     yield ""
     yield from outcome.notes
     final = sum(seat.state == FINAL for seat in seats)

@@ -12,7 +12,7 @@ Identifier,Full name,Email address,Status,Grade,Maximum Grade,Grade can be chang
 Last modified (submission),Last modified (grade),Feedback comments
 Participant 731,Ana Ruiz,a1@example.edu,Submitted for grading - 2 hours late,,20.00,Yes,"Monday, 5 October",-,
 Participant 732,Ana Ruiz,a2@example.edu,Submitted for grading,,20.00,Yes,"Monday, 5 October",-,
-Participant 733,Zoë Müller,z@example.edu,Submitted for grading,7.00,20.00,Yes,"Monday, 5 October",today,Seen
+Participant 733,Zoë Müller,z@example.edu,Submitted for grading,7.00,20.00,Yes,"Monday, 5 October",today,- Seen
 Participant 734,=Noor,n@example.edu,No submission,,20.00,Yes,-,-,
 """
 
@@ -47,11 +47,11 @@ def test_canvas(course, zipped, code):
         ("Points Possible", "", "10"),
         ("ruizana", "4021", "6"),
         ("ruizana", "4022", "0"),
-        ("linkli", "4026", "0"),
     ]
-    (_, broken), (_, climbing) = listed(course, "unreadable")
+    (_, broken), (_, climbing), (_, link) = listed(course, "unreadable")
     assert "damaged" in broken
     assert "leads out" in climbing
+    assert "No file was handed in" in link
     assert ("", "ruizana_4021_90_solution.py: a later upload takes its place") in listed(course, "not graded")
     assert feedback(course) == {
         "ruizana_LATE_4021_100_feedback.html": course.report("4021"),
@@ -65,7 +65,7 @@ def test_canvas(course, zipped, code):
     course.save(course.marked({"4023": ("3", "")}, add=[("4024", "", "0", "Not a zip.")]))
     course.again(out_of=100)
     upload = {row["ID"]: row["Tiny lab"] for row in course.rows("canvas-upload.csv")}
-    assert upload == {"": "100", "4021": "60", "4022": "0", "4023": "90", "4024": "0", "4026": "0"}
+    assert upload == {"": "100", "4021": "60", "4022": "0", "4023": "90", "4024": "0"}
     assert "müllerzoë_4023_93_feedback.html" in feedback(course)
 
 
@@ -85,7 +85,7 @@ def test_moodle(course, write, code):
     assert [(row["Grade"], row["Feedback comments"]) for row in rows] == [
         ("12", ""),
         ("0", ""),
-        ("7", "Seen"),
+        ("7", "- Seen"),
         ("", ""),
     ]
     assert [row["Last modified (grade)"] for row in rows] == ["-", "-", "today", "-"]

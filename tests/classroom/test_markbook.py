@@ -98,9 +98,20 @@ def test_a_column_sorted_on_its_own_is_refused(graded):
         graded.again()
 
 
+def test_a_sheet_without_hashes_marks_the_answers_that_it_shows(graded):
+    columns = ["student", "exercise", "part", "answer", "max_points", "points", "comment"]
+    rows = graded.marked({"ada": ("3", ""), "007": ("2", "")}, add=[("bob", "double", "5", ""), ("bob", "", "-1", "")])
+    rows[0]["answer"] = "what 007 wrote last week"
+    for _ in range(2):
+        graded.save([{column: row[column] for column in columns} for row in rows])
+        outcome = graded.again()
+        assert graded.grades() == {"007": "6", "ada": "9", "bob": "4", "王伟": "6"}
+        assert [item.student for item in outcome.items if item.kind == "set aside"] == ["007"]
+
+
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
-    [(b"says ada,4,,", b"says ada,4,2,5,", "row 3 .*shifted"), (b",hash,", b",x,", "no column hash")],
+    [(b"says ada,4,,", b"says ada,4,2,5,", "row 3 .*shifted"), (b",part,", b",x,", "no column part")],
 )
 def test_a_sheet_whose_columns_have_moved_or_gone_is_refused(graded, old, new, cause):
     path = graded.out / "marks.csv"

@@ -94,6 +94,36 @@ def test_a_file_damaged_in_the_download_holds_the_grade_until_a_whole_one_comes(
     assert course.grades("status") == {"ada": "pending", "bob": "final"}
 
 
+def test_work_that_was_handed_in_but_passed_over_holds_the_grade(course, write, code):
+    files = {
+        "two/a.py": code.right,
+        "two/b.py": code.squares,
+        "rar.rar": "Rar!",
+        "torn/lab.ipynb": '{"cells": [',
+        "word/solution.py": code.right,
+        "word/answers.docx": "",
+        "empty/.git/HEAD": "",
+        "empty/.grader/engine.py": "",
+        "chosen/solution.py": code.squares,
+        "chosen/final.py": code.right,
+    }
+    write(course.source, files)
+    course.batch()
+    held = dict.fromkeys(["two", "rar", "torn", "word"], "unreadable")
+    assert course.grades("status") == held | {"empty": "final", "chosen": "final"}
+    assert [row["student"] for row in course.rows("attention.csv") if row["kind"] == "check files"] == ["chosen"]
+
+
+def test_what_every_folder_holds_does_not_bury_the_file_that_matters(course, write, code):
+    for student in "abcdefghijkl":
+        litter = dict.fromkeys([".git/HEAD", "__pycache__/solution.pyc", "README.md"], "")
+        write(course.source / student, {"solution.py": code.right} | litter)
+    write(course.source, {"l/essay.pdf": ""})
+    for shown in (course.batch(), (course.out / "index.html").read_text(encoding="utf-8")):
+        assert [shown.count(name) for name in ("essay.pdf", "README.md", ".git/", "__pycache__")] == [1, 1, 0, 0]
+    assert len(course.rows("attention.csv")) == 3 * 12 + 1
+
+
 def test_a_gradebook_held_open_is_reported_and_the_rest_is_written(graded, monkeypatch):
     replace_file = output.replace_file
 

@@ -82,14 +82,26 @@ def test_a_platforms_name_gives_the_student_and_their_file(find, name, student, 
     assert cohort.students[0].late == late
 
 
-def test_brightspace_joins_code_and_answers_that_were_uploaded_apart(find):
+@pytest.mark.parametrize("then", [" - ", "/"])
+def test_brightspace_joins_code_and_answers_that_were_uploaded_apart(find, then):
     times = {
-        "Sep 30, 2026 1159 PM - solution.py": "old",
-        "Oct 1, 2026 1205 AM - lab.ipynb": "new",
-        "Oct 1, 2026 100 AM - answers.yaml": "a",
+        f"Sep 30, 2026 1159 PM{then}solution.py": "old",
+        f"Oct 1, 2026 1205 AM{then}lab.ipynb": "new",
+        f"Oct 1, 2026 1205 AM{then}answers.yaml": "old",
+        f"Oct 1, 2026 100 AM{then}answers.yaml": "a",
     }
     cohort = find({f"5-8 - Ana Ruiz - {time}": text for time, text in times.items()})
     assert contents(cohort) == {"5": {"answers.yaml": b"a", "lab.ipynb": b"new"}}
+
+
+def test_a_later_upload_without_the_solution_is_pointed_out(find):
+    cohort = find({f"5-8 - Ana - Oct 1, 2026 {name}": "" for name in ("100 PM - solution.py", "105 PM - helper.py")})
+    assert cohort.students[0].doubt.endswith("has the file solution.py")
+
+
+def test_on_canvas_a_browsers_copy_of_a_file_is_a_version_of_it(find):
+    cohort = find({"ruizana_4_90_solution.py": "old", "ruizana_4_91_solution (1).py": "new"})
+    assert contents(cohort) == {"4": {"solution (1).py": b"new"}}
 
 
 def test_uploads_whose_order_is_unknown_are_not_guessed_at(find):
@@ -98,13 +110,19 @@ def test_uploads_whose_order_is_unknown_are_not_guessed_at(find):
 
 
 @given(st.text(min_size=1) | st.sampled_from(["..", "CON", "nul.txt", "a.", "a/b", "王" * 90]))
-def test_an_id_is_a_folder_name_on_every_system(name):
-    safe = safe_id(name)
+def test_an_id_is_a_folder_name_even_on_windows(name):
+    safe = safe_id(name, windows=True)
     assert re.fullmatch(r'[^<>:"/\\|?*\x00-\x1f]+', safe)
     assert safe == safe.strip(". ")
     assert len(safe.encode()) <= 120
     assert safe.split(".")[0].upper() not in ("CON", "NUL")
-    assert safe != safe_id(name + "?")
+    assert safe != safe_id(name + "?", windows=True)
+
+
+def test_elsewhere_an_id_is_the_entrys_own_name():
+    names = ["John Smith Jr.", "Con", "'t Hooft", '=HYPERLINK("x")', "<img src=x>"]
+    assert [safe_id(name, windows=False) for name in names] == names
+    assert safe_id("../a", windows=False).startswith("_._a-")
 
 
 @given(st.lists(st.sampled_from(["_", "1", " - ", "a", "-", "2026", "_attempt_", "_assignsubmission_", "\n"])))
