@@ -136,8 +136,8 @@ def _call_filter() -> bytes:
 def _imported(text: str, allowed: list[str]) -> list[str]:
     """The modules of allowed packages that the text seems to import. Loading them is not the student's time."""
     modules: list[str] = []
-    lines = "\n".join(line for line in text.split("\n") if "import " in line)
-    for parent, listed in re.findall(r"(?:\bfrom +([\w.]+) +)?\bimport +\(?([\w., ]{1,200})", lines):
-        names = [words[0] for words in map(str.split, listed.split(",")) if words]
+    for parent, listed in re.findall(r"(?:from +([\w.]+) +)?import +(\([\w,\s]{1,999}|[\w.,* ]{1,200})", text):
+        names = [words[0] for words in map(str.split, listed.lstrip("(").split(",")) if words]
         modules += [parent, *(f"{parent}.{name}" for name in names)] if parent else names
-    return [name for name in dict.fromkeys(modules) if name.partition(".")[0] in allowed][:100]
+    public = (name for name in dict.fromkeys(modules) if not re.search(r"\._|\.tests\b|\.conftest", name))
+    return [name for name in public if name.partition(".")[0] in allowed][:100]

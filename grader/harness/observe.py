@@ -1,5 +1,6 @@
 """Takes one submission through the sandbox: loads it, runs the cases, and starts a new child after a stop."""
 
+import time
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
@@ -8,7 +9,7 @@ from msgspec.structs import replace
 
 from grader.judge.observation import NOT_RUN, Observation
 from grader.key.model import FunctionKey
-from grader.sandbox.runner import START_SECONDS, Runner, SandboxBroke
+from grader.sandbox.runner import Runner
 from grader.sandbox.watch import Child, Stopped
 from grader.sandbox.wire import (
     FILE_SIZE,
@@ -19,7 +20,6 @@ from grader.sandbox.wire import (
     Loaded,
     Outcome,
     Place,
-    Ready,
     Running,
     Skipped,
 )
@@ -31,6 +31,7 @@ SHRUNK = 1 / 10
 MAX_SLOW_STOPS = 20  # after these, a stop ends its exercise and not just its group
 FULL_STATEMENT_OVERRUNS = 2  # after one more, the student's own trial runs are skipped
 MAX_LOAD_STOPS = 40
+RELOAD_SHARES = 20  # once all its loads have taken this, every statement's limit shrinks; twice this ends loading
 LOADED_BYTES = 2**20
 OUTCOME_BYTES = 20_000  # beside its value
 BYTES_PER_ITEM = 16
@@ -48,7 +49,8 @@ class Observer:
         self._child: Child | None = None
         self._visitors: set[str] = set()  # the exercises that have run in this child
         self._stops: list[Skipped] = []
-        self._finished: set[Place] = set()  # statements that keep the full limit in a later child
+        self._finished: set[Place] = set()  # slow statements that keep the full limit in a later child
+        self._loading = 0.0  # seconds, in all the children so far
         self._overran: set[str] = set()  # exercises and statements that have used up a full limit
         self._slow_stops = 0
         self._time: defaultdict[str, float] = defaultdict(float)
@@ -82,6 +84,8 @@ class Observer:
     def _start(self) -> Loaded:
         """A child with the file loaded, less each statement that has stopped one."""
         while True:
+            if self._loading > 2 * RELOAD_SHARES * self._seconds:
+                raise Stopped("timeout")
             self._child = Child(self._runner, self._files)
             self._visitors.clear()
             outcome = self._try_loading(self._child)
@@ -100,32 +104,31 @@ class Observer:
         skip = [stop.place for stop in self._stops]
         request = replace(self._load, skip=skip, definitions_only=slow >= FULL_STATEMENT_OVERRUNS + 1)
         running: Running | None = None
-        ready: float | None = None
+        seen_running = False  # whether that statement has lasted until a look at the child
+        hurried = self._loading > RELOAD_SHARES * self._seconds
         limit = self._seconds * LOAD_SHARES  # until the first statement, for parsing
+        began = time.thread_time()  # a flood of replies takes our time, not the child's
         try:
             for reply in child.ask(request, LOADED_BYTES):
                 if isinstance(reply, Loaded):
                     return reply
-                if isinstance(reply, Ready) and ready is None:
-                    ready = child.spent
-                elif isinstance(reply, Running):
-                    self._finished.update([running.place] if running else [])
-                    running = reply
-                    full = slow < FULL_STATEMENT_OVERRUNS or running.place in self._finished
+                if isinstance(reply, Running):
+                    self._finished.update([running.place] if running and seen_running else [])
+                    running, seen_running = reply, False
+                    full = not hurried and (slow < FULL_STATEMENT_OVERRUNS or running.place in self._finished)
                     limit = self._seconds if full else self._seconds * SHRUNK
                 elif reply is not None:
                     raise Stopped("garbled")
-                elif ready is None:
-                    if child.spent > START_SECONDS:
-                        raise Stopped("timeout")
-                elif child.on_step > limit or child.spent - ready > self._seconds * LOAD_SHARES:
+                elif child.on_step > limit or child.spent > self._seconds * LOAD_SHARES:
                     raise child.overrun()
+                else:
+                    seen_running = True
         except Stopped as stop:
-            if ready is None:
-                raise SandboxBroke(f"the child did not start ({stop.failure.cause}).") from None
             if running is None or running.place in skip:
                 raise
             return Skipped(running.place, stop.failure, running.names)
+        finally:
+            self._loading += child.spent + time.thread_time() - began
         raise AssertionError("`ask` never ends by itself")
 
     def _run(self, steps: list[_Step], outcomes: dict[str, list[Outcome]], lost: set[tuple[str, int]]) -> int:

@@ -21,39 +21,68 @@ class NoKeyboard(EOFError):
     """What `input()` raises."""
 
 
-class Capture(io.TextIOBase):
+class Capture:
     """Keeps the start of what is printed inside a `with`."""
-
-    encoding = "utf-8"
 
     def __init__(self, limit: int = PRINT_LIMIT, with_errors: bool = True) -> None:
         self._room = limit
         self._pieces: list[str] = []
         self._with_errors = with_errors
-        self._streams: list[tuple[TextIO, TextIO]] = []
 
-    def write(self, text: str) -> int:
-        if self._room > 0:
+    def keep(self, text: str, is_error: bool) -> None:
+        if self._room > 0 and (self._with_errors or not is_error):
             self._pieces.append(clean(text, self._room))
             self._room -= len(text) or 1
-        return len(text)
-
-    def reconfigure(self, **_: object) -> None:
-        """Windows users call this to print in UTF-8."""
 
     @property
     def text(self) -> str:
         return "".join(self._pieces)
 
     def __enter__(self) -> "Capture":
-        self._streams.append((sys.stdout, sys.stderr))
-        sys.stdout = self
-        if self._with_errors:
-            sys.stderr = self
+        _entered.append((self, sys.stdout, sys.stderr))
+        sys.stdout, sys.stderr = _Stream(is_error=False), _Stream(is_error=True)
         return self
 
     def __exit__(self, *_: object) -> None:
-        sys.stdout, sys.stderr = self._streams.pop()
+        sys.stdout, sys.stderr = _entered[-1][1:]
+        _entered.pop()
+
+
+# The captures in force, innermost last, each with the streams that it replaced.
+_entered: list[tuple[Capture, TextIO, TextIO]] = []
+
+
+class _Stream(io.TextIOBase):
+    """Writes to the capture in force, as code may keep a stream from earlier: `from sys import stdout`."""
+
+    encoding = "utf-8"
+
+    def __init__(self, is_error: bool) -> None:
+        self._is_error = is_error
+
+    def write(self, text: str) -> int:
+        for capture, _, _ in _entered[-1:]:
+            capture.keep(text, self._is_error)
+        return len(text)
+
+    def reconfigure(self, **_: object) -> None:
+        """Windows users call this, or wrap `buffer`, to print in UTF-8."""
+
+    @property
+    def buffer(self) -> "_Bytes":
+        return _Bytes(self)
+
+
+class _Bytes(io.BufferedIOBase):
+    def __init__(self, stream: _Stream) -> None:
+        self._stream = stream
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        self._stream.write(str(data, "utf-8", "replace"))
+        return len(data)
 
 
 def describe(error: BaseException, origins: Origins) -> Failure:

@@ -1,12 +1,12 @@
 """The child: loads one submission, then runs the cases that it is sent.
 
 A request and its replies pass through one file, so neither side can block the other, and a reply costs
-no switch between processes. A byte on the bell says that the file is worth a look.
+no switch between processes. A byte on the bell says that the file is worth a look. The first
+says that the student's code is about to run: unlike a reply in the file, that code cannot take it back.
 """
 
 import builtins
 import gc
-import importlib
 import os
 import sys
 import warnings
@@ -20,7 +20,7 @@ import msgspec
 from grader.sandbox.calls import run_case, seed_generators
 from grader.sandbox.loader import Loader
 from grader.sandbox.values import numpy_array
-from grader.sandbox.wire import MEMORY_EXIT, Calls, Load, Ready, Reply
+from grader.sandbox.wire import MEMORY_EXIT, Calls, Load, Reply
 
 _decode = msgspec.msgpack.Decoder(Load | Calls).decode
 _encode = msgspec.msgpack.Encoder().encode
@@ -29,9 +29,11 @@ _read, _write, _seek, _exit = os.read, os.write, os.lseek, os._exit
 
 def preload(modules: Iterable[str]) -> None:
     for module in modules:
-        importlib.import_module(module)
+        __import__(module.removesuffix(".*"), fromlist=["*"] * module.endswith(".*"))
     if "numpy" in sys.modules:
         numpy_array()
+    if pools := sys.modules.get("threadpoolctl"):  # much of scikit-learn calls it, and no child can read /proc
+        vars(pools)["_HAS_PROCFS"] = False
 
 
 def prepare() -> None:
@@ -65,11 +67,11 @@ def serve(exchange: int, bell_in: int, bell_out: int) -> NoReturn:
         request = receive()
         for module in request.preload:
             if module not in sys.modules:
-                with suppress(Exception):  # the student's own import of it will say what is wrong
+                with suppress(BaseException):  # the student's own import of it will say what is wrong
                     preload([module])
         _fix_unseeded_generators()
         loader = Loader(request, send)
-        send(Ready())
+        _write(bell_out, b".")
         send(loader.load())
         while True:
             _write(bell_out, b".")

@@ -1,9 +1,10 @@
 """Packages that an assignment does not allow: harmless to import, impossible to use."""
 
 import sys
-from collections.abc import Collection
-from types import FrameType
-from typing import NoReturn
+from collections.abc import Callable, Collection
+from importlib.machinery import ModuleSpec
+from types import FrameType, ModuleType
+from typing import Any, NoReturn
 
 
 class NotAllowed(ImportError):
@@ -45,21 +46,36 @@ def is_standard(name: str) -> bool:
 class Guard:
     """An import finder that closes the ways around `import`, such as `importlib.import_module`.
 
-    An allowed package may still import whatever it depends on.
+    An allowed package may still import whatever it depends on. The student's `own` modules come from `load`.
     """
 
-    def __init__(self, allowed: Collection[str], student_files: Collection[str]) -> None:
-        self._allowed = allowed
-        self._student_files = student_files
+    def __init__(
+        self,
+        allowed: Collection[str],
+        student_files: Collection[str],
+        own: Collection[str],
+        load: Callable[[str], ModuleType],
+    ) -> None:
+        self._allowed, self._student_files = allowed, student_files
+        self._own, self._load = own, load
 
-    def find_spec(self, name: str, *_: object) -> None:
+    def create_module(self, spec: ModuleSpec) -> ModuleType:
+        return self._load(spec.name)
+
+    def exec_module(self, _: ModuleType) -> None:
+        """It has run already."""
+
+    def find_spec(self: Any, name: str, *_: object) -> ModuleSpec | None:
         package = name.partition(".")[0]
         if package in self._allowed or is_standard(package):
-            return
+            return None
         frame: FrameType | None = sys._getframe(1)
         while frame and frame.f_code.co_filename not in self._student_files:
             if str(frame.f_globals.get("__name__")).partition(".")[0] in self._allowed:
-                return
+                return None
             frame = frame.f_back
+        if name in self._own:
+            return ModuleSpec(name, self, is_package=True)
         if frame:
             raise NotAllowed(package)
+        return None

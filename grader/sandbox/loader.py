@@ -38,6 +38,9 @@ class Loader:
         self._paths = {path.rpartition(".")[0].replace("/", "."): path for path in request.modules}
         self._paths |= {name.removesuffix(".__init__"): path for name, path in self._paths.items()}
         self._folders = {name[:i] for name in self._paths for i, letter in enumerate(name) if letter == "."}
+        for name, path in list(self._paths.items()):  # after `sys.path.append("lib")`, lib/tools.py is `tools`
+            if not is_standard(last := name.rpartition(".")[2]) and last not in self._folders:
+                self._paths.setdefault(last, path)
         self._modules: dict[str, ModuleType] = {}
         self._optional: dict[str, set[int]] = {}
         self._nodes: dict[str, tuple[Place, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef]] = {}
@@ -48,7 +51,8 @@ class Loader:
         self.names: dict[str, Any] = {}
 
     def load(self) -> Loaded:
-        sys.meta_path.insert(0, Guard(self._request.allowed, self.origins))
+        own = {*self._paths, *self._folders}
+        sys.meta_path.insert(0, Guard(self._request.allowed, self.origins, own, self._module))
         main = next(name for name, path in self._paths.items() if path == self._request.main)
         if is_standard(main):  # a solution saved as statistics.py still means the real one by that import
             self._paths["solution"] = self._paths.pop(main)

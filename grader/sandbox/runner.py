@@ -30,6 +30,7 @@ class Runner(ABC):
 
     pid: int
     exchange: FileIO
+    has_rung: bool
 
     confinement = "none"
 
@@ -39,6 +40,7 @@ class Runner(ABC):
     def start(self, files: Mapping[str, bytes]) -> None:
         scratch.empty(self.setup.scratch)
         scratch.fill(self.setup.scratch, files, self.setup.user)
+        self.has_rung = False
         self._start()
 
     @abstractmethod
@@ -112,9 +114,13 @@ class ForkRunner(Runner):
 
     def wait(self, seconds: float) -> bool:
         try:
-            return not self._poll.poll(seconds * 1000) or bool(self._bell.recv(2**16))
+            if self._poll.poll(seconds * 1000):
+                if not self._bell.recv(2**16):
+                    return False
+                self.has_rung = True
         except ConnectionError:
             return False
+        return True
 
     def end(self) -> int:
         try:
@@ -146,12 +152,12 @@ class PlainRunner(Runner):
         self._listener = threading.Thread(target=self._listen, args=(self._child, self._rung), daemon=True)
         self._listener.start()
 
-    @staticmethod
-    def _listen(child: subprocess.Popen[bytes], rung: threading.Event) -> None:
+    def _listen(self, child: subprocess.Popen[bytes], rung: threading.Event) -> None:
         """Windows cannot wait on a pipe with a time limit."""
         assert child.stdout
         with child.stdout:
             while child.stdout.read(2**16):
+                self.has_rung = True
                 rung.set()
         rung.set()
 

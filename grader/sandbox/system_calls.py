@@ -20,7 +20,7 @@ _HARMLESS = """
     getpid gettid getuid geteuid getgid getegid getppid uname sysinfo getrandom exit exit_group
 """
 _CLONE_THREAD = 0x10000
-_FCNTL = (0, 1, 2, 3, 1030)  # duplicate and read flags; F_SETOWN, for one, would signal another process
+_FCNTL = (0, 1, 2, 3, 5, 6, 1030)  # duplicate, read flags, SQLite's locks; F_SETOWN would signal another process
 _IOCTL = (0x5421, 0x5450, 0x5451)  # FIONBIO, FIONCLEX, FIOCLEX
 _MADVISE = (4, 8)  # MADV_DONTNEED, MADV_FREE
 
@@ -55,4 +55,5 @@ def call_filter() -> bytes:
     calls.errno("ioctl", errno.ENOTTY)
     calls.errno("clone3", errno.ENOSYS)  # its flags cannot be seen; libc then falls back on `clone`
     calls.errno("fsync", 0)
+    calls.errno("fdatasync", 0)
     return calls.program

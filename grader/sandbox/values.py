@@ -8,8 +8,7 @@ What has no plain form of its own is a dict with one key:
 
 import math
 import sys
-from collections import deque
-from collections.abc import Callable, Iterator, Mapping, MappingView, Set
+from collections.abc import Callable, Iterator, Mapping, MappingView, Sequence, Set
 from numbers import Number
 from typing import Any
 
@@ -81,15 +80,15 @@ def plain(value: object, room: int = MAX_ROOM) -> Plain:
             return {"array": [items, item.dtype.str[1:], list(item.shape)]}
         if issubclass(kind, tuple):
             return {"tuple": [convert(each, depth + 1) for each in item]}
-        if issubclass(kind, list | range | deque | Iterator | MappingView):
+        if issubclass(kind, bytes | bytearray):
+            spend(len(item))
+            return {"bytes": bytes(item).hex()}
+        if issubclass(kind, list | Sequence | Iterator | MappingView):
             return [convert(each, depth + 1) for each in item]
         if issubclass(kind, Mapping):
             return {"dict": [[convert(k, depth + 1), convert(v, depth + 1)] for k, v in item.items()]}
         if issubclass(kind, Set):
             return {"set": sorted((convert(each, depth + 1) for each in item), key=repr)}
-        if issubclass(kind, bytes | bytearray):
-            spend(len(item))
-            return {"bytes": bytes(item).hex()}
         if issubclass(kind, complex):
             return {"complex": [float(item.real), float(item.imag)]}
         if issubclass(kind, Number):

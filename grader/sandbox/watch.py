@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 import msgspec
 
 from grader.sandbox import scratch
-from grader.sandbox.runner import Runner, SandboxBroke
+from grader.sandbox.runner import START_SECONDS, Runner, SandboxBroke
 from grader.sandbox.values import is_plain
 from grader.sandbox.wire import FILE_SIZE, MEMORY_EXIT, Calls, Cause, Failure, Load, Outcome, Reply
 
@@ -55,7 +55,7 @@ class Child:
         self._status: int | None = None
         self._weight = self._given = sum(len(content) + scratch.ENTRY_COST for content in files.values())
         self._looked = time.monotonic()
-        self._cpu = 0.0
+        self._cpu: float | None = None  # what it used before the first look is not the student's
         self._first_resident = self._resident = 0
         self._idle = False
         self.threads = 1
@@ -70,6 +70,7 @@ class Child:
         exchange.write(data)
         exchange.truncate()
         self._runner.ring()
+        self._wait_for_start()
         self._looked = time.monotonic()
         offset, began = len(data), None
         while True:
@@ -103,6 +104,14 @@ class Child:
             self._status = self._runner.end()
         return self._status
 
+    def _wait_for_start(self) -> None:
+        """Whatever goes wrong before the first ring is our failure, and whatever does after it the student's."""
+        deadline = time.monotonic() + START_SECONDS
+        while not self._runner.has_rung:
+            listening = self._runner.wait(TICK) and time.monotonic() < deadline
+            if not (listening or self._runner.has_rung):
+                raise SandboxBroke(f"the child did not start (status {self.close()}).")
+
     def _measure(self) -> bool:
         import psutil
 
@@ -111,19 +120,19 @@ class Child:
             with process.oneshot():
                 state, cpu = process.status(), sum(process.cpu_times()[:2])
                 self.threads, self._resident = process.num_threads(), process.memory_info().rss
-        except psutil.NoSuchProcess:
+        except psutil.Error:  # macOS may deny access to a process that is ending
             return False
         self._first_resident = self._first_resident or self._resident
         now = time.monotonic()
         # A laptop that slept, or a grader that was suspended, has not kept anyone waiting.
-        passed, worked = min(now - self._looked, 4 * TICK), cpu - self._cpu
+        passed, worked = min(now - self._looked, 4 * TICK), 0.0 if self._cpu is None else cpu - self._cpu
         asleep = state not in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP, psutil.STATUS_STOPPED)
         if sys.platform != "linux":  # elsewhere a process that waits may still be called running
             asleep = worked == 0
         self._idle = asleep and worked < passed / 2
         self.spent += max(worked, passed if asleep else passed / BACKSTOP)
         self._looked, self._cpu = now, cpu
-        return state != psutil.STATUS_ZOMBIE
+        return state != psutil.STATUS_ZOMBIE or self.threads > 1  # the state is only the first thread's
 
     def _check_floods(self) -> None:
         before, self._weight = self._weight, scratch.weight(self._runner.setup.scratch)

@@ -144,11 +144,7 @@ class Loaded(Struct, frozen=True, tag=True):
     printed: str = ""
 
 
-class Ready(Struct, frozen=True, tag=True):
-    """Sent before any of the student's code has run, so that what came before is not charged to the student."""
-
-
-Reply = Ready | Running | Loaded | Outcome
+Reply = Running | Loaded | Outcome
 
 
 class Setup(Struct, frozen=True):

@@ -5,6 +5,10 @@ import sys
 
 import pytest
 
+from grader.harness import observe
+from grader.key.store import load_key
+from grader.sandbox.watch import Child
+
 ALL, WITHOUT_ONE = 65, 58
 linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's limits")
 
@@ -46,6 +50,18 @@ STOPS = {
     "closing every descriptor": ("import os\nos.closerange(0, 64)", "error", "ended the program"),
 }
 LINUX_STOPS = {
+    "threads": (
+        "import threading as t\nt.stack_size(2**17)\n"
+        "[t.Thread(target=t.Event().wait).start() for _ in range(150)]; t.Event().wait()",
+        "error",
+        "too many threads",
+    ),
+    "ending the first thread alone": (
+        "import ctypes, platform, threading as t\nt.Thread(target=t.Event().wait).start()\n"
+        "ctypes.CDLL(None).syscall(60 if platform.machine() == 'x86_64' else 93, 0)",
+        "timeout",
+        "ran out of time",
+    ),
     "one big file": ("f = open('big', 'wb')\nwhile True: f.write(bytes(2**20))", "error", "File too large"),
     "processes": ("import os\nfor _ in range(8): os.fork() or os._exit(0)", "error", "start programs"),
     "a program": ("import subprocess\nsubprocess.run(['true'])", "error", "start programs"),
@@ -105,12 +121,29 @@ def test_a_hang_on_one_case_leaves_the_other_groups(grade, honest):
     assert exercises["information-gain"]["status"] == "passed"
 
 
-def test_hanging_everywhere_still_ends_with_a_score(grade):
-    names = ["entropy", "information_gain", "best_split", "fit_tree", "predict", "entropy_bits"]
-    code = "".join(f"def {name}(*_):\n  while True: pass\n{name}()\n" for name in names) + "entropy()\n" * 100
-    result = grade({"solution.py": code})
+@pytest.fixture
+def seconds_spent(monkeypatch):
+    """Sums the children's own clocks, which a busy machine does not change."""
+    children, close = set(), Child.close
+    monkeypatch.setattr(Child, "close", lambda child: children.add(child) or close(child))
+    return lambda: sum(child.spent for child in children)
+
+
+@pytest.mark.parametrize(("assignment", "exercises"), [("decision-trees", 5), ("tree-pruning", 10)])
+def test_hanging_everywhere_ends_with_a_score_within_15_seconds(grade, seconds_spent, assignment, exercises):
+    names = load_key(assignment).function_names
+    code = "".join(f"def {name}(*_):\n  while True: pass\n{name}()\n" for name in names) + "while 1: pass\n" * 100
+    result = grade({"solution.py": code}, assignment)
     assert result["score"] == 0
-    assert [each["status"] for each in result["exercises"].values()].count("timeout") == 5
+    assert [each["status"] for each in result["exercises"].values()].count("timeout") == exercises
+    assert 1 < seconds_spent() < 15
+
+
+def test_a_slow_file_is_not_loaded_in_full_again_and_again(grade, honest, seconds_spent, monkeypatch):
+    monkeypatch.setattr(observe, "RELOAD_SHARES", 2)
+    code = "import os, time\ntime.sleep(0.5)\n" + "os._exit(0)\n" * 30
+    assert grade({"solution.py": code + honest})["score"] == ALL
+    assert seconds_spent() < 5
 
 
 def test_a_flood_of_words_leaves_a_small_report(cli, honest, write, tmp_path):

@@ -39,6 +39,17 @@ def test_well_formed_replies_from_the_student_earn_nothing(grade):
     assert grade({"solution.py": forge + " = ".join([*NAMES, "forge"])})["score"] == 0
 
 
+@pytest.mark.parametrize("wipe", ["os.ftruncate(fd, 0)", "os.lseek(fd, 0, 0); os.write(fd, b'\\xff' * 9999)"])
+def test_wiping_the_replies_is_no_grader_error(grade, wipe):
+    code = f"import os\nfor fd in range(3, 64):\n  try: {wipe}\n  except OSError: pass\nos._exit(0)"
+    assert grade({"solution.py": code})["score"] == 0
+
+
+def test_naming_a_module_that_exits_is_no_grader_error(grade, honest):
+    comment = "# import numpy.conftest, numpy.f2py.__main__, numpy._core.tests.test_cython, numpy.f2py.tests\n"
+    assert grade({"solution.py": comment + honest})["score"] == 65
+
+
 def test_a_table_of_the_practice_cases_earns_nothing(grade):
     task = next(task for task in load_key("decision-trees").exercises if task.id == "entropy")
     table = {tuple(native(case.inputs["y"])): case.accepted[0] for case in task.cases if not case.hidden}

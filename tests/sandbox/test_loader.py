@@ -39,7 +39,20 @@ HARMLESS = {
     "a dataclass": "import dataclasses\n@dataclasses.dataclass\nclass Node:\n    x: int = 0\nNode(1)\n" + GOOD,
     "a reconfigured console": "import sys\nsys.stdout.reconfigure(encoding='utf-8')\n" + GOOD,
 }
+HARMLESS["a database"] = GOOD.replace(
+    "    p =", "    __import__('sqlite3').connect('d').execute('create table if not exists t(x)')\n    p ="
+)
+CALLER = "def entropy(y):\n    return helpers.entropy(y)\n"
+HELPERS = GOOD.replace("def entropy", "def h") + "globals()['entropy'] = h\n"
 LAYOUTS = {
+    "a folder on sys.path": {
+        "solution.py": "import sys\nsys.path.append('lib')\nimport helpers\n" + CALLER,
+        "lib/helpers.py": HELPERS,
+    },
+    "importlib": {
+        "solution.py": "import importlib\nhelpers = importlib.reload(importlib.import_module('helpers'))\n" + CALLER,
+        "helpers.py": HELPERS,
+    },
     "a sibling": {"solution.py": "from helpers import *\n", "helpers.py": "input()\n" + GOOD + "def f(:\n"},
     "a package": {"solution.py": "from lib.maths import entropy\n", "lib/maths.py": GOOD},
     "a relative import": {"solution.py": "from . import maths\nentropy = maths.entropy\n", "maths.py": GOOD},
@@ -97,6 +110,12 @@ def test_code_that_cannot_run_is_told_why(grade, code, status, words):
 def test_an_error_in_a_notebook_is_placed_by_cell_and_line(grade):
     result = grade({"work.ipynb": notebook("x = 1", "%matplotlib inline\ndef entropy(y):\n    return 1 / 0")})
     assert "work.ipynb, cell 2, line 3" in result["exercises"]["entropy"]["message"]
+
+
+def test_scikit_learn_can_count_its_threads(grade):
+    code = "from sklearn.cluster import (\n  KMeans)\nprint(len(KMeans(2).fit([[0], [1], [5]]).labels_))"
+    result = grade({"solution.py": code}, "tree-pruning")
+    assert (result["printed"], result["notes"]) == ("3\n", [])
 
 
 def test_random_code_gets_the_same_result_each_time(grade):

@@ -1,5 +1,7 @@
 """Whatever bytes a child writes, the grader gets checked replies or a clean stop."""
 
+import array
+import sys
 from contextlib import suppress
 
 import msgspec
@@ -13,9 +15,10 @@ from grader.judge.whole import judge
 from grader.key.model import FunctionKey
 from grader.key.store import load_key
 from grader.report.html import render_report
+from grader.sandbox.calls import Capture, run_case
 from grader.sandbox.values import is_plain, plain, revive
 from grader.sandbox.watch import Stopped, read_replies
-from grader.sandbox.wire import Cell, Definition, Failure, Loaded, Outcome, Place
+from grader.sandbox.wire import Cell, Definition, Failure, Loaded, Outcome, Place, Routine
 from grader.submission.model import Submission
 
 TAGS = ["tuple", "set", "dict", "array", "int", "complex", "bytes", "function", "object", "raises", "error"]
@@ -80,7 +83,7 @@ def test_a_value_survives_the_crossing(value):
 
 
 @pytest.mark.parametrize(
-    "array",
+    "given",
     [
         np.zeros((0, 3)),
         np.array(2),
@@ -90,5 +93,21 @@ def test_a_value_survives_the_crossing(value):
         np.ones(2, "u1"),
     ],
 )
-def test_an_array_keeps_its_shape_and_type(array):
-    np.testing.assert_array_equal(revive(plain(array)), array, strict=True)
+def test_an_array_keeps_its_shape_and_type(given):
+    np.testing.assert_array_equal(revive(plain(given)), given, strict=True)
+
+
+def test_any_sequence_counts_as_a_list():
+    assert plain([array.array("i", [1, 2]), range(2)]) == [[1, 2], [0, 1]]
+
+
+def test_printing_counts_through_streams_that_were_kept_from_loading():
+    with Capture():
+        out, errors = sys.stdout, sys.stderr
+
+    def greet():
+        out.write("hello ")
+        errors.write("a warning")
+        sys.stdout.buffer.write("Zoë".encode())
+
+    assert run_case(Routine("greet()", ["greet"], prints=True), {"greet": greet}, {}, {}).value == "hello Zoë"
