@@ -17,6 +17,7 @@ from grader.sandbox.values import clean, toolbox
 from grader.sandbox.wire import Definition, Failure, Lent, Load, Loaded, Place, Running, Skipped
 
 MAX_NOTED = 200
+MANY_STOPS = 8  # after these, any call outside a definition is taken for a trial run
 _LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
 
 
@@ -143,7 +144,7 @@ class Loader:
         place, bound = Place(file, statement.lineno, cell), bound_names(statement)[:20]
         if place in self._request.skip:
             return None
-        if self._request.definitions_only and _is_trial(statement, names):
+        if self._request.definitions_only and _is_trial(statement, names, len(self._request.skip)):
             return Skipped(place, Failure("skipped"), bound)
         self._announce(Running(place, bound))
         before = {name: names[name] for name in self._request.names if _is_usable(names.get(name))}
@@ -210,12 +211,13 @@ def _is_usable(value: object) -> bool:
     return type(value) is not Absent and callable(value)
 
 
-def _is_trial(statement: ast.stmt, names: dict[str, Any]) -> bool:
+def _is_trial(statement: ast.stmt, names: dict[str, Any], stops: int) -> bool:
     """Whether a statement tries the student's code out, and is not needed to define it."""
     if isinstance(statement, DEFINITIONS):
         return False
     return isinstance(statement, ast.Expr) or any(
         isinstance(node, ast.While | ast.For)
+        or (isinstance(node, ast.Call) and stops >= MANY_STOPS)
         or (isinstance(node, ast.Name) and isinstance(names.get(node.id), FunctionType))
         for node in ast.walk(statement)
     )

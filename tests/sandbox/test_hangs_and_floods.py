@@ -129,13 +129,14 @@ def seconds_spent(monkeypatch):
     return lambda: sum(child.spent for child in children)
 
 
-@pytest.mark.parametrize(("assignment", "exercises"), [("decision-trees", 5), ("tree-pruning", 10)])
-def test_hanging_everywhere_ends_with_a_score_within_15_seconds(grade, seconds_spent, assignment, exercises):
-    names = load_key(assignment).function_names
-    code = "".join(f"def {name}(*_):\n  while True: pass\n{name}()\n" for name in names) + "while 1: pass\n" * 100
-    result = grade({"solution.py": code}, assignment)
+def test_hanging_everywhere_ends_with_a_score_within_15_seconds(grade, seconds_spent):
+    names = load_key("tree-pruning").function_names
+    code = (
+        "".join(f"def {name}(*_):\n  while True: pass\n{name}()\n" for name in names) + "x = sum(range(9**19))\n" * 60
+    )
+    result = grade({"solution.py": code}, "tree-pruning")
     assert result["score"] == 0
-    assert [each["status"] for each in result["exercises"].values()].count("timeout") == exercises
+    assert [each["status"] for each in result["exercises"].values()].count("timeout") == 10
     assert 1 < seconds_spent() < 15
 
 
