@@ -1,8 +1,8 @@
 """Builds the answer key: runs the reference, then each known mistake, through every exercise."""
 
-import ast
 import importlib.metadata
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -15,7 +15,7 @@ from grader.key.parts import build_parts
 from grader.key.prompts import render_text
 from grader.key.reference import Reference, forms, suggest
 from grader.key.show import native
-from grader.key.source import names_in
+from grader.key.source import globals_read
 from grader.key.starter import starter_files
 from grader.key.store import fingerprints, missing_package, version_of
 from grader.sandbox.values import plain
@@ -24,7 +24,7 @@ from grader.spec.model import Assignment, FunctionExercise, Limits
 
 def build_key(assignment: Assignment) -> Key:
     settings, folder = assignment.settings, assignment.folder.resolve()
-    packages = {name: _top_level_modules(name) for name in settings.packages}
+    packages = {name: _top_level_modules(name) for name in settings.packages if name not in sys.stdlib_module_names}
     figures = [path for pattern in ("*.svg", "*.jinja") for path in (folder / "figures").rglob(pattern)]
     functions = [exercise for exercise in assignment.exercises if isinstance(exercise, FunctionExercise)]
     named = {path.relative_to(folder).as_posix(): path for path in figures}
@@ -142,7 +142,7 @@ def _needs_numpy(tasks: list[FunctionKey | WrittenKey]) -> bool:
         if isinstance(task, FunctionKey):
             expressions = f"({task.routine.call}\n), ({task.routine.read}\n)"
             inputs = repr([case.inputs for case in task.cases])
-            if "np" in names_in(ast.parse(expressions)) or re.search(r"\{'array': |\bnp\.", inputs):
+            if "np" in globals_read(expressions) or re.search(r"\{'array': |\bnp\.", inputs):
                 return True
     return False
 

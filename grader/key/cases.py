@@ -2,15 +2,16 @@
 
 import hashlib
 from collections.abc import Iterator, Mapping
+from random import Random
 from typing import Any
 
 import numpy as np
 
-from grader.key.compare import same
+from grader.key.compare import items, same
 from grader.key.model import Case, Comparison
 from grader.key.reference import Reference
 from grader.key.show import as_python, clipped
-from grader.sandbox.calls import tidy
+from grader.sandbox.calls import seed_generators, tidy
 from grader.sandbox.values import MAX_DEPTH, MAX_ROOM, TooBig, plain, revive
 from grader.sandbox.wire import Outcome, Plain, Routine
 from grader.spec.model import CASE_FIELDS, FunctionExercise
@@ -82,10 +83,9 @@ def accepted(
     answers = [_answer(reference.run(routine, inputs), inputs)]
     if exercise.accept:
         comparison = comparison_of(exercise)
-        listed = _crossing(_ask(reference, exercise.accept, **_revived(inputs)), f"`{exercise.accept}` ")
-        listed = next(iter(listed.values())) if isinstance(listed, dict) and {"tuple", "set"} & set(listed) else listed
-        if not isinstance(listed, list):
-            raise BadCase(f"`{exercise.accept}` must return a list of answers, not {clipped(as_python(listed))}")
+        given = _crossing(_ask(reference, exercise.accept, **_revived(inputs)), f"`{exercise.accept}` ")
+        if (listed := items(given, sets=True)) is None:
+            raise BadCase(f"`{exercise.accept}` must return a list of answers, not {clipped(as_python(given))}")
         if not any(same(answers[0], other, comparison) for other in listed):
             raise BadCase(
                 f"`{exercise.accept}` does not list the reference's answer, {clipped(as_python(answers[0]))}, "
@@ -126,8 +126,10 @@ def _generated(
     # Practice cases are public, so they owe nothing to the seed.
     stream = repr((exercise.id, group.name, settings.seed if hidden else "practice"))
     rng = np.random.default_rng(list(hashlib.sha256(stream.encode()).digest()))
+    seeds = Random(stream)
     for _ in range(group.generate.count):
         for _ in range(REDRAWS):
+            seed_generators(seeds.getrandbits(32))  # for a generator that draws from `random` or `np.random`
             inputs = generate(reference, exercise, index, rng)
             if repr(inputs) not in seen:
                 break
@@ -146,12 +148,23 @@ def _check_expected(exercise: FunctionExercise, listed: Mapping[str, Any], case:
     else:
         value = listed["expect"]
         expected = plain(tidy(str(value)) if exercise.prints and not exercise.read else value)
-    if isinstance(answer, dict) and "set" in answer and isinstance(expected, list):
-        expected = {"set": expected}
-    if not any(same(expected, right, comparison) for right in case.accepted):
+    if not any(same(_with_sets(expected, right), right, comparison) for right in case.accepted):
         raise BadCase(
             f"this case expects {clipped(as_python(expected))}, but the reference gives {clipped(as_python(answer))}"
         )
+
+
+def _with_sets(expected: Plain, right: Plain) -> Plain:
+    """YAML has no sets, so a list stands for one wherever the answer has one."""
+    match expected, right:
+        case list(), {"set": members}:
+            return {"set": [_with_sets(item, members[0] if members else None) for item in expected]}
+        case list(), _ if len(others := items(right) or []) == len(expected):
+            return list(map(_with_sets, expected, others))
+        case {"dict": pairs}, {"dict": others}:
+            by_key = {repr(key): value for key, value in others}
+            return {"dict": [[key, _with_sets(value, by_key.get(repr(key)))] for key, value in pairs]}
+    return expected
 
 
 def _answer(outcome: Outcome, inputs: dict[str, Plain]) -> Plain:

@@ -1,18 +1,18 @@
 """The key of a function exercise: how it is called, its cases, and how each mistake shows in them."""
 
-import ast
 import builtins
+from collections.abc import Iterator
 
 import msgspec
 
 from grader.errors import SpecError
 from grader.key.cases import build_cases, comparison_of
 from grader.key.compare import same
-from grader.key.model import Case, Form, FunctionKey, Group, Text
+from grader.key.model import Case, Comparison, Form, FunctionKey, Group, Text
 from grader.key.reference import Reference, forms, suggest
-from grader.key.source import names_in
+from grader.key.source import globals_read, globals_written
 from grader.sandbox.values import MAX_ROOM, toolbox
-from grader.sandbox.wire import Routine
+from grader.sandbox.wire import Plain, Routine
 from grader.spec.model import FunctionExercise
 
 # Each function asked for so far: its exercise, and what that exercise uses.
@@ -22,11 +22,18 @@ Owners = dict[str, tuple[str, dict[str, str]]]
 def build_function(reference: Reference, exercise: FunctionExercise, prompt: Text, owners: Owners) -> FunctionKey:
     """Adds to `owners` even if it then fails, so that one bad case brings no errors in later exercises."""
     routine = _routine(reference, exercise)
+    # In `f(deque(x))` the exercise is `f`: what the reference only imports from a library is no task.
+    asked = [name for name in routine.names if reference.is_own(name)] or routine.names
+    functions = [name for name in asked if name not in owners]
+    if problems := list(_unknown_names(reference, exercise, routine)):
+        owners.update(dict.fromkeys({*functions, *globals_read(exercise.call)}, (exercise.id, {})))
+        raise SpecError(*problems, *_missing_helpers(reference, exercise))
     uses = _uses(reference, exercise, owners)
-    functions = [name for name in routine.names if name not in owners]
     owners.update(dict.fromkeys(functions, (exercise.id, uses)))
-    functions = functions or [name for name in routine.names if name not in uses] or routine.names
-    _check_lending(reference, exercise, functions, uses)
+    functions = functions or [name for name in asked if name not in uses] or asked
+    # To lend a function that holds this exercise's own would give the answer away.
+    answers = {name for name in functions if callable(reference.names[name])}
+    uses = {name: owner for name, owner in uses.items() if not answers & reference.outline.reach([name])}
     cases, problems = build_cases(reference, exercise, routine)
     if problems:
         raise SpecError(*dict.fromkeys(problems))
@@ -53,21 +60,11 @@ def build_function(reference: Reference, exercise: FunctionExercise, prompt: Tex
 
 def _routine(reference: Reference, exercise: FunctionExercise) -> Routine:
     listed = [case for group in exercise.groups for case in group.cases]
-    inputs = {*exercise.inputs, *(name for case in listed for name in case), exercise.object}
-    call = ast.parse(exercise.call.strip())
-    steps = [ast.parse(step.strip()) for case in listed if exercise.object for step in case.get("steps", ())]
-    mentioned = [name for tree in (call, *steps) for name in names_in(tree) if name not in inputs]
+    steps = [step for case in listed if exercise.object for step in case["steps"]]
+    sources = dict.fromkeys([exercise.call, *steps])
+    given = {*exercise.inputs, exercise.object}.union(*map(globals_written, sources))
+    mentioned = [name for source in sources for name in globals_read(source) if name not in given]
     names = [name for name in dict.fromkeys(mentioned) if name in reference.names and name not in toolbox()]
-    where = reference.assignment.origins[exercise.id].at("call")
-    called = [node.func.id for node in ast.walk(call) if isinstance(node, ast.Call) and isinstance(node.func, ast.Name)]
-    local = {node.arg for node in ast.walk(call) if isinstance(node, ast.arg)}
-    local |= {node.id for node in ast.walk(call) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
-    for name in called:
-        if name not in {*names, *inputs, *local, *dir(builtins)}:
-            hint = suggest(name, reference.outline.defined)
-            raise SpecError(f"{where}: {reference.path.name} does not define `{name}`{hint}")
-    if not names:
-        raise SpecError(f"{where}: `call` uses nothing that {reference.path.name} defines, so it tests nothing")
     return Routine(
         call=exercise.call,
         names=names,
@@ -81,6 +78,37 @@ def _routine(reference: Reference, exercise: FunctionExercise) -> Routine:
     )
 
 
+def _unknown_names(reference: Reference, exercise: FunctionExercise, routine: Routine) -> Iterator[str]:
+    at, file = reference.assignment.origins[exercise.id].at, reference.path.name
+    known = {*routine.names, *exercise.inputs, *toolbox(), *dir(builtins)}
+    unknown = _unknown(exercise.call, known)
+    for name in unknown:
+        hint = suggest(name, {*reference.outline.defined, *exercise.inputs})
+        yield f"{at('call')}: {file} does not define `{name}`, and it is no input{hint}"
+    if not unknown and not routine.names:
+        yield f"{at('call')}: `call` uses nothing that {file} defines, so it tests nothing"
+    for name in _unknown(exercise.read or "", known | {"result", "printed"}):
+        hint = suggest(name, known | {"result", "printed"})
+        yield f"{at('read')}: `read` may use `result`, `printed` and the names in `call`, but not `{name}`{hint}"
+
+
+def _missing_helpers(reference: Reference, exercise: FunctionExercise) -> Iterator[str]:
+    """For when no case can be run, which would meet them."""
+    at = reference.assignment.origins[exercise.id].at
+    helpers = [(at("accept"), exercise.accept), (at("figure_data"), exercise.figure_data)]
+    helpers += [(at("groups", i, "generate"), g.generate.function) for i, g in enumerate(exercise.groups) if g.generate]
+    for where, helper in helpers:
+        try:
+            if helper:
+                reference.helper(helper)
+        except LookupError as error:
+            yield f"{where}: {error}"
+
+
+def _unknown(expression: str, known: set[str]) -> list[str]:
+    return [name for name in globals_read(expression) if name not in known | globals_written(expression)]
+
+
 def _uses(reference: Reference, exercise: FunctionExercise, owners: Owners) -> dict[str, str]:
     """Those listed, and those that they use in turn, in the order of their exercises."""
     used = set(exercise.uses)
@@ -92,15 +120,18 @@ def _uses(reference: Reference, exercise: FunctionExercise, owners: Owners) -> d
     return {name: owner for name, (owner, _) in owners.items() if name in used}
 
 
-def _check_lending(
-    reference: Reference, exercise: FunctionExercise, functions: list[str], uses: dict[str, str]
-) -> None:
-    for name in uses:
-        if given_away := reference.outline.reach([name]).intersection(functions):
-            where = reference.assignment.origins[exercise.id].at("uses")
-            raise SpecError(
-                f"{where}: lending `{name}` would give away `{min(given_away)}`, which this exercise asks for"
-            )
+def wrong_outputs(
+    reference: Reference, stand_ins: dict[str, str], routine: Routine, cases: list[Case], comparison: Comparison
+) -> dict[int, Plain] | None:
+    """By case index. None if it hangs: a student's hang ends the group, so it could match nothing."""
+    wrong = {}
+    for index, case in enumerate(cases):
+        value = reference.run_form(stand_ins, routine, case.inputs)
+        if value == {"error": "Overrun"}:
+            return None
+        if not any(same(value, answer, comparison) for answer in case.accepted):
+            wrong[index] = value
+    return wrong
 
 
 def _forms(
@@ -120,15 +151,7 @@ def _forms(
             continue
         layer = max(next((i for i, reach in enumerate(reaches) if name in reach), 0) for name in replaced)
         for stand_ins in forms(mistake):
-            wrong = {}
-            with reference.standing_in(stand_ins):
-                for index, case in enumerate(cases):
-                    value = reference.run(routine, case.inputs).output
-                    if value == {"error": "Overrun"}:
-                        where = reference.assignment.origin.at("mistakes")
-                        raise SpecError(f"{where}: a stand-in of `{mistake.id}` does not finish in `{exercise.id}`")
-                    if not any(same(value, answer, comparison) for answer in case.accepted):
-                        wrong[index] = value
+            wrong = wrong_outputs(reference, stand_ins, routine, cases, comparison) or {}
             form = Form(mistake.id, exercise.credit.get(mistake.id, mistake.credit), len(layers) - 1 - layer, wrong)
             # One output nearly everywhere, such as a crash, is also what any broken code gives.
             blanket = len(wrong) > 0.75 * len(cases) and len(set(map(repr, wrong.values()))) == 1

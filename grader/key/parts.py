@@ -195,10 +195,10 @@ def _as_number(value: Any, field: str) -> float:
 
 
 def _as_options(value: object, options: Mapping[str, object], field: str) -> list[str]:
-    chosen = {str(each) for each in value} if isinstance(value, list | tuple | set) else {str(value)}
-    if not chosen or not chosen <= options.keys():
+    chosen = {name_key(str(each)) for each in (value if isinstance(value, list | tuple | set) else [value])}
+    if not chosen or not chosen <= set(map(name_key, options)):
         raise PartProblem(f"`{field}` gives {value!r}, but the options are {', '.join(options)}", field)
-    return [option for option in options if option in chosen]
+    return [option for option in options if name_key(option) in chosen]
 
 
 def _is_right(part: NumberKey | ChoiceKey, value: object, field: str) -> bool:

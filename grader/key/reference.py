@@ -16,6 +16,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from grader.disk import to_text
 from grader.errors import SpecError
 from grader.key.source import Outline
 from grader.sandbox import scratch
@@ -60,6 +61,8 @@ class Reference:
         self._support_path = (folder / settings.support).resolve() if settings.support else None
         self.files = {Path(name).name: (folder / name).read_bytes() for name in settings.files}
         self.files |= {name: self.files[Path(name).name] for name in settings.files if _is_inside(name)}
+        given = [*(folder / name for name in settings.files), *(folder / "starter").glob("*.py")]
+        self._given = [path.resolve() for path in given if path.suffix == ".py"]
         self._exits = ExitStack()
 
     def __enter__(self) -> "Reference":
@@ -72,7 +75,7 @@ class Reference:
             exits.enter_context(self._own_imports())
             self.names, self.source = self._load(self.path)
             self.support = self._load(self._support_path)[0] if self._support_path else {}
-            self.outline = Outline(self.source)
+            self.outline = Outline(self.source, self._neighbours())
             self._exits = exits.pop_all()
         return self
 
@@ -82,7 +85,22 @@ class Reference:
     @property
     def paths(self) -> list[Path]:
         """The author's Python files that are loaded."""
-        return [Path(str(sys.modules[name].__file__)) for name in self._own_modules()]
+        return list(self.modules.values())
+
+    @property
+    def modules(self) -> dict[str, Path]:
+        """The same, by the name that imports them."""
+        places = [Path(folder) for folder in self._folders()]
+        files = {
+            name: vars(module).get("__file__") for name, module in sys.modules.items() if type(module) is ModuleType
+        }
+        inside = {name: Path(file) for name, file in files.items() if file and file.startswith(tuple(self._folders()))}
+        # Not all that lies below the folder is the author's: a virtual environment may.
+        return {
+            name: path
+            for name, path in inside.items()
+            if any(path.parent == place or place / name.partition(".")[0] in path.parents for place in places)
+        }
 
     def evaluate(self, expression: str, support: bool = False) -> Any:
         return self.call(eval, expression, {**toolbox(), **self.names, **(self.support if support else {})})
@@ -93,14 +111,21 @@ class Reference:
             with _quiet(), time_limit(), Capture():
                 return function(*args, **kwargs)
         except (Overrun, SystemExit) as error:
-            raise RuntimeError(str(error) or "it called exit()").with_traceback(error.__traceback__) from None
+            raise RuntimeError(str(error) if isinstance(error, Overrun) else "it called exit()").with_traceback(
+                error.__traceback__
+            ) from None
 
-    def run(self, routine: Routine, inputs: dict[str, Plain], seed: int = 0) -> Outcome:
-        with _quiet(), time_limit(PATIENCE * max(1, routine.seconds)):
+    def run(self, routine: Routine, inputs: dict[str, Plain], seed: int = 0, seconds: float = 0) -> Outcome:
+        with _quiet(), time_limit(seconds or PATIENCE * max(1, routine.seconds)):
             outcome = run_case(routine, self.names, inputs, {str(self.path): (self.path.name, None)}, seed)
         if outcome.failure and outcome.failure.type == "KeyboardInterrupt":
             raise KeyboardInterrupt
         return outcome
+
+    def run_form(self, form: dict[str, str], routine: Routine, inputs: dict[str, Plain]) -> Plain:
+        """The output under a mistake. Wrong code may well loop, so it gets little more time than a student's."""
+        with self.standing_in(form):
+            return self.run(routine, inputs, seconds=2 * routine.seconds).output
 
     def helper(self, name: str) -> Callable[..., Any]:
         """A function of the support file."""
@@ -108,7 +133,12 @@ class Reference:
             return function  # type: ignore[no-any-return]
         if self._support_path is None:
             raise LookupError(f"`{name}` must be in a support file, and assignment.yaml names none")
-        raise LookupError(f"{self._support_path.name} has no function `{name}`{suggest(name, self.support)}")
+        functions = [other for other, value in self.support.items() if callable(value)]
+        raise LookupError(f"{self._support_path.name} has no function `{name}`{suggest(name, functions)}")
+
+    def is_own(self, name: str) -> bool:
+        """Whether the author wrote this name of the reference, and did not import it from a library."""
+        return name in self.outline.defined or getattr(self.names[name], "__module__", None) in self.modules
 
     def variants(self) -> Iterator[tuple[Mistake, AbstractContextManager[None]]]:
         for mistake in self.assignment.settings.mistakes:
@@ -145,14 +175,13 @@ class Reference:
         return vars(module), source
 
     def _folders(self) -> list[str]:
-        return [str(path.parent) for path in (self.path, self._support_path) if path]
+        """Where the author's imports look. Students may be given a module, as a data file or in starter/."""
+        return [str(path.parent) for path in (self.path, self._support_path, *self._given) if path]
 
-    def _own_modules(self) -> list[str]:
-        folders = self._folders()
-        files = {
-            name: vars(module).get("__file__") for name, module in sys.modules.items() if type(module) is ModuleType
-        }
-        return [name for name, file in files.items() if file and os.path.dirname(file) in folders]
+    def _neighbours(self) -> dict[str, str]:
+        """With those that only a function imports, and so are not loaded yet."""
+        beside = {path.stem: path for folder in self._folders()[::-1] for path in Path(folder).glob("[!.]*.py")}
+        return {name: to_text(path.read_bytes()) for name, path in (beside | self.modules).items() if path != self.path}
 
     @contextmanager
     def _own_imports(self) -> Iterator[None]:
@@ -163,7 +192,8 @@ class Reference:
         try:
             yield
         finally:
-            for name in self._own_modules():
+            packages = {name.partition(".")[0] for name in self.modules}  # one without __init__.py has no file
+            for name in [name for name in sys.modules if name.partition(".")[0] in packages]:
                 del sys.modules[name]
                 if name in modules:
                     sys.modules[name] = modules[name]

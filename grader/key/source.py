@@ -1,21 +1,40 @@
 """What the reference's source says: which names it defines, and what each of them needs."""
 
 import ast
-from collections.abc import Iterable
+import copy
+import dis
+from collections.abc import Iterable, Iterator, Mapping
+from types import CodeType
 
-from grader.sandbox.statements import Broken, bound_names, split
+_READS = ("LOAD_GLOBAL", "LOAD_NAME", "LOAD_FROM_DICT_OR_GLOBALS")
+_WRITES = ("STORE_NAME", "STORE_GLOBAL")
+_SCRIPT_TESTS = ("__name__ == '__main__'", "'__main__' == __name__")
 
 
-def names_in(node: ast.AST) -> list[str]:
-    return list(dict.fromkeys(each.id for each in ast.walk(node) if isinstance(each, ast.Name)))
+def globals_read(source: str | ast.Module) -> list[str]:
+    """Without parameters and local variables, which may well be named like a function."""
+    return list(dict.fromkeys(_operands(_compiled(source), _READS)))
+
+
+def globals_written(source: str | ast.Module) -> set[str]:
+    return set(_operands(_compiled(source), _WRITES))
 
 
 class Outline:
-    def __init__(self, source: str) -> None:
-        self._statements = [statement for statement in split(source) if not isinstance(statement, Broken)]
-        self._binds = [_bound(statement) for statement in self._statements]
-        self._needs = [names_in(statement) for statement in self._statements]
-        self.defined = {name for statement in self._statements for name in bound_names(statement)}
+    def __init__(self, source: str, neighbours: Mapping[str, str]) -> None:
+        """`neighbours` has the source of the author's other modules, by the name that imports them."""
+        self._neighbours = neighbours
+        self._statements = [
+            statement
+            for statement in ast.parse(source).body
+            if not (isinstance(statement, ast.If) and ast.unparse(statement.test) in _SCRIPT_TESTS)
+        ]
+        alone = [ast.Module([statement], []) for statement in self._statements]
+        written = [globals_written(module) for module in alone]
+        pairs = list(zip(self._statements, written, strict=True))
+        self.defined = {name for each, names in pairs if not _is_import(each) for name in names}
+        self._binds = [{"*"} if _is_for_all(each) else names | (self.defined & _changed(each)) for each, names in pairs]
+        self._needs = [globals_read(module) for module in alone]
 
     def reach(self, names: Iterable[str]) -> set[str]:
         """`names`, and every name that they need in turn."""
@@ -26,9 +45,12 @@ class Outline:
                 return found
             found |= needed
 
-    def extract(self, name: str) -> str:
-        """Source that defines `name` and nothing that it can do without."""
-        return "\n".join(ast.unparse(self._statements[index]) for index in self._defining(self.reach([name])))
+    def extract(self, *names: str) -> str:
+        """Source that defines `names` and nothing that they can do without. It needs no file of the author's."""
+        module = ast.Module([self._statements[index] for index in self._defining(self.reach(names))], [])
+        words = {getattr(node, field, "") for node in ast.walk(module) for field in ("id", "attr")}
+        inlined = _Inliner(self._neighbours, {*names, *words}).visit(copy.deepcopy(module))
+        return ast.unparse(inlined)
 
     def signature(self, name: str) -> str:
         for node in reversed(self._statements):
@@ -45,11 +67,73 @@ class Outline:
         return [index for index, bound in enumerate(self._binds) if "*" in bound or names & bound]
 
 
-def _bound(statement: ast.stmt) -> set[str]:
-    if isinstance(statement, ast.ImportFrom) and statement.module == "__future__":
-        return {"*"}
-    if isinstance(statement, ast.Import | ast.ImportFrom):
-        return {(alias.asname or alias.name).partition(".")[0] for alias in statement.names}
-    if isinstance(statement, ast.Try):
-        return {name for inner in statement.body for name in _bound(inner)}
-    return set(bound_names(statement))
+class _Inliner(ast.NodeTransformer):
+    """Puts the `wanted` part of each of the author's modules in the place of its import: a child cannot read them."""
+
+    def __init__(self, neighbours: Mapping[str, str], wanted: set[str]) -> None:
+        self._neighbours, self._wanted = neighbours, wanted
+
+    def visit_Name(self, node: ast.Name) -> ast.expr:
+        return ast.Constant("solution.py") if node.id == "__file__" else node  # data files are in the working folder
+
+    def visit_Import(self, node: ast.Import) -> list[ast.stmt]:
+        lines = [
+            f"{alias.asname or alias.name} = {self._module(alias.name, self._wanted)}"
+            if alias.name in self._neighbours
+            else f"import {ast.unparse(alias)}"
+            for alias in node.names
+        ]
+        return ast.parse("\n".join(lines)).body
+
+    def visit_ImportFrom(self, node: ast.ImportFrom) -> list[ast.stmt]:
+        if node.module is None or node.module not in self._neighbours:
+            return [node]
+        if node.names[0].name == "*":
+            return ast.parse(f"globals().update(vars({self._module(node.module, self._wanted)}))").body
+        taken = {alias.asname or alias.name: alias.name for alias in node.names}
+        taken = {name: original for name, original in taken.items() if name in self._wanted}
+        module = self._module(node.module, taken.values())
+        line = f"{', '.join(taken)} = __import__('operator').attrgetter(*{list(taken.values())})({module})"
+        return ast.parse(line if taken else "pass").body
+
+    def _module(self, name: str, wanted: Iterable[str]) -> str:
+        others = {other: source for other, source in self._neighbours.items() if other != name}
+        source = Outline(self._neighbours[name], others).extract(*wanted)
+        return f"(lambda m: exec({source!r}, vars(m)) or m)(__import__('types').ModuleType('builtins'))"
+
+
+def _compiled(source: str | ast.Module) -> CodeType:
+    return compile(source.strip() if isinstance(source, str) else source, "<reference>", "exec")
+
+
+def _operands(code: CodeType, operations: tuple[str, ...], top: bool = True) -> Iterator[str]:
+    for each in dis.get_instructions(code):
+        if each.opname in operations and (top or each.opname != "STORE_NAME"):  # that one makes a class's member
+            yield each.argval
+        elif isinstance(each.argval, CodeType):
+            yield from _operands(each.argval, operations, top=False)
+
+
+def _is_import(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.Import | ast.ImportFrom)
+
+
+def _is_for_all(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.ImportFrom) and (
+        statement.module == "__future__" or statement.names[0].name == "*"
+    )
+
+
+def _changed(node: ast.AST) -> set[str]:
+    """What a statement fills in place, as `TABLE[key] = 1` and `ROWS.append(row)` do."""
+    target: ast.expr | None = None
+    match node:
+        case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
+            return set()
+        case ast.Subscript(ctx=ast.Store()) | ast.Attribute(ctx=ast.Store()):
+            target = node
+        case ast.Expr(value=ast.Call(func=ast.Attribute() as method)):
+            target = method
+    while isinstance(target, ast.Subscript | ast.Attribute | ast.Call):
+        target = target.func if isinstance(target, ast.Call) else target.value
+    return {target.id} if isinstance(target, ast.Name) else set().union(*map(_changed, ast.iter_child_nodes(node)))

@@ -38,9 +38,10 @@ def _solution(assignment: Assignment, tasks: list[FunctionKey]) -> str:
     reference = ast.parse(to_text((assignment.folder / assignment.settings.reference).read_bytes()))
     definitions = {node.name: node for node in reference.body if isinstance(node, ast.FunctionDef | ast.ClassDef)}
     head = _comment(assignment.settings.title)
-    if "numpy" in assignment.settings.packages:
-        head += "\n\nimport numpy as np"
-    blocks = [head]
+    imports = ["import numpy as np"] * ("numpy" in assignment.settings.packages)
+    asked = {name for task in tasks for name in task.functions}
+    imports += _imports(reference, {name for task in tasks for name in task.routine.names} - asked)
+    blocks = ["\n".join([head, "", *imports]).rstrip()]
     for task in tasks:
         for name in task.functions:
             match definitions.get(name):
@@ -54,6 +55,17 @@ def _solution(assignment: Assignment, tasks: list[FunctionKey]) -> str:
                     stub = f"{name} = None"
             blocks.append(f"{_comment(f'{task.id}: {task.title}')}\n{stub}")
     return "\n\n\n".join(blocks) + "\n"
+
+
+def _imports(reference: ast.Module, names: set[str]) -> list[str]:
+    """A `call` takes even a library's names from the student's file."""
+    return [
+        f"{f'from {node.module} ' if isinstance(node, ast.ImportFrom) else ''}import {ast.unparse(alias)}"
+        for node in reference.body
+        if isinstance(node, ast.Import | ast.ImportFrom)
+        for alias in node.names
+        if (alias.asname or alias.name).partition(".")[0] in names
+    ]
 
 
 def _function(function: ast.FunctionDef) -> str:

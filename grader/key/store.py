@@ -106,7 +106,7 @@ def public(key: Key) -> Key:
 
 def fingerprints(folder: Path, others: Iterable[Path]) -> dict[str, str]:
     """The hash of each file that a key is built from: `others`, and those that count just by being there."""
-    patterns = ("*.[yY][aA][mM][lL]", "*.[yY][mM][lL]", "starter/*.*", "figures/**/*.*")
+    patterns = ("*.[yY][aA][mM][lL]", "*.[yY][mM][lL]", "starter/**/*", "figures/**/*.*")
     paths = {*(path for pattern in patterns for path in folder.glob(pattern)), *others}
     return {os.path.abspath(path): _digest(path.read_bytes()) for path in sorted(paths) if path.is_file()}
 

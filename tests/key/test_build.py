@@ -75,6 +75,50 @@ def test_the_public_key_has_practice_cases_only(build):
     assert (shared.sources, shared.lendable, shared.practice) == ({}, {}, True)
 
 
+@pytest.mark.parametrize(
+    "edits",
+    [
+        [("assignment.yaml", "seed: 1", "packages: [math]")],
+        [("solution.py", "sum(x)", "{'a': [set(x)]}"), ("total.yaml", "expect: 3", "expect: {a: [[2, 1]]}")],
+        [
+            ("total.yaml", "Add.", "Add.\naccept: all_of"),
+            ("support.py", "def some", "import numpy\ndef all_of(x): return numpy.array([sum(x)])\ndef some"),
+        ],
+    ],
+)
+def test_a_reasonable_spec_is_built(build, edits):
+    assert len(inputs(build(*edits))) == 11
+
+
+def test_a_generator_that_draws_from_random_makes_the_same_cases_each_time(build):
+    edit = ("support.py", "rng.integers(99, size=3).tolist()", "[__import__('numpy').random.rand()]")
+    one, two = build(edit), build(edit, ("total.yaml", "Add.", "Sum."))
+    assert inputs(one) == inputs(two)
+    assert len(set(map(repr, inputs(one)))) == 11
+
+
+def test_a_librarys_name_in_a_call_is_imported_by_the_starter_and_is_no_task(build):
+    key = build(
+        ("solution.py", "def total", "from collections import Counter, deque\nv = 1\ndef total"),
+        ("total.yaml", "total(x)", "total(deque(v for v in x))"),
+    )
+    assert key.function_names == ["total"]
+    assert "\nfrom collections import deque\n" in key.starter["solution.py"]
+
+
+def test_a_computed_choice_finds_its_option_whatever_the_case(write, tmp_path):
+    written = "id: w\ntitle: W\nkind: written\nprompt: P\n"
+    written += "parts: {p: {type: choice, points: 1, options: [true, false], value: 'total([1]) > 2'}}"
+    key = load_key(str(write(tmp_path, {**FILES, "w.yaml": written})))
+    assert key.exercises[1].parts[0].right == ["false"]
+
+
+def test_a_change_deep_in_the_starter_reaches_the_key(build, write, tmp_path):
+    build()
+    write(tmp_path, {"starter/notes/README": "new"})
+    assert build().starter["notes/README"] == "new"
+
+
 def test_a_damaged_key_is_named():
     with pytest.raises(UsageError, match="damaged"):
         unpack(b"not a key")
@@ -91,6 +135,12 @@ def test_a_damaged_key_is_named():
         (("solution.py", "sum(x)", "__import__('random').random()"), "not deterministic"),
         (("solution.py", "sum(x)", "object()"), "cannot cross the sandbox"),
         (("support.py", "rng.integers", "rng.whole"), r"total.yaml:12: .*AttributeError.*support.py:2"),
+        (("total.yaml", "total(x)", "total(y)"), r"total.yaml:5: .*`y`, and it is no input"),
+        (("total.yaml", "Add.", "Add.\nread: flaot(result)"), r"total.yaml:5: .*did you mean `float`"),
+        (
+            ("total.yaml", "call: total", "accept: nope\ncall: totl"),
+            r"(?s)total.yaml:6: .*`totl`.*total.yaml:5: .*`nope`",
+        ),
         (("support.py", "'x'", "'y'"), r"must return a dict with the keys \['x'\]"),
     ],
 )
