@@ -8,23 +8,29 @@ from grader.disk import to_text
 from grader.harness.grading import Grader, Options
 from grader.key.model import Case, FunctionKey, Key
 from grader.key.reference import Reference
-from grader.sandbox.wire import Cell, Outcome, Plain
+from grader.sandbox.wire import Cell, Lent, Outcome, Plain
 from grader.submission.model import Submission
 
 
 class Bench(Grader):
     def __init__(self, key: Key, reference: Reference) -> None:
         super().__init__(key, Options())
-        support = reference.support.get("__file__")
         self._main = reference.path.name
         self._neighbours = {
-            path.name: [Cell(to_text(path.read_bytes()))] for path in reference.paths if str(path) != support
+            "/".join(path.parts[-name.count(".") - 1 - (path.stem == "__init__") :]): [Cell(to_text(path.read_bytes()))]
+            for name, path in reference.modules.items()
+            if name != reference.support.get("__name__") or name in reference.outline.imports()
         }
 
     def submission(self, source: str, answers: str | None = None) -> Submission:
         """`source` in the place of the reference, beside the modules that it imports."""
         modules = {**self._neighbours, self._main: [Cell(source)]}
         return Submission(student="reference", main=self._main, modules=modules, answers=answers)
+
+    def with_lent(self, source: str, task: FunctionKey) -> list[Outcome]:
+        """Its cases, run as they are for a student whose earlier functions have all failed."""
+        lent = [Lent(name, self.key.lendable[name], "result") for name in task.uses]
+        return self._observer(self.submission(source))[0].observe([task], lent).outcomes[task.id]
 
     def outcomes(
         self, source: str, task: FunctionKey, inputs: Sequence[dict[str, Plain]], *, persist: bool = False

@@ -12,6 +12,7 @@ from grader.authoring.search import Probe, Search
 from grader.judge.mistakes import best, matching
 from grader.judge.observation import NOT_RUN
 from grader.key.compare import same
+from grader.key.functions import wrong_outputs
 from grader.key.model import FunctionKey, Key, WrittenKey
 from grader.key.reference import Reference, forms
 from grader.key.show import as_python, clipped
@@ -97,11 +98,14 @@ class Gaps:
         return any(slip.mistake == mistake.id for part in parts for slip in getattr(part, "slips", ()))
 
     def _try_form(self, mistake: Mistake, form: StandIns, task: FunctionKey) -> bool:
-        """Whether a gap was found, and a case that closes it."""
+        """Whether it has been reported: as a hang, or as a gap with a case that closes it."""
         search = self._searches[task.id]
-        outputs = (self._output(form, task, case.inputs) for case in task.cases)
-        wrong = {index: got for index, got in enumerate(outputs) if not _is_right(task, index, got)}
         label = f"the mistake `{mistake.id}` ({', '.join(form.values())})"
+        wrong = wrong_outputs(self._reference, form, task.routine, task.cases, task.comparison)
+        if wrong is None:
+            message = f"In `{task.id}`, {label} does not finish. It is caught there as a timeout, and not named."
+            self._others.append(Finding(self._assignment.origin.at("mistakes"), message, weight="note"))
+            return True
 
         def shows(rival: StandIns | None, probes: Sequence[Probe]) -> Iterator[tuple[Probe, Plain]]:
             for probe in probes:
@@ -126,8 +130,7 @@ class Gaps:
         )
 
     def _output(self, form: StandIns, task: FunctionKey, inputs: dict[str, Plain]) -> Plain:
-        with self._reference.standing_in(form):
-            return self._reference.run(task.routine, inputs).output
+        return self._reference.run_form(form, task.routine, inputs)
 
     def _hurried(self, task: FunctionKey) -> FunctionKey:
         """With a time limit short enough that hung mutants cost little, if the reference itself keeps it."""

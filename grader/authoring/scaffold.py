@@ -20,6 +20,8 @@ _PYTEST_INI = "# With this file here, pytest never takes its settings from a stu
 
 
 def example_files(name: str) -> dict[str, bytes]:
+    if not _TEMPLATE.is_dir():
+        raise UsageError("this is a handout's copy of the grader, which cannot start an assignment. Use a full one.")
     # The template's files end in .txt so that no tool takes them for the grader's own code.
     files = {path.removesuffix(".txt"): data for path, data in _tree(_TEMPLATE, _TEMPLATE).items()}
     tidy = re.sub(r"[^a-z0-9]+", "-", name.lower())[:64].strip("-")
@@ -40,8 +42,9 @@ def copied_files(assignment: Assignment) -> dict[str, bytes]:
     changes: dict[str, object] = {} if list(data) == settings.files else {"files": list(data)}
     taken: dict[str, Path] = {}
     for field, name in (("reference", settings.reference), ("support", settings.support or "")):
-        for path in _with_neighbours((folder / name).resolve()) if name else ():
-            place = f"reference/{path.name}"
+        first = (folder / name).resolve()
+        for path in _with_neighbours(first) if name else ():
+            place = f"reference/{path.relative_to(first.parent).as_posix()}"
             if taken.setdefault(place, path) != path:
                 raise UsageError(f"{taken[place]} and {path} would both become {place}. Rename one.")
             files[place] = path.read_bytes()
@@ -70,16 +73,18 @@ def _tree(folder: Path, base: Path) -> dict[str, bytes]:
 
 
 def _with_neighbours(first: Path) -> list[Path]:
-    """A Python file, then the files beside it that it imports or names, and theirs."""
+    """A Python file, then the files and packages beside it that it imports or names, and theirs."""
     found = [first]
     for path in found:
         if path.suffix == ".py":
             text = to_text(path.read_bytes())
             imported = re.findall(r"\w+", " ".join(re.findall(r"(?m)^\s*(?:from|import) (.*)", text)))
-            for other in sorted(path.parent.iterdir()):
-                needed = other.stem in imported if other.suffix == ".py" else other.name in text
-                if needed and other.is_file() and other not in found:
-                    found.append(other)
+            for other in sorted(first.parent.iterdir()):
+                if other.is_dir():
+                    needed = sorted(other.rglob("*.py")) if other.name in imported else []
+                else:
+                    needed = [other] * (other.stem in imported if other.suffix == ".py" else other.name in text)
+                found += [each for each in needed if each not in found]
     return found
 
 

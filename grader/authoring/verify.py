@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing
 
 from msgspec import Struct
 
@@ -14,13 +14,14 @@ from grader.harness.grading import Grader, Options
 from grader.judge.result import ExerciseResult
 from grader.key.build import build_key
 from grader.key.compare import number, same
+from grader.key.figures import render_figure
 from grader.key.model import Case, FunctionKey, Key, WrittenKey
 from grader.key.part_model import TextKey
 from grader.key.parts import model_answers
 from grader.key.reference import Reference
-from grader.key.show import as_python, clipped
-from grader.sandbox.wire import Plain
-from grader.spec.model import Assignment, Origin
+from grader.key.show import as_python, clipped, native
+from grader.sandbox.wire import Outcome, Plain
+from grader.spec.model import Assignment, FunctionExercise, Origin
 from grader.submission.model import Files
 from grader.submission.read import read_submission
 
@@ -37,14 +38,22 @@ def verify(assignment: Assignment) -> Review:
     tasks = [task for task in key.exercises if isinstance(task, FunctionKey) and not task.void]
     with closing(Grader(key, Options())) as grader:
         found = [*_check_starter(assignment, grader), *check_samples(assignment.folder / "samples", grader)]
+    again = {task.id: task.cases for task in build_key(assignment).exercises if isinstance(task, FunctionKey)}
     for task in tasks:
         found += _check_groups(task, assignment.origins[task.id])
-    with Reference(assignment) as reference, closing(Bench(key, reference)) as bench:
+        found += _check_draws(task, again[task.id], assignment.origins[task.id])
+        found += _check_stand_ins(task, assignment.origin)
+        found += _check_uses(task, assignment)
+        found += _check_figure(key, task, assignment.origins[task.id])
+    with Reference(assignment) as reference, ExitStack() as exits:
+        slowest = {task.id: _slowest(reference, task) for task in tasks}
+        bench = exits.enter_context(closing(Bench(key, reference)))  # only now are late imports loaded
         model = graded(bench, bench.submission(reference.source, model_answers(key)))
         failed = {result.id: result for result in model.exercises if _loses_points(key, result)}
         found += [_reference_fails(result, assignment.origins[name]) for name, result in failed.items()]
-        slowest = {task.id: _slowest(reference, task) for task in tasks}
         for task in tasks:
+            if task.uses and task.id not in failed:
+                found += _check_lending(task, bench.with_lent(reference.source, task), assignment.origins[task.id])
             found += _check_time(task, slowest[task.id], assignment.origins[task.id])
         gaps = Gaps(key, reference, bench, tasks, slowest)
         gaps.try_mistakes()
@@ -98,6 +107,66 @@ def _check_groups(task: FunctionKey, origin: Origin) -> Iterator[Finding]:
         if all(repr(case.inputs) in practice for case in cases):
             advice = "so a lookup table of the practice cases passes it. `generate` makes hidden ones."
             yield Finding(where, f"{name} has no hidden case of its own, {advice}", weight="note")
+
+
+def _check_draws(task: FunctionKey, again: list[Case], origin: Origin) -> Iterator[Finding]:
+    changed = {
+        one.group for one, other in zip(task.cases, again, strict=True) if repr(one.inputs) != repr(other.inputs)
+    }
+    for index in sorted(changed):
+        yield Finding(
+            origin.at("groups", index, "generate"),
+            "This generator makes other cases each time, so a regrade could change a score. "
+            "Draw from the `rng` that it is given.",
+        )
+
+
+def _check_stand_ins(task: FunctionKey, origin: Origin) -> Iterator[Finding]:
+    for form in task.forms:
+        outputs = list(form.wrong.values())
+        crash = outputs[0].get("error") if isinstance(outputs[0], dict) else None
+        if crash and outputs == outputs[:1] * len(task.cases):
+            yield Finding(
+                origin.at("mistakes"),
+                f"A stand-in of `{form.mistake}` raises {crash} on every case of `{task.id}`, "
+                "so any code that does the same is given that name. Check the stand-in.",
+                weight="finding" if crash in ("NameError", "ModuleNotFoundError") else "note",
+            )
+
+
+def _check_figure(key: Key, task: FunctionKey, origin: Origin) -> Iterator[Finding]:
+    """A report leaves out a figure that fails, so one that cannot be drawn at all would never be missed."""
+    if task.figure is None:
+        return
+    for case in task.cases:
+        values = {name: native(value) for name, value in case.inputs.items()}
+        values.update(expected=native(case.accepted[0]), data=native(case.figure_data))
+        for got in (None, values["expected"]):
+            try:
+                render_figure(key.templates, task.figure, {**values, "got": got})
+                return
+            except Exception as error:
+                cause = f"{type(error).__name__}: {error}"
+    yield Finding(origin.at("figure"), f"No report can show `{task.figure}`: it fails on every case, with {cause}")
+
+
+def _check_uses(task: FunctionKey, assignment: Assignment) -> Iterator[Finding]:
+    spec = next(e for e in assignment.exercises if e.id == task.id and isinstance(e, FunctionExercise))
+    for name in spec.uses:
+        if name not in task.uses:
+            message = f"A fault in `{name}` is charged again in `{task.id}`: to lend it would give the answer away."
+            yield Finding(assignment.origins[task.id].at("uses"), message, weight="note")
+
+
+def _check_lending(task: FunctionKey, outcomes: list[Outcome], origin: Origin) -> Iterator[Finding]:
+    pairs = zip(outcomes, task.cases, strict=True)
+    if not all(any(same(got.output, right, task.comparison) for right in case.accepted) for got, case in pairs):
+        yield Finding(
+            origin.at("uses"),
+            f"`{task.id}` fails when the functions that it uses are lent, so an unnamed fault in them is charged "
+            "again here. Lent functions have their own copy of the reference's classes and variables.",
+            weight="note",
+        )
 
 
 def _constants(cases: list[Case]) -> Iterator[Plain]:

@@ -57,14 +57,15 @@ def test_a_copy_gathers_scattered_files_and_leaves_students_work(command, write,
     files = {"a/assignment.yaml": settings, "a/f.yaml": exercise, "a/class/ada.py": "", "data/t.csv": "1"}
     code = {
         "code/model.py": "import tools\ndef f(): return tools.N",
-        "code/tools.py": "N = 5",
+        "code/tools.py": "from lib.sizes import N",
+        "code/lib/sizes.py": "N = 5",
         "code/exam.py": "",
     }
     write(tmp_path, files | code)
     assert command("new", tmp_path / "copy", "--from", tmp_path / "a")[0] == 0
     key = build_key(load_assignment(tmp_path / "copy"))
     assert (key.files, key.exercises[0].cases[0].accepted) == ({"t.csv": b"1"}, [5])
-    assert {path.name for path in (tmp_path / "copy").rglob("*.py")} == {"model.py", "tools.py"}
+    assert {path.name for path in (tmp_path / "copy").rglob("*.py")} == {"model.py", "tools.py", "sizes.py"}
 
 
 def test_an_unknown_source_makes_nothing(command, tmp_path):
@@ -80,3 +81,10 @@ def test_list_shows_each_bundled_assignment(command):
         ["decision-trees", "tree-pruning"],
     )
     assert "13 exercises, 100 points; needs numpy, scikit-learn" in output
+
+
+def test_a_handouts_engine_refuses_to_start_an_assignment(command, monkeypatch, tmp_path):
+    monkeypatch.setattr("grader.authoring.scaffold._TEMPLATE", tmp_path / "left-out")
+    status, output = command("new", tmp_path / "new")
+    assert (status, (tmp_path / "new").exists()) == (2, False)
+    assert "handout's copy" in output

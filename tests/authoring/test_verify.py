@@ -1,4 +1,5 @@
 import re
+import sys
 
 import pytest
 import yaml
@@ -55,6 +56,50 @@ def test_a_spec_that_the_reference_contradicts_is_an_error_and_no_finding(make, 
     status, output = command("verify", "-a", make(DOUBLE, ["{x: 3, expect: 7}"], group="generate: {with: g}"))
     assert status == 2
     assert re.findall(r"f\.yaml:(\d+)", output) == ["13", "11"]
+
+
+def test_a_generator_with_randomness_of_its_own_is_found(make):
+    support = "import random\ndef g(rng): return {'x': random.Random().random()}"
+    folder = make(DOUBLE, ["{x: 3}", "{x: 5}"], group="generate: {with: g}", support=support)
+    assert "other cases each time" in said(found(folder))
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the author's code has no time limit there")
+def test_a_stand_in_that_loops_is_noted_and_not_refused(make):
+    support = "def loop(x):\n    while True: pass"
+    folder = make(DOUBLE, ["{x: 3}", "{x: 5}"], fields="limits: {seconds: 0.1}", support=support, mistakes=["loop"])
+    findings = verify(load_assignment(folder)).findings
+    assert {finding.weight for finding in findings} == {"note"}
+    assert "does not finish" in said(findings)
+
+
+def test_a_figure_that_can_never_be_drawn_is_found(make):
+    folder = make(DOUBLE, ["{x: 3}", "{x: 5}"], fields="figure: f.svg", files={"f.svg": "<svg>{{ nope.x }}</svg>"})
+    assert "fails on every case, with UndefinedError: 'nope'" in said(found(folder))
+
+
+def test_a_stand_in_with_a_typo_is_found(make):
+    folder = make(DOUBLE, ["{x: 3}", "{x: 5}"], support="def slip(x): return y", mistakes=["slip"])
+    assert "raises NameError on every case" in said(found(folder))
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "note"),
+    [
+        ("from lib.util import two\n    import late\n    return two * late.one * x", "f(x)", None),
+        ("return g(x)", "2 * x", "would give the answer away"),
+        ("SEEN.append(x)\n    return 2 * x", "f(x) and 2 * SEEN[-1]", "fails when the functions that it uses are lent"),
+    ],
+)
+def test_a_function_that_cannot_be_lent_is_noted_and_not_refused(make, first, second, note):
+    later = "id: g\ntitle: G\nkind: function\nprompt: P\ncall: g(x)\ninputs: {x: plain}\nuses: [f]\n"
+    later += "groups: [{name: g, points: 1, cases: [{x: 3}, {x: 5}]}]"
+    solution = "from lib.util import two\nSEEN = []\n"
+    solution += f"def f(x):  # no mutants\n    {first}\ndef g(x):  # no mutants\n    return {second}\n"
+    files = {"g.yaml": later, "lib/util.py": "two = 2", "late.py": "one = 1"}
+    findings = verify(load_assignment(make(solution, ["{x: 3}", "{x: 5}"], files=files))).findings
+    others = [each for each in findings if "lookup table" not in each.message]
+    assert [(each.weight, note in each.message) for each in others] == [("note", True)] * bool(note)
 
 
 def test_a_void_exercise_has_no_findings(make):
