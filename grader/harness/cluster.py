@@ -1,11 +1,10 @@
 """Hands the grading function to a Dask cluster. Files are read and written here; only plain data travels."""
 
 import threading
+import weakref
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import suppress
 from typing import Any
-from uuid import uuid4
 
 from msgspec.structs import replace
 
@@ -19,9 +18,6 @@ from grader.submission.model import Submission
 
 IN_FLIGHT = 3  # submissions for each of the cluster's threads, so that none waits on the network
 WAIT_SECONDS = 60
-
-# On a Dask worker: each run's grader for each of the worker's threads.
-_graders: dict[tuple[str, int], Grader] = {}
 
 
 class Cluster:
@@ -40,10 +36,9 @@ class Cluster:
         except TimeoutError:
             self._client.close()
             raise UsageError(f"the Dask cluster at {address} has no workers") from None
-        self._run = uuid4().hex
-        self._options = replace(options, secrets=tuple(map(str, options.secrets)))
-        # As a task's result, not scattered data, the key is made again if the worker that holds it dies.
-        self._packed = self._client.submit(bytes, pack(key), pure=False)
+        theirs = replace(options, secrets=tuple(map(str, options.secrets)))
+        # As a task's result, not scattered data, this is made again if the worker that holds it dies.
+        self._graders = self._client.submit(_Graders, engine_version(), pack(key), theirs, pure=False)
         self._threads = ThreadPoolExecutor(IN_FLIGHT * max(1, sum(self._client.nthreads().values())))
         self._futures = {
             self._threads.submit(attempt, job, student, key, self._grade, options): student
@@ -56,27 +51,35 @@ class Cluster:
 
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
-        with suppress(OSError):
-            self._client.run(_finish, self._run, on_error="ignore")
         self._client.close()
 
     def _grade(self, submission: Submission) -> Result:
-        arguments = (self._run, engine_version(), self._packed, self._options, submission)
-        result: Result = self._client.submit(_grade_there, *arguments, pure=False).result()
+        result: Result = self._client.submit(_Graders.grade, self._graders, submission, pure=False).result()
         return result
 
 
-def _grade_there(run: str, engine: str, packed: bytes, options: Options, submission: Submission) -> Result:
-    slot = run, threading.get_ident()
-    if slot not in _graders:
-        if engine != engine_version():
-            raise UsageError("a Dask worker has another version of the grader; install the same one on each")
-        key = unpack(packed)
-        require_packages(key)
-        _graders[slot] = Grader(key, options)
-    return _graders[slot](submission)
+class _Graders:
+    """A grader for each thread of a Dask worker. Dask drops this when the run ends or is killed, which closes them."""
+
+    def __init__(self, engine: str, packed: bytes, options: Options) -> None:
+        self._given = engine, packed, options
+        self._by_thread: dict[int, Grader] = {}
+        weakref.finalize(self, _close, self._by_thread)
+
+    def __reduce__(self) -> tuple[type, tuple[str, bytes, Options]]:
+        return _Graders, self._given
+
+    def grade(self, submission: Submission) -> Result:
+        engine, packed, options = self._given
+        if (thread := threading.get_ident()) not in self._by_thread:
+            if engine != engine_version():
+                raise UsageError("a Dask worker has another version of the grader; install the same one on each")
+            key = unpack(packed)
+            require_packages(key)
+            self._by_thread[thread] = Grader(key, options)
+        return self._by_thread[thread](submission)
 
 
-def _finish(run: str) -> None:
-    for slot in [slot for slot in _graders if slot[0] == run]:
-        _graders.pop(slot).close()
+def _close(graders: dict[int, Grader]) -> None:
+    for grader in graders.values():
+        grader.close()

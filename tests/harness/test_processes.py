@@ -167,6 +167,10 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_grades(cli, samples, hones
             server = until(lambda: next((each for each in sandboxes(cluster.pid) if each.children()), None))
             server.parent().kill()
         until(lambda: not sandboxes(cluster.pid))
+        with subprocess.Popen([*command, "-o", "killed", "--cluster", address], cwd=tmp_path) as killed:
+            until(lambda: sandboxes(cluster.pid))
+            killed.kill()
+        until(lambda: not sandboxes(cluster.pid))
     assert grader.returncode == 0
     assert (tmp_path / "remote/grades.csv").read_bytes() == (tmp_path / "local/grades.csv").read_bytes()
     result = json.loads((tmp_path / "remote/students/perfect/result.json").read_bytes())

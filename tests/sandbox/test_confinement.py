@@ -154,10 +154,12 @@ def entropy(y):
     print(y.tolist())
     raise ValueError(open("seen").read()[-300:])
 def entropy_bits(y):
+    print(open("seen").read())
     raise ValueError(open("seen").read()[-300:])
 """
-    assert not any(text in json.dumps(grade({"solution.py": spy})) for text in secret)
-    assert any(text in json.dumps(grade({"solution.py": spy}, reveal=True)) for text in secret)
+    for reveal in (False, True):
+        shown = json.dumps(grade({"solution.py": spy}, reveal=reveal))
+        assert any(text in shown for text in secret) == reveal
 
 
 def test_lent_functions_reach_no_report_and_lead_nowhere(grade):

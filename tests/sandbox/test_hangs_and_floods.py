@@ -114,6 +114,12 @@ def test_threads_left_by_one_exercise_do_not_fail_another(grade, in_function):
     assert grade({"solution.py": in_function(code)})["score"] == WITHOUT_ONE
 
 
+def test_memory_kept_by_one_exercise_does_not_fail_another(grade, in_function):
+    hog = in_function("global kept\nkept = kept or [np.empty(400 * 2**20, 'b')]")
+    needy = "kept, right = None, entropy\ndef entropy(y):\n  np.empty(200 * 2**20, 'b')\n  return right(y)\n"
+    assert grade({"solution.py": hog + needy})["score"] == WITHOUT_ONE
+
+
 def test_a_hang_on_one_case_leaves_the_other_groups(grade, honest):
     hang = "_right = entropy\ndef entropy(y):\n  while len(y) == 0: pass\n  return _right(y)\n"
     exercises = grade({"solution.py": honest + hang})["exercises"]
