@@ -88,12 +88,17 @@ class Divider:
         wordy = isinstance(part, TextKey | NamesKey) or entry.slot is None
         if under and not (named and entry.filled and not wordy):
             self._continue(indent, text)
-        elif keyed and named:
+        elif keyed and named and not (isinstance(part, TextKey) and self._is_prose(*keyed)):
             self._unknown(number, indent, *keyed)
         elif part and (not entry.filled or _goes_on(entry, part, text, bullet)):
             self._continue(indent, text)
         elif text.strip("{}[], "):
             self.sheet.note(number, "this line was not read. Write each answer as `name: answer`.")
+
+    def _is_prose(self, name: str, value: str) -> bool:
+        """`For example: a leaf for each row` goes on with a text; `name: Ada` and a mistyped key do not."""
+        slots = (self.entries[-1].slot, None)
+        return len(value.split()) > 3 and not any(self.sheet.mistyped(slot, name) for slot in slots)
 
     def _continue(self, indent: int, text: str) -> None:
         entry = self.entries[-1]

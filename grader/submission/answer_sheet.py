@@ -83,22 +83,31 @@ class Sheet:
         if heading is None and name in self.code_ids:
             self.note(line, f"`{name}` is answered in code, so this line was not read.")
             return None
-        from difflib import get_close_matches
-
-        names = [part.name for part in heading.task.parts] if heading else [task.id for task in self.tasks.values()]
-        # A digit tells one exercise from the next, so a different digit is no typo.
-        rivals = {loosely(other): other for other in names if _digits(other) == _digits(name)}
-        if len(near := get_close_matches(loosely(name), rivals, 2, 0.8)) == 1:
-            self.note(line, f"`{name}` looks like `{rivals[near[0]]}`, and stands in for it if that is blank.")
-            slot = self.part(heading, rivals[near[0]]) if heading else self.exercise(rivals[near[0]])
+        if meant := self.mistyped(heading, name):
+            self.note(line, f"`{name}` looks like `{meant}`, and stands in for it if that is blank.")
+            slot = self.part(heading, meant) if heading else self.exercise(meant)
             return slot and Slot(slot.task, slot.part, guessed=True)
         kind = f"part of `{heading.task.id}`" if heading else "written exercise"
-        known = ", ".join(f"`{other}`" for other in dict.fromkeys(names))
+        known = ", ".join(f"`{other}`" for other in self._names(heading))
         self.note(
             line,
             f"`{name}` is not a {kind}, so it was not read." + (f" Use one of {known}." if known else ""),
         )
         return None
+
+    def mistyped(self, heading: Slot | None, name: str) -> str | None:
+        """The one part of `heading` (with None, the one exercise) that `name` is close to."""
+        from difflib import get_close_matches
+
+        # A digit tells one exercise from the next, so a different digit is no typo.
+        rivals = {loosely(other): other for other in self._names(heading) if _digits(other) == _digits(name)}
+        near = get_close_matches(loosely(name), rivals, 2, 0.8)
+        return rivals[near[0]] if len(near) == 1 else None
+
+    def _names(self, heading: Slot | None) -> list[str]:
+        if heading:
+            return [part.name for part in heading.task.parts]
+        return list(dict.fromkeys(task.id for task in self.tasks.values()))
 
     def file(self, slot: Slot, answer: Answer) -> None:
         if len(answer.text) > MAX_ANSWER:

@@ -167,8 +167,7 @@ def _absent(expected: str, kinds: tuple[Kind, ...], files: Files, unread: Mappin
     if missed := _missed(unread, kinds):
         return f"Found no `{expected}` to grade. `{missed[0]}` was not read: {unread[missed[0]]}."
     present = [*files.contents, *(path for path, why in unread.items() if why == DOCUMENT)]
-    if expected == ANSWERS:
-        present = [path for path in present if "answer" in split_name(path)[0]]
+    present = [path for path in present if ("answer" in split_name(path)[0]) == (expected == ANSWERS)]
     found = f" Found {_listed([f'`{path}`' for path in present])} instead." if present else ""
     return f"There is no `{expected}`.{found} Put your work in a plain text file with that name."
 

@@ -119,6 +119,8 @@ def test_whatever_yaml_writes_is_read_back(texts, why, bare, style, flow, width)
     [
         ("One reason: it fits noise: all of it", "One reason: it fits noise: all of it"),
         ("It fits\nthe noise, which is bad", "It fits the noise, which is bad"),
+        ("It fits.\n  For example: a leaf for each row", "It fits. For example: a leaf for each row"),
+        ("\nIn short: it fits the noise", "In short: it fits the noise"),
         ("|\nIt fits the noise", "It fits the noise"),
         ('"Noise" is what it fits', '"Noise" is what it fits'),
         ("'It's noise'", "It's noise"),

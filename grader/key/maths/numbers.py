@@ -58,11 +58,12 @@ def _without_remarks(text: str) -> str:
     if " " not in text:
         return text
     text = re.split(r"(?<=\S),? (?:because|since|as|to \d+ (?:d|pl|s)|\(?rounded to)", text)[0]
-    if not (found := re.fullmatch(r"(.*\d(?: ?%| [a-z]{3,})?)(?: \((.*)\)|,? or (.*))", text)):
+    if not (found := re.fullmatch(r"(.*\d(?: ?%| [a-z]{3,})?)(?: \((.*)\)|(?:,? or|,(?=[^()]*$)) (.*))", text)):
         return text
     said, aside = found[1], found[2] or found[3] or ""
     if re.search(r"(?:log|ln)[_ ]?\d+$", said):
         return text
+    said = _without_remarks(said)
     try:
         ours, theirs = _readings(chain(said)[-1])[0], _readings(chain(aside)[-1])[0]
         if math.isclose(ours.value, theirs.value, rel_tol=0.01):
