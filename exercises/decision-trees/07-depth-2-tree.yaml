@@ -54,10 +54,14 @@ groups:
         y: [1, 0, 3, 2, 1, 0]
         points: [[1], [2], [3], [4]]
         expect: [0, 2, 3, 1]
+      - X: [[1], [4], [1], [7], [1]]  # a node of two rows is split too
+        y: [0, 1, 0, 2, 0]
+        points: [[1], [4], [7]]
+        expect: [0, 1, 2]
     generate: {with: tree_of_three_classes, count: 1}
   - name: equal rows with different labels
     points: 4
     cases:
       - {X: [[2], [2]], y: [0, 1], points: [[1], [3]]}
-      - {X: [[2], [2], [2]], y: [0, 1, 1], points: [[1], [3]], expect: [1, 1]}
+      - {X: [[2], [2], [2]], y: [0, 3, 3], points: [[1], [3]], expect: [3, 3]}  # a majority is no mean
     generate: {with: tree_with_equal_rows, count: 1}

@@ -26,8 +26,8 @@ mistakes:
   - id: natural-log
     title: You used the natural logarithm
     instead:
-      entropy: [nats, nats_not_empty, nats_with_nan]
-      entropy_bits: [nats, nats_not_empty, nats_with_nan]
+      entropy: [nats, nats_not_empty, nats_with_nan, nats_or_raises]
+      entropy_bits: [nats, nats_not_empty, nats_with_nan, nats_or_raises]
     credit: 0.5
     hint: |
       Your values are 0.693 times the right ones, and 0.693 is ln 2: they are in nats, not bits. A fair coin
@@ -36,8 +36,8 @@ mistakes:
   - id: log10
     title: You used the base-10 logarithm
     instead:
-      entropy: [dits, dits_not_empty, dits_with_nan]
-      entropy_bits: [dits, dits_not_empty, dits_with_nan]
+      entropy: [dits, dits_not_empty, dits_with_nan, dits_or_raises]
+      entropy_bits: [dits, dits_not_empty, dits_with_nan, dits_or_raises]
     credit: 0.5
     hint: |
       Your values are 0.301 times the right ones, and 0.301 is log₁₀ 2. A calculator's `log` key has
@@ -46,8 +46,8 @@ mistakes:
   - id: missing-minus
     title: A minus sign is missing
     instead:
-      entropy: [negated, negated_not_empty, negated_with_nan]
-      entropy_bits: [negated, negated_not_empty, negated_with_nan]
+      entropy: [negated, negated_not_empty, negated_with_nan, negated_or_raises]
+      entropy_bits: [negated, negated_not_empty, negated_with_nan, negated_or_raises]
     credit: 0.5
     hint: |
       Neither entropy nor gain is ever negative. A share is at most 1, so its logarithm is 0 or less, and so is
@@ -61,6 +61,7 @@ mistakes:
         - nan_for_absent_of_two
         - raises_for_absent_of_two
         - nan_for_absent_of_three
+        - nan_for_absent_if_mixed
     credit: 0.8
     hint: |
       A class that does not occur has p = 0. By convention it adds nothing, 0 log₂ 0 = 0, but Python does not
@@ -80,6 +81,7 @@ mistakes:
         - counts_two
         - counts_two_alone
         - counts_two_if_both
+        - counts_first_two
         - counts_ones
         - counts_zeros
         - takes_mean
@@ -189,7 +191,7 @@ mistakes:
   - id: stump
     title: Your tree stops after one split
     instead:
-      fit_tree: stump
+      fit_tree: [stump, stump_other_tie]
     credit: 0.3
     hint: |
       After the root, each of its two sides gets a split of its own, chosen from that side's rows. One threshold cannot

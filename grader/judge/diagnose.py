@@ -6,6 +6,7 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
+from grader.judge.explain import subject
 from grader.key.compare import items, number, same, scalar
 from grader.key.model import FunctionKey
 from grader.key.show import as_python
@@ -15,7 +16,7 @@ from grader.sandbox.wire import Outcome, Plain
 def diagnose(task: FunctionKey, outcomes: Mapping[int, Outcome], smallest: int) -> str:
     """`outcomes` holds only cases that the report may show; `smallest` is the one that it will."""
     outcome, case = outcomes[smallest], task.cases[smallest]
-    got, want, name = outcome.value, case.accepted[0], f"`{task.functions[-1]}`"
+    got, want, name = outcome.value, case.accepted[0], subject(task)
     if task.routine.object:
         return _first_wrong_step(task, case.inputs["steps"], items(got) or [], want)
     if isinstance(want, dict) and "raises" in want:
@@ -25,7 +26,12 @@ def diagnose(task: FunctionKey, outcomes: Mapping[int, Outcome], smallest: int) 
     if got is None:
         if _was_printed(task, outcome.printed, want):
             return f"{name} prints the answer but does not return it. Use `return` in place of `print`."
-        return f"{name} returns `None` on the case below. Check that every path through it ends in a `return`."
+        advice = "Check that every path through it ends in a `return`."
+        if any(None in each.accepted for each in task.cases):
+            advice = f"That case has an answer: check when you decide that there is none. {advice}"
+        return f"{name} returns `None` on the case below. {advice}"
+    if case.accepted == [None]:
+        return f"{name} should return `None` on the case below. Read again what the task says of such a case."
     if _has_nan(got) and not _has_nan(want):
         return f"{name} gives NaN (not a number) on the case below. Look for a division by zero or a function of 0."
     if not any(_kind(got) == _kind(answer) for answer in case.accepted):
@@ -73,7 +79,8 @@ def _pattern(task: FunctionKey, outcomes: Mapping[int, Outcome]) -> str | None:
         return f"is off by a constant factor: each answer is {got / want:.4g} times the right one. Check the units."
     if holds(1, got - want):
         return f"is off by a constant: each answer is {abs(got - want):.4g} too {'high' if got > want else 'low'}."
-    for places in range(6):
+    # Any code that gives only 0 or 1 would pass for rounding.
+    for places in range(6) if len({got for got, _ in pairs}) > 2 else ():
         if all(abs(g - round(w, places)) < 1e-12 for g, w in pairs):
             return f"rounds its answer to {places} decimal places, which is too few. Return it unrounded."
     return None

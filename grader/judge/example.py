@@ -11,7 +11,7 @@ from grader.sandbox.wire import Outcome, Plain
 ONE_LINE = 110
 MAX_CODE = 20_000
 MAX_VALUE = 2_000
-MAX_ANSWERS = 4
+MAX_ANSWERS = 5  # one more than a report shows, so that it can say that there are others
 DIGITS = 6
 
 

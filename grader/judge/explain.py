@@ -39,28 +39,36 @@ _ADVICE = {
     "UnboundLocalError": "The variable is set on some paths only, and this input takes another.",
     "NotImplementedError": "That part is not written yet.",
 }
+_ARRAY_AS_LIST = r"The truth value of an|'numpy.ndarray' object has no attribute '(count|index|append|pop|remove)'"
+_NOT_A_LIST = "A numpy array is not a list: `len(a) == 0` asks whether it is empty, and `a.tolist()` makes a list."
 
 
 def what_happened(key: Key, failure: Failure) -> tuple[str, str]:
     """A phrase that follows its subject, and advice."""
     text = failure.text[:400]
     if failure.cause == "package":
-        allowed = " and ".join(["the standard library", *key.packages])
+        *others, last = "the standard library", *key.packages
+        allowed = f"{', '.join(others)} and {last}" if others else last
         return f"needs `{text}`, which is not allowed here", f"You may use {allowed}."
     if failure.cause == "syntax":
-        return f"has a syntax error: {text}", "Python cannot read that block, so it was left out."
+        return f"has a syntax error: {text.rstrip('.?')}", "Python cannot read that block, so it was left out."
     if failure.cause == "changed":
         return f"changes its input `{text}`", "The caller still needs it: work on a copy."
     if failure.cause == "shape":
         return "gives the wrong shape of answer", "Compare it with what is wanted, below."
     if failure.cause == "exception":
         detail = f"{failure.type[:60]}: {text}".rstrip(": ").replace("`", "'")
-        return f"raised `{detail}`", _ADVICE.get(failure.type, "")
+        as_list = re.match(_ARRAY_AS_LIST, text)
+        return f"raised `{detail}`", _NOT_A_LIST if as_list else _ADVICE.get(failure.type, "")
     return _CAUSES[failure.cause]
 
 
+def subject(task: FunctionKey) -> str:
+    """Of several functions, the fault may lie in any."""
+    return f"`{task.functions[0]}`" if len(task.functions) == 1 else "Your code"
+
+
 def failure(key: Key, task: FunctionKey, failure: Failure, seen: Observation) -> str:
-    subject = f"`{task.functions[0]}`" if len(task.functions) == 1 else "Your code"
     what, advice = what_happened(key, failure)
     if failure.type == "TypeError" and not failure.frames:
         advice = _signature_advice(task, seen) or advice
@@ -68,7 +76,7 @@ def failure(key: Key, task: FunctionKey, failure: Failure, seen: Observation) ->
     if unknown and (skipped := _skipped_definition(seen, unknown[1])):
         advice = f"The statement that defines `{unknown[1]}` ({_place(skipped.place)}) was skipped: fix that first."
     where = f" ({_place(failure.frames[-1])})" if failure.frames else ""
-    return f"{subject} {what}{where}. {advice}".strip()
+    return f"{subject(task)} {what}{where}. {advice}".strip()
 
 
 def absence(
@@ -89,7 +97,10 @@ def absence(
             place = skipped.failure.frames[-1] if skipped.failure.frames else skipped.place
             return _status(skipped.failure), f"`{name}` {what} ({_place(place)}). {advice}".strip(), place
         missing = f"`{task.signatures[name]}` is {'not written yet' if definition else 'not defined'}."
-        return "missing", f"{missing} {_near_miss(name, seen.loaded.others, bool(definition))}".strip(), None
+        advice = _near_miss(name, seen.loaded.others, bool(definition))
+        if not advice and not definition and _is_indented(name, submission):
+            advice = "Its definition is indented, inside another block: start it at the left margin."
+        return "missing", f"{missing} {advice}".strip(), None
     return None
 
 
@@ -132,6 +143,11 @@ def _near_miss(name: str, others: list[str], defined: bool) -> str:
     wanted = name.lower().replace("_", "")
     close = difflib.get_close_matches(wanted, functions, 1, 0.7) or [each for each in functions if wanted in each]
     return f"You have `{functions[close[0]]}`: if that is it, rename it to `{name}`." if close else ""
+
+
+def _is_indented(name: str, submission: Submission) -> bool:
+    pattern = rf"(?m)^[ \t]+(?:def|class) {re.escape(name)}\b"
+    return any(re.search(pattern, cell.text) for cell in submission.modules[submission.main or ""])
 
 
 def _signature_advice(task: FunctionKey, seen: Observation) -> str:

@@ -8,6 +8,8 @@ from grader.sandbox.wire import Plain
 
 # These say that the code is unfinished or mistyped, whatever case they are met on.
 _UNRELATED = {"NotImplementedError", "NameError", "ModuleNotFoundError", "ImportError"}
+# A stand-in that raises a plain ArithmeticError stands for these alone.
+_FAILED_CALCULATION = {"ValueError", "ZeroDivisionError", "OverflowError", "FloatingPointError", "RuntimeWarning"}
 
 
 def matching(task: FunctionKey, wrong: dict[int, Plain]) -> list[Form]:
@@ -42,7 +44,11 @@ def _explains(task: FunctionKey, form: Form, wrong: dict[int, Plain], tied: Coll
 def _alike(task: FunctionKey, got: Plain, known: Plain, exactly: bool) -> bool:
     """One crash is like another, unless the mistake spoils every case: then where it crashes proves nothing."""
     if not exactly and _is_exception(got) and _is_exception(known):
-        return got["error"] == known["error"] or got["error"] not in _UNRELATED
+        if got["error"] == known["error"]:
+            return True
+        if known["error"] == "ArithmeticError":
+            return got["error"] in _FAILED_CALCULATION
+        return got["error"] not in _UNRELATED
     return same(got, known, task.comparison)
 
 

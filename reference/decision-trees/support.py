@@ -299,10 +299,17 @@ def counting_absent(measure, classes=1, raises=False):
 
     def form(y):
         if len(y) and len(set(y)) < max(max(y) + 1, classes):
-            return math.log2(0) if raises else math.nan
+            if raises:  # an IndexError on these same labels is another bug
+                raise ArithmeticError("the logarithm of 0")
+            return math.nan
         return measure(y)
 
     return form
+
+
+def unless_pure(measure):
+    """`measure`, after an early `return 0` for one class or none."""
+    return lambda y: measure(y) if len(set(y)) > 1 else 0.0
 
 
 def scaled(factor):
@@ -311,18 +318,19 @@ def scaled(factor):
     def form(y):
         return factor * true_entropy(y)
 
-    return form, refusing_empty(form), counting_absent(form)
+    return form, refusing_empty(form), counting_absent(form), counting_absent(form, raises=True)
 
 
-nats, nats_not_empty, nats_with_nan = scaled(math.log(2))
-dits, dits_not_empty, dits_with_nan = scaled(math.log10(2))
-negated, negated_not_empty, negated_with_nan = scaled(-1)
+nats, nats_not_empty, nats_with_nan, nats_or_raises = scaled(math.log(2))
+dits, dits_not_empty, dits_with_nan, dits_or_raises = scaled(math.log10(2))
+negated, negated_not_empty, negated_with_nan, negated_or_raises = scaled(-1)
 
 nan_for_absent = counting_absent(true_entropy)
 raises_for_absent = refusing_empty(counting_absent(true_entropy, raises=True))
 nan_for_absent_of_two = counting_absent(true_entropy, classes=2)
 raises_for_absent_of_two = on_empty(counting_absent(true_entropy, classes=2, raises=True), math.nan)
 nan_for_absent_of_three = counting_absent(true_entropy, classes=3)
+nan_for_absent_if_mixed = unless_pure(nan_for_absent)
 
 raises_for_empty = refusing_empty(true_entropy)
 nan_for_empty = on_empty(true_entropy, math.nan)
@@ -345,6 +353,7 @@ def mean(y):
 counts_two = on_empty(lambda y: term(share(y, 0)) + term(share(y, 1)), 0.0)
 counts_two_alone = refusing_empty(lambda y: true_entropy([label for label in y if label < 2]))
 counts_two_if_both = on_empty(lambda y: counts_two(y) if {0, 1} <= set(y) else 0.0, 0.0)
+counts_first_two = unless_pure(lambda y: sum(term(share(y, label)) for label in sorted(set(y))[:2]))
 counts_ones = and_the_rest(lambda y: share(y, 1))
 counts_zeros = on_empty(and_the_rest(lambda y: share(y, 0), numpy_term), 0.0)
 takes_mean = on_empty(and_the_rest(mean), 0.0)
@@ -464,6 +473,10 @@ def to_depth(limit):
 
 
 stump, depth_three, full_depth = to_depth(1), to_depth(3), to_depth(math.inf)
+
+
+def stump_other_tie(X, y, depth=1):
+    return stump(X, y, depth) if depth else {"label": max(sorted(set(y), reverse=True), key=list(y).count)}
 
 
 # These three meet `split_or_raises`, at more or fewer nodes.

@@ -24,12 +24,36 @@ def honest(root):
         ("return str(right(y))", "text, where a number is wanted"),
         ("return 0.5", "whatever its input is"),
         ("return right(y) ** 2", "wrong on"),
+        ("return int(right(y) > 0.5)", "wrong on"),
+        ("return y.count(0)", "A numpy array is not a list"),
     ],
 )
 def test_with_no_name_it_says_what_the_values_show(grade, body, words):
     exercise = grade({"solution.py": f"{HEAD}def entropy(y): {body}"})["exercises"]["entropy"]
     assert exercise["mistakes"] == []
     assert words in exercise["message"]
+
+
+@pytest.mark.parametrize(
+    ("crash", "named"),
+    [("math.log2(0)", ["zero-probability"]), ("1 / 0", ["zero-probability"]), ("[][0]", []), ("{}[0]", [])],
+)
+def test_only_a_failed_calculation_is_taken_for_the_logarithm_of_0(grade, crash, named):
+    code = f"{HEAD}def entropy(y): return {crash} if len(y) and max(y) >= len(set(y)) else right(y)"
+    assert grade({"solution.py": code})["exercises"]["entropy"]["mistakes"] == named
+
+
+def test_a_definition_inside_another_block_is_pointed_out(grade):
+    code = f"{HEAD}if __name__ == '__main__':\n    def entropy(y): return right(y)"
+    assert "is indented" in grade({"solution.py": code})["exercises"]["entropy"]["message"]
+
+
+@pytest.mark.parametrize(
+    ("body", "words"), [("found(X, y) or (0, 0)", "should return `None`"), ("None, None", "That case has an answer")]
+)
+def test_where_none_is_an_answer_it_is_not_called_a_wrong_shape(grade, honest, body, words):
+    code = f"{honest}\nfound = best_split\ndef best_split(X, y): return {body}"
+    assert words in grade({"solution.py": code})["exercises"]["best-split"]["message"]
 
 
 def test_the_example_is_the_smallest_and_can_be_pasted(grade):
