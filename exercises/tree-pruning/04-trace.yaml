@@ -21,9 +21,9 @@ prompt: |
 
   ![The full tree. It differs where the pruned tree's last answer is Red. There, if X is above 8.65, Blue. Otherwise, if X is above 4.2, Red. Otherwise Blue if Y is at most 12, and Red if not.](figures/tree.jinja "red_blue(6)")
 parts:
-  first: {type: choice, points: 1, options: [Red, Blue], answer: Blue}
-  second: {type: choice, points: 1, options: [Red, Blue], answer: Red}
-  third: {type: choice, points: 1, options: [Red, Blue], answer: Red}
+  first: {type: choice, points: 1, options: [Red, Blue], synonyms: &initials {Red: [R], Blue: [B]}, answer: Blue}
+  second: {type: choice, points: 1, options: [Red, Blue], synonyms: *initials, answer: Red}
+  third: {type: choice, points: 1, options: [Red, Blue], synonyms: *initials, answer: Red}
   training: {type: number, points: 2, value: 17 / 19, expect: 0.895, places: 3, percent: true}
   test-pruned:
     type: number

@@ -218,6 +218,15 @@ mistakes:
     hint: |
       Your splits divide the training points well, but each boundary touches one of them. If Red ends at 3 and Blue
       begins at 7, where should a new point at 3.1 go? Put each candidate half-way across its gap.
+  - id: unsorted-midpoints
+    title: You took midpoints without sorting the values
+    instead:
+      best_split: [unsorted, unsorted, unsorted_last, unsorted_highest, in_order_of_set, highest_of_set]
+      majority: [tie_to_first_seen, tie_to_blue, tie_to_first_seen, tie_to_red, tie_to_first_seen, tie_to_red]
+    credit: 0.5
+    hint: |
+      Points come in any order, so values that are next to each other in the data need not be next to each other on
+      the number line. For the column `[5, 1, 2]` the candidates are 1.5 and 3.5. Which does your code try?
   - id: no-split-crash
     title: You tried to split points that cannot be told apart
     instead: {best_split: fails_on_equal_rows}

@@ -2,6 +2,7 @@
 
 import math
 from functools import partial
+from itertools import pairwise
 
 import solution
 from sklearn.tree import DecisionTreeClassifier
@@ -241,6 +242,24 @@ def at_a_data_value(X, y):
         column = X[:, split["feature"]]
         return value, split | {"threshold": float(column[column <= split["threshold"]].max())}
     return None
+
+
+def unsorted(X, y, order=list, trial=list, last=False):
+    """Takes midpoints of the values as `order` lists them, but none that leaves a side empty."""
+    options = []
+    for feature, column in enumerate(X.T if len(set(y)) > 1 else ()):
+        for threshold in trial((a + b) / 2 for a, b in pairwise(order(column.tolist()))):
+            left = column <= threshold
+            if not left.all():
+                counts = (tuple(y[side].tolist().count(name) for name in sorted(set(y))) for side in (left, ~left))
+                options.append((gain(*counts), {"feature": feature, "threshold": threshold}))
+    return max(options[::-1] if last else options, key=lambda option: round(option[0], 9), default=None)
+
+
+unsorted_last = partial(unsorted, last=True)
+unsorted_highest = partial(unsorted_last, trial=sorted)
+in_order_of_set = partial(unsorted, order=set)
+highest_of_set = partial(unsorted_highest, order=set)
 
 
 def fails_on_equal_rows(X, y):

@@ -99,6 +99,11 @@ EDITS = {
         ("(values[i] + values[i + 1]) / 2", "values[i]"),
         ("(v[:-1] + v[1:]) / 2", "v[:-1]"),
     ),
+    "unsorted-midpoints": (
+        "depth-limit",
+        ("sorted(set(row[feature] for row in X))", "list(set(row[feature] for row in X))"),
+        ("v = np.unique(X[:, j])", "v = np.array(list(set(X[:, j])))"),
+    ),
     "no-split-crash": (
         "depth-limit",
         ("best is None or abs", "abs"),

@@ -1,6 +1,7 @@
 """Growing and pruning decision trees. Replace each `raise` with your own code.
 
 A tree is a leaf, {"label": "Red"}, or a split, {"feature": 0, "threshold": 3.5, "left": ..., "right": ...}.
+`X`, `y`, `point` and `probabilities` are numpy arrays, not lists.
 """
 
 import csv
