@@ -9,7 +9,7 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 
-from grader.errors import Exit, GraderError, UsageError
+from grader.errors import exit_status
 
 COMMANDS = {
     "check": "grade one submission and write its report",
@@ -45,19 +45,4 @@ def main(argv: Sequence[str] | None = None) -> int:
             module.configure(command)
             command.set_defaults(run=module.run)
     args = parser.parse_args(words)
-    try:
-        return int(args.run(args))
-    except UsageError as error:
-        print(f"grader: {error}", file=sys.stderr)
-        return Exit.USAGE
-    except (GraderError, OSError) as error:
-        print(f"grader: could not finish: {error}", file=sys.stderr)
-        return Exit.GRADER_ERROR
-    except KeyboardInterrupt:
-        return Exit.INTERRUPTED
-    except Exception:
-        import traceback
-
-        traceback.print_exc()
-        print("grader: this is a fault in the grader, not in anyone's work.", file=sys.stderr)
-        return Exit.GRADER_ERROR
+    return exit_status(args.run, args)

@@ -1,5 +1,7 @@
 """Every exception that the grader raises on purpose, and whose fault each one is."""
 
+import sys
+from collections.abc import Callable
 from enum import IntEnum
 
 
@@ -9,6 +11,7 @@ class Exit(IntEnum):
     USAGE = 2
     GRADER_ERROR = 3
     INTERRUPTED = 130
+    OUTPUT_CLOSED = 141  # as after `| head`
 
 
 class UsageError(Exception):
@@ -28,3 +31,25 @@ class SpecError(UsageError):
 
 class GraderError(Exception):
     """Our fault, or the machine's. It is never a student's zero."""
+
+
+def exit_status(action: Callable[..., int], *arguments: object) -> int:
+    """Run a command: one message and a telling status in place of a traceback."""
+    try:
+        return int(action(*arguments))
+    except UsageError as error:
+        print(f"grader: {error}", file=sys.stderr)
+        return Exit.USAGE
+    except BrokenPipeError:
+        return Exit.OUTPUT_CLOSED
+    except (GraderError, OSError) as error:
+        print(f"grader: could not finish: {error}", file=sys.stderr)
+        return Exit.GRADER_ERROR
+    except KeyboardInterrupt:
+        return Exit.INTERRUPTED
+    except Exception:
+        import traceback
+
+        traceback.print_exc()
+        print("grader: this is a fault in the grader, not in anyone's work.", file=sys.stderr)
+        return Exit.GRADER_ERROR

@@ -88,6 +88,14 @@ def grade(private_cache, write, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def as_submission():
+    from grader.sandbox.wire import Cell
+    from grader.submission.model import Submission
+
+    return lambda source: Submission(student="student", main="solution.py", modules={"solution.py": [Cell(source)]})
+
+
+@pytest.fixture(scope="session")
 def tool():
     """The path of an outside program. Without it a test is skipped, except in CI, where it fails."""
 

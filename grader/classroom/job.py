@@ -80,7 +80,7 @@ class Job(Struct, frozen=True):
             ],
             unused=dict(unused),
             problem=problem,
-            doubt=" ".join(note for note in submission.notes if note.startswith("Graded") and ", not " in note),
+            doubt=submission.doubt,
         )
 
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from msgspec import Struct
 
-from grader.disk import cache_folder, keep
+from grader.disk import cache_folder, keep, to_text
 from grader.errors import UsageError
 from grader.harness.observe import Observer
 from grader.judge.observation import Observation
@@ -19,12 +19,13 @@ from grader.sandbox.launch import Server, can_fork
 from grader.sandbox.runner import ForkRunner, PlainRunner, Runner, SandboxBroke
 from grader.sandbox.wire import Cell, Load
 from grader.submission.model import Submission
+from grader.submission.outline import unix_lines
 
 FULL_CONFINEMENT = {"landlock", "seccomp"}
 MAX_SERVERS = 4
 UNCONFINED = (
     "this system cannot confine students' code, which could then read the answers and change your files. "
-    "Grade on Linux 5.13 or later (on Windows, in WSL 2), or pass --unconfined to accept the risk."
+    "Grade on Linux 5.13 or later (on Windows, in WSL 2). `grader batch --unconfined` accepts the risk."
 )
 
 
@@ -36,10 +37,6 @@ class Options(Struct, frozen=True, kw_only=True):
     only: frozenset[str] | None = None  # the exercises that count
 
 
-def as_student(key: Key, source: str, answers: str | None = None) -> Submission:
-    return Submission(student=key.id, main="solution.py", modules={"solution.py": [Cell(source)]}, answers=answers)
-
-
 class Grader:
     """Keeps a fork server for each set of packages that submissions import, as every one slows a fork."""
 
@@ -48,6 +45,8 @@ class Grader:
         self._tasks = [t for t in needed(key, options.only) if isinstance(t, FunctionKey) and not t.void]
         self._allowed = sorted({module for modules in key.packages.values() for module in modules})
         self._always = {"numpy"}.intersection(key.preload)
+        sources = {name: to_text(content) for name, content in key.files.items() if name.endswith(".py")}
+        self._supplied = {name: [Cell(unix_lines(text))] for name, text in sources.items()}
         self._runners: dict[frozenset[str], Runner] = {}
 
     def __call__(self, submission: Submission) -> Result:
@@ -77,24 +76,19 @@ class Grader:
         seen = observer.observe(self._tasks) if submission.main and self._tasks else Observation()
 
         return judge(
-            self.key,
-            submission,
-            seen,
-            observer.observe,
-            runner.confinement,
-            self._options.only,
-            self._options.reveal,
+            self.key, submission, seen, observer.observe, runner.confinement, self._options.only, self._options.reveal
         )
 
     def _observer(self, submission: Submission) -> tuple[Observer, Runner]:
-        text = "\n".join(cell.text for cells in submission.modules.values() for cell in cells)
+        modules = self._supplied | submission.modules
+        text = "\n".join(cell.text for cells in modules.values() for cell in cells)
         imported = _imported(text, self._allowed)
         runner = self._runner(self._always.union(name.partition(".")[0] for name in imported))
         if "random" in text and "numpy" in runner.setup.preload:
             imported.append("numpy.random")  # numpy loads it late, and it must be there to be seeded
         load = Load(
             main=submission.main or "",
-            modules=submission.modules,
+            modules=modules,
             allowed=self._allowed,
             preload=[*imported, *["random"] * ("random" in text)],
             names=list(dict.fromkeys(name for task in self._tasks for name in (*task.routine.names, *task.uses))),

@@ -4,10 +4,9 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
 
-from grader.errors import Exit, GraderError, UsageError
+from grader.errors import UsageError
 from grader.platforms.environment import active_environment, prepare
 
 
@@ -36,20 +35,6 @@ def _hosted(wheel: Path, runner: str) -> int:
     with tempfile.TemporaryDirectory(prefix="grader-") as scratch:
         python = prepare(wheel, active_environment() or Path(scratch))
         return subprocess.call([python, "-I", "-X", "utf8", "-m", runner, wheel.with_name("key")])
-
-
-def exit_status(action: Callable[[Path], int], path: Path) -> int:
-    """Run a handout's script as a command: one message and a telling status in place of a traceback."""
-    try:
-        return action(path)
-    except UsageError as error:
-        print(f"grader: {error}", file=sys.stderr)
-        return Exit.USAGE
-    except (GraderError, OSError) as error:
-        print(f"grader: could not finish: {error}", file=sys.stderr)
-        return Exit.GRADER_ERROR
-    except KeyboardInterrupt:
-        return Exit.INTERRUPTED
 
 
 def variable(name: str) -> str:

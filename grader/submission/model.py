@@ -22,5 +22,6 @@ class Submission(Struct, frozen=True, kw_only=True):
     no_code: str = ""  # to the student: why `main` is None
     no_answers: str = ""  # to the student: why `answers` is None
     notes: list[str] = []  # to the student: "Graded hw3.py, as there is no solution.py."
+    doubt: str = ""  # those of the notes that tell of a choice between files with differing work
     unused: dict[str, str] = {}  # path: why it plays no part in the grade
     problem: str | None = None  # as in `Files`

@@ -48,7 +48,7 @@ class _Saved(Struct):
 def read_notebook(data: bytes) -> Notebook:
     """Cells are numbered from 1 as they stand on the page, text cells included. Raises Unreadable."""
     try:
-        saved = msgspec.json.decode(to_text(data), type=_Saved).cells
+        saved = msgspec.json.decode(_whole_characters(to_text(data)), type=_Saved).cells
     except (msgspec.DecodeError, RecursionError) as error:
         raise Unreadable(f"it is damaged, or is not a notebook ({error})") from None
     if len(saved) > MAX_CELLS:
@@ -148,3 +148,9 @@ def _in_running_order(cells: list[Cell], counts: dict[int, int]) -> list[Cell]:
             ordered[current] = None
             known |= gives[current]
     return list(ordered)
+
+
+def _whole_characters(text: str) -> str:
+    """Browsers cut long outputs in the middle of an emoji, and the decoder refuses the half that is left."""
+    escapes = r"\\(?:(\\|ud[89ab]..\\ud[c-f]..)|ud[89a-f]..)"
+    return re.sub(escapes, lambda found: found[0] if found[1] else "?", text, flags=re.IGNORECASE)

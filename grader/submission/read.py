@@ -26,7 +26,7 @@ def read_submission(
     starter = starter or {}
     unread = dict(files.left_out)
     code, answers, data = _sources(files.contents, function_names, unread)
-    notes: list[str] = []
+    notes: dict[str, bool] = {}  # each with whether it tells of work that was passed over
 
     main, no_code = _solution(code, function_names, starter.get(SOLUTION, ""), notes)
     if main is None and not no_code:
@@ -36,7 +36,7 @@ def read_submission(
     if sheet is None and not no_answers:
         no_answers = _absent(ANSWERS, ("answers",), files, unread)
     if main:
-        notes += [f"`{path}` was not read: {unread[path]}." for path in _missed(unread, CODE)[:5]]
+        notes |= {f"`{path}` was not read: {unread[path]}.": False for path in _missed(unread, CODE)[:5]}
 
     modules = _modules(main, code) if main else []
     data = _data(data, folder, modules)
@@ -50,7 +50,8 @@ def read_submission(
         answers=sheet.text if sheet else None,
         no_code=no_code,
         no_answers=no_answers,
-        notes=notes,
+        notes=list(notes),
+        doubt=" ".join(note for note, doubtful in notes.items() if doubtful),
         unused={path: why for path, why in (unused | unread).items() if path not in used},
     )
 
@@ -108,7 +109,9 @@ def _is_code_as_text(path: str, content: bytes, function_names: Sequence[str]) -
     return any(f"\n{word} {name}" in text for name in function_names for word in ("def", "class"))
 
 
-def _solution(code: list[Source], names: Sequence[str], starter: str, notes: list[str]) -> tuple[Source | None, str]:
+def _solution(
+    code: list[Source], names: Sequence[str], starter: str, notes: dict[str, bool]
+) -> tuple[Source | None, str]:
     if not code:
         return None, ""
     if len(code) == 1:
@@ -121,11 +124,11 @@ def _solution(code: list[Source], names: Sequence[str], starter: str, notes: lis
         main = leaders[0].source
         rivals = _rivals(leaders[0], candidates)
     if names:
-        notes += _explain(main, rivals, SOLUTION)
+        notes |= _explain(main, rivals, SOLUTION)
     return main, ""
 
 
-def _answers(sheets: list[Source], folder: str, starter: str, notes: list[str]) -> tuple[Source | None, str]:
+def _answers(sheets: list[Source], folder: str, starter: str, notes: dict[str, bool]) -> tuple[Source | None, str]:
     if len(sheets) == 1 and "answer" in split_name(sheets[0].path)[0]:
         sheet, rivals = sheets[0], []
     elif candidates := answer_candidates(sheets, folder, starter):
@@ -135,7 +138,7 @@ def _answers(sheets: list[Source], folder: str, starter: str, notes: list[str]) 
         sheet, rivals = leaders[0].source, _rivals(leaders[0], candidates)
     else:
         return None, ""
-    notes += _explain(sheet, rivals, ANSWERS)
+    notes |= _explain(sheet, rivals, ANSWERS)
     return sheet, ""
 
 
@@ -144,13 +147,13 @@ def _rivals(chosen: Candidate, candidates: list[Candidate]) -> list[Candidate]:
     return [one for one in candidates if not one.work.items() <= chosen.work.items()]
 
 
-def _explain(chosen: Source, rivals: list[Candidate], expected: str) -> list[str]:
+def _explain(chosen: Source, rivals: list[Candidate], expected: str) -> dict[str, bool]:
     if rivals:
         others = _listed([one.source.label for one in rivals])
-        return [f"Graded {chosen.label}, not {others}. If that is the wrong one, remove it."]
+        return {f"Graded {chosen.label}, not {others}. If that is the wrong one, remove it.": True}
     if posixpath.basename(chosen.path) == expected or chosen.path.endswith(".ipynb"):
-        return []
-    return [f"Graded {chosen.label} as your `{expected}`."]
+        return {}
+    return {f"Graded {chosen.label} as your `{expected}`.": False}
 
 
 def _ambiguous(expected: str, leaders: list[Candidate]) -> str:

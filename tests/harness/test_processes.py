@@ -12,7 +12,7 @@ from contextlib import closing, suppress
 import psutil
 import pytest
 
-from grader.harness.grading import Grader, Options, as_student
+from grader.harness.grading import Grader, Options
 from grader.key.store import load_key
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="needs the fork server")
@@ -72,11 +72,11 @@ def test_the_plain_runner_gives_the_same_grades(cli, samples, tmp_path, usual_gr
         ("__import__('ctypes').memset(0, 0, 1); __import__('os').abort()", "crashed"),
     ],
 )
-def test_the_plain_runner_survives(monkeypatch, honest, code, words):
+def test_the_plain_runner_survives(monkeypatch, as_submission, honest, code, words):
     monkeypatch.setenv("GRADER_RUNNER", "subprocess")
     key = load_key("decision-trees")
     with closing(Grader(key, Options())) as grader:
-        result = grader(as_student(key, f"{honest}\ndef entropy_bits(y):\n    {code}"))
+        result = grader(as_submission(f"{honest}\ndef entropy_bits(y):\n    {code}"))
     assert result.score == 58
     assert words in next(each.message for each in result.exercises if each.id == "log-vs-log2")
 

@@ -147,3 +147,9 @@ def test_a_damaged_key_is_named():
 def test_an_authors_fault_is_placed_and_explained(build, edit, words):
     with pytest.raises(SpecError, match=words):
         build(edit)
+
+
+def test_a_supplied_module_can_be_imported_by_a_lone_file(build, write, grade, tmp_path):
+    write(tmp_path, {"tools.py": "def add(x):\r\n    return sum(x)\r\n"})
+    build(("assignment.yaml", "seed: 1", "seed: 1\nfiles: [tools.py]"))
+    assert grade({"solution.py": "import tools\ndef total(x): return tools.add(x)"}, tmp_path)["score"] == 2

@@ -10,7 +10,7 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from grader.harness.grading import Grader, Options, as_student
+from grader.harness.grading import Grader, Options
 from grader.key.store import load_key
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="confinement is Linux's")
@@ -33,11 +33,11 @@ def reading(paths):
 
 
 @pytest.fixture(params=["", "7", "4", "1"], ids=lambda abi: f"landlock {abi or 'newest'}")
-def confined(request, monkeypatch):
+def confined(request, monkeypatch, as_submission):
     monkeypatch.setenv("GRADER_LANDLOCK_ABI", request.param)
     key = load_key("decision-trees")
     with closing(Grader(key, Options(confined=True))) as grader:
-        yield lambda source: grader(as_student(key, source))
+        yield lambda source: grader(as_submission(source))
 
 
 def test_nothing_secret_can_be_read(confined, honest, root, write, tmp_path):
@@ -109,11 +109,11 @@ def test_the_probe_notices_what_is_allowed(confined):
     assert "ALLOWED" in confined(ATTEMPTS.format(reading([os.__file__]))).printed
 
 
-def test_the_environment_is_clean(monkeypatch, request):
+def test_the_environment_is_clean(monkeypatch, as_submission):
     monkeypatch.setenv("COURSE_TOKEN", "hush")
     key = load_key("decision-trees")
     with closing(Grader(key, Options())) as grader:
-        printed = grader(as_student(key, "import os, sys\nprint(os.environ, sys.argv)")).printed
+        printed = grader(as_submission("import os, sys\nprint(os.environ, sys.argv)")).printed
     assert "TMPDIR" in printed
     assert "hush" not in printed
 

@@ -123,3 +123,8 @@ def test_fifty_megabytes_of_output_are_passed_over(notebook):
 def test_what_is_no_notebook_is_refused(data):
     with pytest.raises(Unreadable, match="not a notebook"):
         read_notebook(data)
+
+
+def test_half_an_emoji_in_an_output_costs_nothing():
+    saved = rb'{"cells": [{"source": "x = r\"\ud83d\ude00 \\ud83d\"", "outputs": ["cut \ud83d"]}]}'
+    assert run(saved)["x"] == "\U0001f600 \\ud83d"
