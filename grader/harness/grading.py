@@ -17,7 +17,7 @@ from grader.key.model import FunctionKey, Key
 from grader.key.store import engine_version
 from grader.sandbox.launch import Server, can_fork
 from grader.sandbox.runner import ForkRunner, PlainRunner, Runner, SandboxBroke
-from grader.sandbox.wire import Cell, Load
+from grader.sandbox.wire import Cell, Load, Setup
 from grader.submission.model import Submission
 from grader.submission.outline import unix_lines
 
@@ -103,13 +103,15 @@ class Grader:
                 self.close()
             key, options = self.key, self._options
             preload = sorted(flavour) + [name for name in key.preload if name.partition(".")[0] in flavour]
+            expressions = [text for task in self._tasks for text in (task.routine.call, task.routine.read) if text]
             if can_fork():
                 folders = {os.path.dirname(path) for path in key.sources}
                 secrets = [*key.sources, *folders, str(cache_folder()), *map(str, options.secrets)]
-                runner = self._runners[flavour] = ForkRunner(server or Server(), preload, key.memory_mb, options.user)
+                setup = Setup(preload, expressions, key.memory_mb, options.user)
+                runner = self._runners[flavour] = ForkRunner(setup, server or Server())
                 runner.confine(secrets, _call_filter())
             else:
-                self._runners[flavour] = PlainRunner(preload, key.memory_mb)
+                self._runners[flavour] = PlainRunner(Setup(preload, expressions, key.memory_mb))
         return self._runners[flavour]
 
 

@@ -55,6 +55,9 @@ class _Run:
         self.results: dict[str, Result] = {}
         self.error: BaseException | None = None
 
+    def pytest_configure(self, config: pytest.Config) -> None:
+        config.pluginmanager.unregister(name="fixtures")  # no item has any, and `-p no:` may not name it
+
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection(self) -> bool:
         return True  # no folder is searched; the loop below makes the items

@@ -9,10 +9,8 @@ from grader.judge import explain, source
 from grader.judge.functions import judge_function, with_lent
 from grader.judge.observation import Observation
 from grader.judge.result import FORMAT, ExerciseResult, Note, Result, points, with_exercises
-from grader.judge.written import judge_written
 from grader.key.model import FunctionKey, Key, WrittenKey
 from grader.sandbox.wire import Lent
-from grader.submission.answers import read_answers
 from grader.submission.model import Submission
 
 MAX_NOTES = 20
@@ -41,21 +39,34 @@ def judge(
     only: Collection[str] | None = None,
     reveal: bool = False,
 ) -> Result:
-    answers = read_answers(submission.answers or "", key)
+    written, remarks = _written(key, submission, reveal)
     results: dict[str, ExerciseResult] = {}
     for task in needed(key, only):
         if isinstance(task, WrittenKey):
-            result = judge_written(task, answers, key.hints, reveal)
-            if result.status == "missing" and submission.answers is None:
-                result = replace(result, message=submission.problem or submission.no_answers or result.message)
+            result = written[task.id]
         else:
             result = judge_function(key, task, submission, seen, results, reveal)
             if result.fix_first and key.lendable:
                 result = with_lent(task, result, _best_lent(key, task, submission, result.fix_first, lend))
         results[task.id] = result
-    notes = [Note(text) for text in (*filter(None, [submission.problem]), *submission.notes, *answers.notes)]
+    notes = [Note(text) for text in (*filter(None, [submission.problem]), *submission.notes, *remarks)]
     whole = _result(key, submission.student, confinement, (r for r in results.values() if only is None or r.id in only))
     return replace(whole, notes=notes + _skipped(key, submission, seen), printed=seen.loaded.printed[:2000])
+
+
+def _written(key: Key, submission: Submission, reveal: bool) -> tuple[dict[str, ExerciseResult], list[str]]:
+    """The written exercises' results, and the notes on answers.yaml."""
+    tasks = [task for task in key.exercises if isinstance(task, WrittenKey)]
+    if not tasks:
+        return {}, []
+    from grader.judge.written import judge_written
+    from grader.submission.answers import read_answers
+
+    answers = read_answers(submission.answers or "", key)
+    results = {task.id: judge_written(task, answers, key.hints, reveal) for task in tasks}
+    if submission.answers is None and (why := submission.problem or submission.no_answers):
+        results |= {each.id: replace(each, message=why) for each in results.values() if each.status == "missing"}
+    return results, answers.notes
 
 
 def _best_lent(key: Key, task: FunctionKey, submission: Submission, faulty: list[str], lend: Lend) -> ExerciseResult:

@@ -40,7 +40,7 @@ class Capture:
 
     def __enter__(self) -> "Capture":
         _entered.append((self, sys.stdout, sys.stderr))
-        sys.stdout, sys.stderr = _Stream(is_error=False), _Stream(is_error=True)
+        sys.stdout, sys.stderr = _STREAMS
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -65,12 +65,18 @@ class _Stream(io.TextIOBase):
             capture.keep(text, self._is_error)
         return len(text)
 
+    def close(self) -> None:
+        """It is shared, so no one may close it."""
+
     def reconfigure(self, **_: object) -> None:
         """Windows users call this, or wrap `buffer`, to print in UTF-8."""
 
     @property
     def buffer(self) -> "_Bytes":
         return _Bytes(self)
+
+
+_STREAMS = _Stream(is_error=False), _Stream(is_error=True)
 
 
 class _Bytes(io.BufferedIOBase):
@@ -137,14 +143,14 @@ def tidy(printed: str) -> str:
 def _observe(
     routine: Routine, scope: dict[str, Any], capture: Capture, origins: Origins
 ) -> tuple[Plain, Failure | None]:
-    result = eval(_compiled(routine.call), scope)
+    result = eval(compiled(routine.call), scope)
     if routine.object:
         scope[routine.object] = result
         return [_step(line, routine, scope) for line in scope["steps"]], None
     if routine.read is None:
         return plain(tidy(capture.text) if routine.prints else result, routine.room), None
     try:
-        evened = eval(_compiled(routine.read), {**scope, "result": result, "printed": tidy(capture.text)})
+        evened = eval(compiled(routine.read), {**scope, "result": result, "printed": tidy(capture.text)})
     except Exception as error:
         if describe(error, origins).frames:
             raise
@@ -154,7 +160,7 @@ def _observe(
 
 def _step(line: str, routine: Routine, scope: dict[str, Any]) -> Plain:
     try:
-        return plain(eval(_compiled(line), scope), routine.room)
+        return plain(eval(compiled(line), scope), routine.room)
     except Exception as error:
         if value := _expected(error, routine):
             return value
@@ -170,7 +176,7 @@ def _expected(error: BaseException, routine: Routine) -> Plain:
 
 
 @cache
-def _compiled(source: str) -> CodeType:
+def compiled(source: str) -> CodeType:
     try:
         return compile(source.strip(), "<exercise>", "eval")
     except SyntaxError:  # a step may be a statement

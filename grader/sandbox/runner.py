@@ -13,6 +13,7 @@ from contextlib import nullcontext, suppress
 from io import FileIO
 
 import msgspec
+from msgspec.structs import replace
 
 from grader.sandbox import scratch
 from grader.sandbox.launch import Server, spawn, tell
@@ -34,8 +35,8 @@ class Runner(ABC):
 
     confinement = "none"
 
-    def __init__(self, preload: list[str], memory_mb: int, user: int | None = None) -> None:
-        self.setup = Setup(os.path.realpath(tempfile.mkdtemp(prefix="grader-")), preload, memory_mb, user)
+    def __init__(self, setup: Setup) -> None:
+        self.setup = replace(setup, scratch=os.path.realpath(tempfile.mkdtemp(prefix="grader-")))
 
     def start(self, files: Mapping[str, bytes]) -> None:
         scratch.empty(self.setup.scratch)
@@ -67,8 +68,8 @@ class Runner(ABC):
 
 
 class ForkRunner(Runner):
-    def __init__(self, server: Server, preload: list[str], memory_mb: int, user: int | None) -> None:
-        super().__init__(preload, memory_mb, user)
+    def __init__(self, setup: Setup, server: Server) -> None:
+        super().__init__(setup)
         self._server, self._channel = server, server.channel
         self._channel.settimeout(START_SECONDS)
         self._send_setup(server.process)

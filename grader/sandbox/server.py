@@ -14,6 +14,7 @@ from typing import NoReturn
 import msgspec
 
 from grader.sandbox import child, scratch
+from grader.sandbox.calls import compiled
 from grader.sandbox.rehearsal import rehearse
 from grader.sandbox.wire import Setup
 
@@ -49,6 +50,8 @@ def _fork_children(setup: Setup, channel: socket.socket) -> NoReturn:
 
     child.preload(setup.preload)
     rehearse()
+    for expression in setup.expressions:
+        compiled(expression)
     child.prepare()
     _silence()
     with suppress(ConnectionError):

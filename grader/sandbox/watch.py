@@ -58,6 +58,8 @@ class Child:
         self._cpu: float | None = None  # what it used before the first look is not the student's
         self._first_resident = self._resident = 0
         self._idle = False
+        self._offset = 0  # of the next reply
+        self._began: float | None = None  # `spent` at the first look since the last reply
         self.threads = 1
         self.spent = 0.0  # seconds of CPU or of waiting, but not of queueing for a core
         self.on_step = 0.0  # how many of them are surely since the last reply
@@ -72,25 +74,29 @@ class Child:
         self._runner.ring()
         self._wait_for_start()
         self._looked = time.monotonic()
-        offset, began = len(data), None
+        self._offset, self._began = len(data), None
         while True:
             listening = self._runner.wait(TICK)
-            due = not listening or time.monotonic() - self._looked >= TICK
-            alive = self._measure() if due else True
-            start = exchange.seek(offset)
-            unread = min(os.fstat(exchange.fileno()).st_size, FILE_SIZE) - start
-            for reply, end in read_replies(exchange.read(max(unread, 0)), largest):
-                offset, began, self.on_step = start + end, None, 0.0
-                yield reply
-            if not alive:
-                raise self._death()
-            if due:
-                began = self.spent if began is None else began
-                self.on_step = self.spent - began
+            yield from self._new_replies(largest)  # most requests end here, with no need of a look
+            if not listening or time.monotonic() - self._looked >= TICK:
+                alive = self._measure()
+                yield from self._new_replies(largest)
+                if not alive:
+                    raise self._death()
+                self._began = self.spent if self._began is None else self._began
+                self.on_step = self.spent - self._began
                 self._check_floods()
                 yield None
             if not listening:
                 time.sleep(TICK / 8)
+
+    def _new_replies(self, largest: int) -> Iterator[Reply]:
+        exchange = self._runner.exchange
+        start = exchange.seek(self._offset)
+        unread = min(os.fstat(exchange.fileno()).st_size, FILE_SIZE) - start
+        for reply, end in read_replies(exchange.read(max(unread, 0)), largest):
+            self._offset, self._began, self.on_step = start + end, None, 0.0
+            yield reply
 
     def overrun(self) -> Stopped:
         """Why the time ran out."""

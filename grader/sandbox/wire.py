@@ -150,7 +150,8 @@ Reply = Running | Loaded | Outcome
 class Setup(Struct, frozen=True):
     """What a fork server or a plain child is started with. It names no secret."""
 
-    scratch: str
     preload: list[str]
+    expressions: list[str]  # the exercises' `call` and `read`, to be compiled once
     memory_mb: int
     user: int | None = None
+    scratch: str = ""  # the runner makes it
