@@ -1,7 +1,6 @@
 """Hands the grading function to a Dask cluster. Files are read and written here; only plain data travels."""
 
 import threading
-import weakref
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from typing import Any
@@ -18,6 +17,7 @@ from grader.submission.model import Submission
 
 IN_FLIGHT = 3  # submissions for each of the cluster's threads, so that none waits on the network
 WAIT_SECONDS = 60
+IDLE_SECONDS = 2
 
 
 class Cluster:
@@ -59,27 +59,38 @@ class Cluster:
 
 
 class _Graders:
-    """A grader for each thread of a Dask worker. Dask drops this when the run ends or is killed, which closes them."""
+    """A Dask worker's graders. They close when no work comes, since a run that is killed cannot say so."""
 
     def __init__(self, engine: str, packed: bytes, options: Options) -> None:
         self._given = engine, packed, options
-        self._by_thread: dict[int, Grader] = {}
-        weakref.finalize(self, _close, self._by_thread)
+        self._idle: list[Grader] = []
+        self._lock = threading.Lock()
+        self._timer = threading.Timer(IDLE_SECONDS, self._close_idle)
 
     def __reduce__(self) -> tuple[type, tuple[str, bytes, Options]]:
         return _Graders, self._given
 
     def grade(self, submission: Submission) -> Result:
+        with self._lock:
+            grader = self._idle.pop() if self._idle else self._new()
+        try:
+            return grader(submission)
+        finally:
+            with self._lock:
+                self._idle.append(grader)
+                self._timer.cancel()
+                self._timer = threading.Timer(IDLE_SECONDS, self._close_idle)
+                self._timer.start()
+
+    def _new(self) -> Grader:
         engine, packed, options = self._given
-        if (thread := threading.get_ident()) not in self._by_thread:
-            if engine != engine_version():
-                raise UsageError("a Dask worker has another version of the grader; install the same one on each")
-            key = unpack(packed)
-            require_packages(key)
-            self._by_thread[thread] = Grader(key, options)
-        return self._by_thread[thread](submission)
+        if engine != engine_version():
+            raise UsageError("a Dask worker has another version of the grader; install the same one on each")
+        key = unpack(packed)
+        require_packages(key)
+        return Grader(key, options)
 
-
-def _close(graders: dict[int, Grader]) -> None:
-    for grader in graders.values():
-        grader.close()
+    def _close_idle(self) -> None:
+        with self._lock:
+            while self._idle:
+                self._idle.pop().close()

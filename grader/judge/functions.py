@@ -113,12 +113,10 @@ def _plainness(task: FunctionKey, outcomes: list[Outcome], index: int) -> tuple[
 
 
 def _why_nothing(outcomes: list[Outcome]) -> Status:
-    causes = {outcome.failure.cause for outcome in outcomes if outcome.failure} - {
-        "shape",
-        "changed",
-        "skipped",
-    }
-    return "timeout" if causes & {"timeout", "waiting"} else "error" if causes else "failed"
+    causes = {each.failure.cause for each in outcomes if each.failure} - {"shape", "changed", "skipped"}
+    if causes & {"timeout", "waiting"} and not causes & {"memory", "disk"}:  # a flood may also run out of time
+        return "timeout"
+    return "error" if causes else "failed"
 
 
 def _fingerprint(task: FunctionKey, wrong: dict[int, Plain]) -> str:

@@ -57,7 +57,7 @@ class Child:
         self._looked = time.monotonic()
         self._cpu: float | None = None  # what it used before the first look is not the student's
         self._first_resident = self._resident = 0
-        self._idle = False
+        self._idle = self._in_kernel = False
         self._offset = 0  # of the next reply
         self._began: float | None = None  # `spent` at the first look since the last reply
         self.threads = 1
@@ -100,7 +100,9 @@ class Child:
 
     def overrun(self) -> Stopped:
         """Why the time ran out."""
-        if self._resident - self._first_resident > self._runner.setup.memory_mb * 2**20 // 4:
+        # Where fresh pages come slowly, a flood of memory spends its time in the kernel before it is large.
+        share = 1 / 64 if self._in_kernel and not self._idle else 1 / 4
+        if self._resident - self._first_resident > self._runner.setup.memory_mb * 2**20 * share:
             return Stopped("memory")
         return Stopped("waiting" if self._idle else "timeout")
 
@@ -124,10 +126,11 @@ class Child:
         try:
             process = psutil.Process(self._runner.pid)
             with process.oneshot():
-                state, cpu = process.status(), sum(process.cpu_times()[:2])
+                state, (user, system, *_) = process.status(), process.cpu_times()
                 self.threads, self._resident = process.num_threads(), process.memory_info().rss
         except psutil.Error:  # macOS may deny access to a process that is ending
             return False
+        cpu, self._in_kernel = user + system, system > user
         self._first_resident = self._first_resident or self._resident
         now = time.monotonic()
         # A laptop that slept, or a grader that was suspended, has not kept anyone waiting.
