@@ -11,7 +11,7 @@ from grader.authoring.mutants import Mutant, mutants
 from grader.authoring.search import Probe, Search
 from grader.judge.mistakes import best, matching
 from grader.judge.observation import NOT_RUN
-from grader.key.compare import same
+from grader.key.compare import among, same
 from grader.key.functions import wrong_outputs
 from grader.key.model import FunctionKey, Key, WrittenKey
 from grader.key.reference import Reference, forms
@@ -140,7 +140,11 @@ class Gaps:
 
     def _failed_cases(self, source: str, task: FunctionKey) -> list[int]:
         outcomes = self._bench.outcomes(source, task, [case.inputs for case in task.cases])
-        return [index for index, outcome in enumerate(outcomes) if not _is_right(task, index, outcome.output)]
+        return [
+            index
+            for index, outcome in enumerate(outcomes)
+            if not among(outcome.output, task.cases[index].accepted, task.comparison)
+        ]
 
     def _place(self, mutant: Mutant) -> str:
         return f"{self._reference.path.name}:{mutant.line}"
@@ -180,10 +184,6 @@ class Gaps:
         )
         self._by_case.setdefault((task.id, case), blank).details.append(f"{what}; it would give {_shown(output)}")
         return True
-
-
-def _is_right(task: FunctionKey, index: int, output: Plain) -> bool:
-    return any(same(output, answer, task.comparison) for answer in task.cases[index].accepted)
 
 
 def _alike(task: FunctionKey, first: Plain, second: Plain) -> bool:

@@ -16,7 +16,7 @@ from grader.authoring.domain import Domain, Inputs
 from grader.authoring.mutants import compared_numbers
 from grader.authoring.vary import perturbed, size, smaller
 from grader.key.cases import BadCase, accepted, generate, to_inputs
-from grader.key.compare import same
+from grader.key.compare import among, same
 from grader.key.model import FunctionKey
 from grader.key.reference import Reference
 from grader.key.show import native
@@ -85,7 +85,7 @@ class Search:
             except BadCase:  # `accept` has no answer, so the exercise does not allow this input
                 self._accepted[name] = None
         answers = self._accepted[name]
-        return answers is not None and not any(same(output, a, self.task.comparison) for a in answers)
+        return answers is not None and not among(output, answers, self.task.comparison)
 
     def _count(self, usual: int) -> int:
         return round(usual * self._effort)

@@ -13,7 +13,7 @@ from grader.authoring.samples import check_samples, graded
 from grader.harness.grading import Grader, Options
 from grader.judge.result import ExerciseResult
 from grader.key.build import build_key
-from grader.key.compare import number, same
+from grader.key.compare import among, number
 from grader.key.figures import render_figure
 from grader.key.model import Case, FunctionKey, Key, WrittenKey
 from grader.key.part_model import TextKey
@@ -100,7 +100,7 @@ def _check_groups(task: FunctionKey, origin: Origin) -> Iterator[Finding]:
         if not group.points:
             continue
         for constant in _constants(cases):
-            if all(any(same(constant, right, task.comparison) for right in case.accepted) for case in cases):
+            if all(among(constant, case.accepted, task.comparison) for case in cases):
                 answer = clipped(as_python(constant, 6), 100)
                 yield Finding(where, f"{name} is passed by the constant {answer}. Add a case with another answer.")
                 break
@@ -160,7 +160,7 @@ def _check_uses(task: FunctionKey, assignment: Assignment) -> Iterator[Finding]:
 
 def _check_lending(task: FunctionKey, outcomes: list[Outcome], origin: Origin) -> Iterator[Finding]:
     pairs = zip(outcomes, task.cases, strict=True)
-    if not all(any(same(got.output, right, task.comparison) for right in case.accepted) for got, case in pairs):
+    if not all(among(got.output, case.accepted, task.comparison) for got, case in pairs):
         yield Finding(
             origin.at("uses"),
             f"`{task.id}` fails when the functions that it uses are lent, so an unnamed fault in them is charged "

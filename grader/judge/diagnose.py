@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from grader.judge.explain import subject
-from grader.key.compare import items, number, same, scalar
+from grader.key.compare import among, items, number, same, scalar
 from grader.key.model import FunctionKey
 from grader.key.show import as_python
 from grader.sandbox.wire import Outcome, Plain
@@ -36,18 +36,14 @@ def diagnose(task: FunctionKey, outcomes: Mapping[int, Outcome], smallest: int) 
         return f"{name} gives NaN (not a number) on the case below. Look for a division by zero or a function of 0."
     if not any(_kind(got) == _kind(answer) for answer in case.accepted):
         return f"{name} gives the wrong shape of answer: {_kind(got)}, where {_kind(want)} is wanted."
-    if items(got) and any(same(got, answer, replace(task.comparison, any_order=True)) for answer in case.accepted):
+    if items(got) and among(got, case.accepted, replace(task.comparison, any_order=True)):
         return f"{name} gives the right items in the wrong order on the case below."
     if pattern := _pattern(task, outcomes):
         return f"{name} {pattern}"
-    count = sum(not _is_right(task, index, each.output) for index, each in outcomes.items())
+    count = sum(not among(each.output, task.cases[index].accepted, task.comparison) for index, each in outcomes.items())
     return (
         f"{name} is wrong on {count} of {len(outcomes)} cases. Work the smallest, below, by hand and compare each step."
     )
-
-
-def _is_right(task: FunctionKey, index: int, got: Plain) -> bool:
-    return any(same(got, answer, task.comparison) for answer in task.cases[index].accepted)
 
 
 def _pattern(task: FunctionKey, outcomes: Mapping[int, Outcome]) -> str | None:

@@ -10,13 +10,11 @@ from grader.judge.diagnose import diagnose
 from grader.judge.example import example_of
 from grader.judge.observation import NOT_RUN, Observation
 from grader.judge.result import ExerciseResult, GroupResult, Status, points, status_of
-from grader.key.compare import same
+from grader.key.compare import among
 from grader.key.model import FunctionKey, Key
 from grader.key.show import as_python
-from grader.sandbox.wire import Outcome, Plain
+from grader.sandbox.wire import PRINT_LIMIT, Outcome, Plain
 from grader.submission.model import Submission
-
-PRINTED_LIMIT = 2_000
 
 
 def judge_function(
@@ -35,7 +33,7 @@ def judge_function(
     failed = {task.cases[index].group for index in wrong}
     groups = [GroupResult(g.name, points(g.points), i not in failed) for i, g in enumerate(task.groups)]
     shown = [index for index, case in enumerate(task.cases) if reveal or not case.hidden]
-    printed = "".join(outcomes[index].printed for index in shown)[:PRINTED_LIMIT]
+    printed = "".join(outcomes[index].printed for index in shown)[:PRINT_LIMIT]
     result = ExerciseResult(id=task.id, status="passed", score=full, max_score=full, groups=groups, printed=printed)
     if not wrong:
         return result
@@ -101,7 +99,7 @@ def wrong_outputs(task: FunctionKey, outcomes: list[Outcome]) -> dict[int, Plain
     wrong = {}
     for index, (case, outcome) in enumerate(zip(task.cases, outcomes, strict=True)):
         got = outcome.output
-        if got not in case.accepted and not any(same(got, answer, task.comparison) for answer in case.accepted):
+        if not among(got, case.accepted, task.comparison):
             wrong[index] = got
     return wrong
 

@@ -10,7 +10,7 @@ from grader.judge.functions import judge_function, with_lent
 from grader.judge.observation import Observation
 from grader.judge.result import FORMAT, ExerciseResult, Note, Result, points, with_exercises
 from grader.key.model import FunctionKey, Key, WrittenKey
-from grader.sandbox.wire import Lent
+from grader.sandbox.wire import PRINT_LIMIT, Lent
 from grader.submission.model import Submission
 
 MAX_NOTES = 20
@@ -51,7 +51,7 @@ def judge(
         results[task.id] = result
     notes = [Note(text) for text in (*filter(None, [submission.problem]), *submission.notes, *remarks)]
     whole = _result(key, submission.student, confinement, (r for r in results.values() if only is None or r.id in only))
-    return replace(whole, notes=notes + _skipped(key, submission, seen), printed=seen.loaded.printed[:2000])
+    return replace(whole, notes=notes + _skipped(key, submission, seen), printed=seen.loaded.printed[:PRINT_LIMIT])
 
 
 def _written(key: Key, submission: Submission, reveal: bool) -> tuple[dict[str, ExerciseResult], list[str]]:

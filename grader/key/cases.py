@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.key.compare import items, same
+from grader.key.compare import among, items, same
 from grader.key.model import Case, Comparison
 from grader.key.reference import Reference
 from grader.key.show import as_python, clipped
@@ -86,7 +86,7 @@ def accepted(
         given = _crossing(_ask(reference, exercise.accept, **_revived(inputs)), f"`{exercise.accept}` ")
         if (listed := items(given, sets=True)) is None:
             raise BadCase(f"`{exercise.accept}` must return a list of answers, not {clipped(as_python(given))}")
-        if not any(same(answers[0], other, comparison) for other in listed):
+        if not among(answers[0], listed, comparison):
             raise BadCase(
                 f"`{exercise.accept}` does not list the reference's answer, {clipped(as_python(answers[0]))}, "
                 f"for {_shown(inputs)}"
@@ -106,7 +106,7 @@ def _case(
 ) -> Case:
     answers = accepted(reference, exercise, routine, inputs)
     again = _answer(reference.run(routine, inputs, seed=0 if exercise.seeded else 1), inputs)
-    if not any(same(again, answer, comparison_of(exercise)) for answer in answers):
+    if not among(again, answers, comparison_of(exercise)):
         raise BadCase(
             f"the reference is not deterministic: for {_shown(inputs)} it gave {clipped(as_python(answers[0]))}, then "
             f"{clipped(as_python(again))}. If students must draw the very same random numbers, set `seeded: true`"

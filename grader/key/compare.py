@@ -19,6 +19,11 @@ def same(got: Plain, want: Plain, comparison: Comparison) -> bool:
     return _same(got, want, comparison)
 
 
+def among(got: Plain, answers: list[Plain], comparison: Comparison) -> bool:
+    """Whether `got` is any of the right answers."""
+    return got in answers or any(same(got, answer, comparison) for answer in answers)
+
+
 def items(value: Plain, sets: bool = False) -> list[Plain] | None:
     """The items of a list, tuple or array."""
     if type(value) is dict:

@@ -7,7 +7,7 @@ import msgspec
 
 from grader.errors import SpecError
 from grader.key.cases import build_cases, comparison_of
-from grader.key.compare import same
+from grader.key.compare import among
 from grader.key.model import Case, Comparison, Form, FunctionKey, Group, Text
 from grader.key.reference import Reference, forms, suggest
 from grader.key.source import globals_read, globals_written
@@ -129,7 +129,7 @@ def wrong_outputs(
         value = reference.run_form(stand_ins, routine, case.inputs)
         if value == {"error": "Overrun"}:
             return None
-        if not any(same(value, answer, comparison) for answer in case.accepted):
+        if not among(value, case.accepted, comparison):
             wrong[index] = value
     return wrong
 

@@ -7,6 +7,7 @@ from pathlib import Path, PurePosixPath
 from grader.disk import to_text
 from grader.judge.result import ExerciseResult, Result
 from grader.key.model import Key
+from grader.key.show import clipped
 from grader.platforms import feedback
 from grader.report.terminal import render_terminal
 from grader.report.wording import WORDS, needs_work
@@ -29,7 +30,7 @@ def log(key: Key, result: Result, checkout: Path) -> None:
 
 def annotation(properties: dict[str, str], message: str) -> str:
     listed = ",".join(f"{name}=" + _escape(value, "%\r\n:,") for name, value in properties.items())
-    return f"::error {listed}::" + _escape(feedback.clip(message, ANNOTATION_LIMIT), "%\r\n")
+    return f"::error {listed}::" + _escape(clipped(message, ANNOTATION_LIMIT), "%\r\n")
 
 
 def _escape(text: str, characters: str) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from grader.judge.result import Excerpt, ExerciseResult, PartResult, Result
 from grader.key.model import Key
+from grader.key.show import clipped
 from grader.report.terminal import printable
 from grader.report.wording import WORDS, hint_ids, needs_work
 
@@ -33,12 +34,12 @@ def name(key: Key, exercise: ExerciseResult) -> str:
 def explanation(key: Key, exercise: ExerciseResult) -> str:
     """All that is said about one exercise, as plain text."""
     hints = [f"{key.hints[mistake].title}: {key.hints[mistake].text.markdown}" for mistake in hint_ids(key, exercise)]
-    return clip("\n\n".join(filter(None, [*hints, _findings(exercise)])), TEXT_LIMIT)
+    return clipped("\n\n".join(filter(None, [*hints, _findings(exercise)])), TEXT_LIMIT)
 
 
 def notes(result: Result) -> str:
     """What is said about the submission as a whole, as plain text."""
-    return clip("\n".join(_field(note.message) for note in result.notes), TEXT_LIMIT)
+    return clipped("\n".join(_field(note.message) for note in result.notes), TEXT_LIMIT)
 
 
 def markdown(key: Key, result: Result, closing: str) -> str:
@@ -50,10 +51,6 @@ def markdown(key: Key, result: Result, closing: str) -> str:
             break
         page += f"{block}\n\n"
     return f"{page}{closing}\n"
-
-
-def clip(text: str, limit: int) -> str:
-    return text if len(text) <= limit else f"{text[: limit - 1]}…"
 
 
 def _tally(result: Result | ExerciseResult) -> str:
@@ -70,7 +67,7 @@ def _blocks(key: Key, result: Result) -> Iterator[str]:
         if needs_work(exercise) or exercise.carried:
             hints = [key.hints[mistake] for mistake in hint_ids(key, exercise)]
             paragraphs = [f"**{hint.title}**\n\n{hint.text.markdown}" for hint in hints]
-            findings = _fenced(clip(_findings(exercise), TEXT_LIMIT))
+            findings = _fenced(clipped(_findings(exercise), TEXT_LIMIT))
             yield "\n\n".join([f"### {title(key, exercise)}: {_tally(exercise)}", *paragraphs, findings])
 
 
@@ -102,7 +99,7 @@ def _frame(excerpt: Excerpt) -> str:
 
 
 def _field(text: str) -> str:
-    lines = clip(text, FIELD_LIMIT).rstrip().split("\n")
+    lines = clipped(text, FIELD_LIMIT).rstrip().split("\n")
     return printable("\n".join(lines if len(lines) <= FIELD_LINES else [*lines[:FIELD_LINES], "…"]))
 
 

@@ -9,9 +9,7 @@ from typing import Any, TextIO
 
 from grader.sandbox.imports import NotAllowed
 from grader.sandbox.values import TooBig, clean, plain, revive, toolbox
-from grader.sandbox.wire import Cause, Failure, Outcome, Place, Plain, Routine
-
-PRINT_LIMIT = 2_000
+from grader.sandbox.wire import PRINT_LIMIT, Cause, Failure, Outcome, Place, Plain, Routine
 
 # The file name of a code object: the student's file and cell that it stands for.
 Origins = Mapping[str, tuple[str, int | None]]

@@ -8,6 +8,7 @@ from msgspec import Struct
 # `values.py` has the list of those keys.
 Plain: TypeAlias = Any
 
+PRINT_LIMIT = 2_000  # characters of printed text that are kept
 FILE_SIZE = 40 * 2**20  # the limit on any file that a child writes, the one that carries these messages too
 
 
