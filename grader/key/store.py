@@ -50,9 +50,15 @@ def bundled() -> dict[str, Path]:
 
 
 def find_assignment(name: str) -> Path:
-    """A folder of specs wins over the bundled assignment of its name."""
+    """A bundled id or a folder of specs."""
     known, path = bundled(), Path(name)
-    if name in known and not (path / "assignment.yaml").is_file():
+    if name in known:
+        # The folder may be a student's, and building it would run their code unconfined.
+        if (path / "assignment.yaml").is_file() and not path.samefile(known[name]):
+            raise UsageError(
+                f"{name} is both a bundled assignment and a folder here. For the folder, write ./{name}; "
+                "for the bundled one, run this from elsewhere."
+            )
         return known[name]
     if path.name == "assignment.yaml" and path.is_file():
         return path.parent

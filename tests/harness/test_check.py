@@ -70,6 +70,18 @@ def test_bad_usage_gets_one_message(cli, write, tmp_path, words, cause):
     assert cause in done.stderr
 
 
+def test_a_folder_named_like_a_bundled_assignment_is_not_taken_for_it(cli, write, tmp_path):
+    mark = tmp_path / "was-run"
+    spec = "id: mine\ntitle: Mine\nreference: solution.py\n"
+    files = {"assignment.yaml": spec, "one.yaml": WRITTEN, "solution.py": f"open({str(mark)!r}, 'wb').close()"}
+    write(tmp_path / "decision-trees", files)
+    refused = cli("check", "-a", "decision-trees", cwd=tmp_path)
+    assert (refused.returncode, mark.exists()) == (2, False)
+    assert "./decision-trees" in refused.stderr
+    cli("check", "-a", "./decision-trees", cwd=tmp_path)
+    assert result_in(tmp_path / "feedback")["assignment"] == "mine"
+
+
 def test_pytests_variables_change_nothing(cli, samples, tmp_path):
     env = {"PYTEST_ADDOPTS": "-k nothing --bad", "PYTEST_PLUGINS": "missing"}
     assert cli("check", samples / "perfect", "-a", "decision-trees", "-o", tmp_path, env=env).returncode == 0
