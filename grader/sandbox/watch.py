@@ -75,6 +75,7 @@ class Child:
         self._wait_for_start()
         self._looked = time.monotonic()
         self._offset, self._began = len(data), None
+        yield from self._new_replies(largest)  # their bell may have come with the first
         while True:
             listening = self._runner.wait(TICK)
             yield from self._new_replies(largest)  # most requests end here, with no need of a look

@@ -3,6 +3,8 @@
 import array
 import sys
 from contextlib import suppress
+from io import FileIO
+from types import SimpleNamespace
 
 import msgspec
 import numpy as np
@@ -17,8 +19,8 @@ from grader.key.store import load_key
 from grader.report.html import render_report
 from grader.sandbox.calls import Capture, run_case
 from grader.sandbox.values import is_plain, plain, revive
-from grader.sandbox.watch import Stopped, read_replies
-from grader.sandbox.wire import Cell, Definition, Failure, Loaded, Outcome, Place, Routine
+from grader.sandbox.watch import Child, Stopped, read_replies
+from grader.sandbox.wire import Calls, Cell, Definition, Failure, Loaded, Outcome, Place, Routine
 from grader.submission.model import Submission
 
 TAGS = ["tuple", "set", "dict", "array", "int", "complex", "bytes", "function", "object", "raises", "error"]
@@ -111,3 +113,17 @@ def test_printing_counts_through_streams_that_were_kept_from_loading():
         sys.stdout.buffer.write("Zoë".encode())
 
     assert run_case(Routine("greet()", ["greet"], prints=True), {"greet": greet}, {}, {}).value == "hello Zoë"
+
+
+def test_a_reply_whose_bell_came_with_the_first_is_not_waited_for(tmp_path):
+    with FileIO(tmp_path / "exchange", "w+") as exchange:
+
+        def answer_at_once(_):
+            assert not runner.has_rung, "no other bell will come"
+            reply = msgspec.msgpack.encode(Loaded(printed="hello"))
+            exchange.write(len(reply).to_bytes(4, "big") + reply)
+            runner.has_rung = True
+            return True
+
+        runner = SimpleNamespace(start=len, ring=list, wait=answer_at_once, exchange=exchange, has_rung=False)
+        assert next(Child(runner, {}).ask(Calls([], []), 1000)).printed == "hello"
