@@ -9,7 +9,9 @@ from grader.sandbox.loader import Loader
 from grader.sandbox.wire import Cell, Load, Routine
 
 ROUNDS = 10  # the interpreter rewrites code once it has run a few times
-SOURCE = """
+# For each package, the operations that students' code is mostly made of.
+SOURCES = {
+    "numpy": """
 import math
 import numpy as np
 from collections import Counter
@@ -19,9 +21,20 @@ def rehearse(table, keys):
     shares = np.bincount(keys) / counts.sum()
     column, chosen = np.unique(table[:, 0]), table[:, 0] <= 2
     table.T @ table, np.mean(table[chosen]), keys[~chosen], np.argsort(table[:, 1]), (column[1:] + column[:-1]) / 2
-    np.where(shares > 0, shares, 1).argmax(), np.concatenate([values, counts]).tolist(), Counter(keys).most_common()
+    np.where(shares > 0, shares, 1).argmax(), np.concatenate([values, counts]).tolist(), Counter(keys).most_common(1)
     return (-np.sum(shares * np.log(shares)), sorted(set(keys)), sum(math.sqrt(key) for key in keys), table)
-"""
+""",
+    "pandas": """
+import numpy as np
+import pandas as pd
+
+def rehearse(table, keys):
+    frame, labels = pd.DataFrame(table, columns=["a", "b"]), pd.Series(keys)
+    shares = labels.value_counts(normalize=True)
+    frame[frame["a"] <= 2].iloc[0], frame.groupby(labels)["b"].mean(), labels.unique(), labels.mode()[0]
+    return (-(shares * np.log(shares)).sum(), shares.idxmax(), frame.sort_values("a"), labels)
+""",
+}
 INPUTS = {
     "table": {"array": [[[1.0, 2.0], [3.0, 0.5], [2.0, 2.0]], "f8", [3, 2]]},
     "keys": {"array": [[0, 1, 1], "i8", [3]]},
@@ -31,14 +44,12 @@ _kept: list[Loader] = []  # else each child would free the last one, and copy it
 
 
 def rehearse() -> None:
-    if "numpy" not in sys.modules:
-        return
     finders = list(sys.meta_path)
-    request = Load("rehearsal.py", {"rehearsal.py": [Cell(SOURCE)]}, ["numpy"], [], ["rehearse"])
-    for _ in range(ROUNDS):
+    for source in [source for package, source in SOURCES.items() if package in sys.modules] * ROUNDS:
+        request = Load("rehearsal.py", {"rehearsal.py": [Cell(source)]}, list(SOURCES), [], ["rehearse"])
         loader = Loader(request, msgspec.msgpack.encode)
         _kept.append(loader)
         loader.load()
         run_case(Routine("rehearse(table, keys)", ["rehearse"], "result[:]"), loader.names, INPUTS, loader.origins)
+        del sys.modules["rehearsal"]
     sys.meta_path[:] = finders
-    del sys.modules["rehearsal"]

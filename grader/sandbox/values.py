@@ -59,6 +59,8 @@ def plain(value: object, room: int = MAX_ROOM) -> Plain:
         kind = type(item)
         if item is None or kind is bool or kind is float:
             return item
+        if numpy and kind is numpy.int64:  # the commonest item of a list, and its `item()` is slow
+            return int(item)
         if issubclass(kind, float):
             return float.__float__(item)
         if issubclass(kind, int):
@@ -80,10 +82,10 @@ def plain(value: object, room: int = MAX_ROOM) -> Plain:
             return {"array": [items, item.dtype.str[1:], list(item.shape)]}
         if issubclass(kind, tuple):
             return {"tuple": [convert(each, depth + 1) for each in item]}
-        if issubclass(kind, bytes | bytearray):
+        if issubclass(kind, (bytes, bytearray)):
             spend(len(item))
             return {"bytes": bytes(item).hex()}
-        if issubclass(kind, list | Sequence | Iterator | MappingView):
+        if issubclass(kind, (list, Sequence, Iterator, MappingView)):
             return [convert(each, depth + 1) for each in item]
         if issubclass(kind, Mapping):
             return {"dict": [[convert(k, depth + 1), convert(v, depth + 1)] for k, v in item.items()]}
