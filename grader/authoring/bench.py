@@ -30,7 +30,7 @@ class Bench(Grader):
     def with_lent(self, source: str, task: FunctionKey) -> list[Outcome]:
         """Its cases, run as they are for a student whose earlier functions have all failed."""
         lent = [Lent(name, self.key.lendable[name], "result") for name in task.uses]
-        return self._observer(self.submission(source))[0].observe([task], lent).outcomes[task.id]
+        return self.observe(self.submission(source), [task], lent).outcomes[task.id]
 
     def outcomes(
         self, source: str, task: FunctionKey, inputs: Sequence[dict[str, Plain]], *, persist: bool = False

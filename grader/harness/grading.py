@@ -2,9 +2,10 @@
 
 import os
 import re
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Sequence
+from contextlib import closing, suppress
 
+import msgspec
 from msgspec import Struct
 
 from grader.disk import cache_folder, keep, to_text
@@ -17,7 +18,7 @@ from grader.key.model import FunctionKey, Key
 from grader.key.store import engine_version
 from grader.sandbox.launch import Server, can_fork
 from grader.sandbox.runner import ForkRunner, PlainRunner, Runner, SandboxBroke
-from grader.sandbox.wire import Cell, Load, Setup
+from grader.sandbox.wire import Cell, Lent, Load, Setup
 from grader.submission.model import Submission
 from grader.submission.outline import unix_lines
 
@@ -62,8 +63,11 @@ class Grader:
         """Set the usual fork server up, without waiting for it. `server` is one that is already starting."""
         self._runner(self._always, server)
 
-    def observe(self, submission: Submission, tasks: list[FunctionKey] | None = None) -> Observation:
-        return self._observer(submission)[0].observe(tasks or self._tasks)
+    def observe(
+        self, submission: Submission, tasks: list[FunctionKey] | None = None, lent: Sequence[Lent] = ()
+    ) -> Observation:
+        with closing(self._observer(submission)[0]) as observer:
+            return observer.observe(tasks or self._tasks, lent)
 
     def close(self) -> None:
         while self._runners:
@@ -71,13 +75,12 @@ class Grader:
 
     def _grade(self, submission: Submission) -> Result:
         observer, runner = self._observer(submission)
-        if self._options.confined and not FULL_CONFINEMENT.issubset(runner.confinement.split("+")):
+        options = self._options
+        if options.confined and not FULL_CONFINEMENT.issubset(runner.confinement.split("+")):
             raise UsageError(UNCONFINED)
-        seen = observer.observe(self._tasks) if submission.main and self._tasks else Observation()
-
-        return judge(
-            self.key, submission, seen, observer.observe, runner.confinement, self._options.only, self._options.reveal
-        )
+        with closing(observer):
+            seen = observer.observe(self._tasks) if submission.main and self._tasks else Observation()
+            return judge(self.key, submission, seen, observer.observe, runner.confinement, options.only, options.reveal)
 
     def _observer(self, submission: Submission) -> tuple[Observer, Runner]:
         modules = self._supplied | submission.modules
@@ -109,24 +112,24 @@ class Grader:
                 secrets = [*key.sources, *folders, str(cache_folder()), *map(str, options.secrets)]
                 setup = Setup(preload, expressions, key.memory_mb, options.user)
                 runner = self._runners[flavour] = ForkRunner(setup, server or Server())
-                runner.confine(secrets, _call_filter())
+                runner.confine(secrets, _call_filters())
             else:
                 self._runners[flavour] = PlainRunner(Setup(preload, expressions, key.memory_mb))
         return self._runners[flavour]
 
 
-def _call_filter() -> bytes:
-    """It is kept, as importing its compiler takes a twentieth of a cold check."""
+def _call_filters() -> list[bytes]:
+    """They are kept, as importing their compiler takes a twentieth of a cold check."""
     system = os.uname()
     path = cache_folder() / "filters" / f"{system.machine}-{system.release}-{engine_version()}"
-    with suppress(OSError):
-        if program := path.read_bytes():
-            return program
-    from grader.sandbox.system_calls import call_filter
+    with suppress(OSError, msgspec.DecodeError):
+        if filters := msgspec.msgpack.decode(path.read_bytes(), type=list[bytes]):
+            return filters
+    from grader.sandbox.system_calls import call_filters
 
-    program = call_filter()
-    keep(path, program)
-    return program
+    filters = call_filters()
+    keep(path, msgspec.msgpack.encode(filters))
+    return filters
 
 
 def _imported(text: str, allowed: list[str]) -> list[str]:

@@ -2,12 +2,14 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import accumulate
 
 from msgspec.structs import replace
 
 from grader.judge.observation import NOT_RUN, Observation
+from grader.key.compare import among
 from grader.key.model import FunctionKey
 from grader.sandbox.runner import Runner
 from grader.sandbox.watch import Child, Stopped
@@ -56,30 +58,54 @@ class Observer:
         self._time: defaultdict[str, float] = defaultdict(float)
 
     def observe(self, tasks: Sequence[FunctionKey], lent: Sequence[Lent] = ()) -> Observation:
+        """The last child lives until `close`, as a call with `lent` may find it of use."""
+        if lent and (passed := self._pass_in_place(tasks, lent)):
+            return passed
+        self.close()
         self._load = replace(self._load, lent=list(lent))
         self._time.clear()
         outcomes = {task.id: [NOT_RUN] * len(task.cases) for task in tasks}
         try:
-            try:
-                loaded = self._start()
-            except Stopped as stop:
-                return Observation(Loaded(skipped=list(self._stops)), outcomes, stop.failure)
-            written = {name for name, definition in loaded.definitions.items() if not definition.empty}
-            tasks = [task for task in tasks if written.intersection(task.functions)]
-            lost: set[tuple[str, int]] = set()  # groups that stopped a child
-            # Hidden inputs go out only when all that a report may show has come back.
-            for hidden in (False, True):
-                steps = [(t, index) for t in tasks for index, case in enumerate(t.cases) if case.hidden == hidden]
-                while steps := [(t, index) for t, index in steps if (t.id, t.cases[index].group) not in lost]:
-                    steps = steps[self._run(_one_request(steps), outcomes, lost) :]
-            return Observation(loaded, outcomes)
-        finally:
-            self._end()
+            loaded = self._start()
+        except Stopped as stop:
+            self.close()
+            return Observation(Loaded(skipped=list(self._stops)), outcomes, stop.failure)
+        written = {name for name, definition in loaded.definitions.items() if not definition.empty}
+        tasks = [task for task in tasks if written.intersection(task.functions)]
+        lost: set[tuple[str, int]] = set()  # groups that stopped a child
+        # Hidden inputs go out only when all that a report may show has come back.
+        for hidden in (False, True):
+            steps = [(t, index) for t in tasks for index, case in enumerate(t.cases) if case.hidden == hidden]
+            while steps := [(t, index) for t, index in steps if (t.id, t.cases[index].group) not in lost]:
+                steps = steps[self._run(_one_request(steps), outcomes, lost) :]
+        return Observation(loaded, outcomes)
 
-    def _end(self) -> None:
+    def close(self) -> None:
         child, self._child = self._child, None
         if child:
             child.close()
+
+    def _pass_in_place(self, tasks: Sequence[FunctionKey], lent: Sequence[Lent]) -> Observation | None:
+        """Swap the functions in the child that is running, which spares most carried faults a new one.
+
+        Only a clean pass counts, since a cache or an alias there may still hold the student's own fault.
+        """
+        knows_more = {each.name for each in self._load.lent} - {each.name for each in lent}
+        if self._child is None or self._overran or knows_more:
+            return None
+        self._load = replace(self._load, lent=list(lent))
+        self._time.clear()
+        outcomes: dict[str, list[Outcome]] = {task.id: [] for task in tasks}
+        steps = [(task, index) for task in tasks for index in range(len(task.cases))]
+        with suppress(Stopped):
+            while request := _one_request(steps):
+                for (task, index), outcome in zip(request, self._ask(self._child, request, lent), strict=True):
+                    if not among(outcome.output, task.cases[index].accepted, task.comparison):
+                        return None
+                    outcomes[task.id].append(outcome)
+                steps = steps[len(request) :]
+            return Observation(outcomes=outcomes)
+        return None
 
     def _start(self) -> Loaded:
         """A child with the file loaded, less each statement that has stopped one."""
@@ -92,7 +118,7 @@ class Observer:
             if isinstance(outcome, Loaded):
                 skipped = sorted(self._stops + outcome.skipped, key=lambda s: (s.place.cell or 0, s.place.line))
                 return replace(outcome, skipped=skipped)
-            self._end()
+            self.close()
             self._stops.append(outcome)
             if outcome.failure.cause in _SLOW:
                 self._overran.add(f"statement {min(len(self._stops), FULL_STATEMENT_OVERRUNS)}")
@@ -133,35 +159,38 @@ class Observer:
 
     def _run(self, steps: list[_Step], outcomes: dict[str, list[Outcome]], lost: set[tuple[str, int]]) -> int:
         """Run steps until they are done or the child is stopped, and say how many are dealt with."""
+        done = 0
+        try:
+            if self._child is None:
+                self._start()
+            assert self._child
+            for (task, index), outcome in zip(steps, self._ask(self._child, steps), strict=True):
+                outcomes[task.id][index] = outcome
+                self._visitors.add(task.id)
+                done += 1
+        except Stopped as stop:
+            task, index = steps[done]
+            if self._is_to_blame(task, stop.failure):
+                outcomes[task.id][index] = Outcome(failure=stop.failure)
+                lost.update((task.id, group) for group in self._charge(task, index, stop.failure))
+            self.close()
+        return done
+
+    def _ask(self, child: Child, steps: list[_Step], lent: Sequence[Lent] = ()) -> Iterator[Outcome]:
+        """Each step's outcome, until one overruns or stops the child."""
         tasks = list({task.id: task for task, _ in steps}.values())
         position = {task.id: index for index, task in enumerate(tasks)}
         cases = [(position[task.id], task.cases[index].inputs) for task, index in steps]
         largest = OUTCOME_BYTES + BYTES_PER_ITEM * max(task.routine.room for task in tasks)
-        done, (task, index) = 0, steps[0]
-        try:
-            if self._child is None:
-                self._start()
-            child = self._child
-            assert child
-            counted = child.spent
-            for reply in child.ask(Calls([task.routine for task in tasks], cases), largest):
-                if isinstance(reply, Outcome):
-                    outcomes[task.id][index] = reply
-                    self._visitors.add(task.id)
-                    if (done := done + 1) == len(steps):
-                        break
-                    task, index = steps[done]
-                else:
-                    self._time[task.id] += child.spent - counted
-                    counted = child.spent
-                    if child.on_step > self._limit(task) or self._is_out_of_time(task):
-                        raise child.overrun()
-        except Stopped as stop:
-            if self._is_to_blame(task, stop.failure):
-                outcomes[task.id][index] = Outcome(failure=stop.failure)
-                lost.update((task.id, group) for group in self._charge(task, index, stop.failure))
-            self._end()
-        return done
+        replies = child.ask(Calls([task.routine for task in tasks], cases, list(lent)), largest)
+        counted = child.spent
+        for task, _ in steps:
+            while not isinstance(reply := next(replies), Outcome):
+                self._time[task.id] += child.spent - counted
+                counted = child.spent
+                if child.on_step > self._limit(task) or self._is_out_of_time(task):
+                    raise child.overrun()
+            yield reply
 
     def _is_to_blame(self, task: FunctionKey, failure: Failure) -> bool:
         """Not if it may be what another exercise left behind: then this one gets a child to itself."""

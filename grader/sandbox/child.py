@@ -39,6 +39,7 @@ def preload(modules: Iterable[str]) -> None:
 def prepare() -> None:
     """Make the interpreter fit for a student's code."""
     gc.freeze()
+    gc.set_threshold(2000)  # as from Python 3.13; a usual child then never collects
     gc.enable()
     warnings.simplefilter("ignore")
     sys.setswitchinterval(5e-5)  # so that a leftover thread cannot starve the cases
@@ -76,6 +77,7 @@ def serve(exchange: int, bell_in: int, bell_out: int) -> NoReturn:
         while True:
             _write(bell_out, b".")
             request = receive()
+            loader.lend(request.lent)
             for routine, inputs in request.cases:
                 send(run_case(request.routines[routine], loader.names, inputs, loader.origins))
     except MemoryError:

@@ -24,13 +24,21 @@ def die_with_parent() -> None:
     _check(_prctl(_PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0))
 
 
+class _Filter:
+    def __init__(self, program: bytes) -> None:
+        self._program = ctypes.create_string_buffer(program)
+        header = struct.pack("HP", len(program) // 8, ctypes.addressof(self._program))
+        self._header = ctypes.create_string_buffer(header)  # a `struct sock_fprog`
+
+    def put_on(self) -> None:
+        _check(_prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.addressof(self._header), 0, 0))
+
+
 class Confinement:
-    def __init__(self, setup: Setup, ruleset: int | None, calls: bytes) -> None:
+    """Made in the server, which from then on is under the part that children inherit."""
+
+    def __init__(self, setup: Setup, ruleset: int | None, filters: list[bytes]) -> None:
         self._user, self._ruleset, self._server = setup.user, ruleset, os.getpid()
-        self._filter = calls and ctypes.create_string_buffer(calls)
-        if self._filter:
-            header = struct.pack("HP", len(calls) // 8, ctypes.addressof(self._filter))
-            self._program = ctypes.create_string_buffer(header)  # a `struct sock_fprog`
         with open("/proc/self/statm", "rb") as sizes:
             mapped = int(sizes.read().split()[0]) * resource.getpagesize()
         wanted = {
@@ -44,6 +52,10 @@ class Confinement:
             ceiling = resource.getrlimit(kind)[1]
             resource.setrlimit(kind, (limit if ceiling == resource.RLIM_INFINITY else min(limit, ceiling),) * 2)
         _check(_prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))
+        self._filter = None
+        if filters:
+            inherited, self._filter = map(_Filter, filters)
+            inherited.put_on()
 
     def enforce(self) -> None:
         """Raises OSError unless every layer is on."""
@@ -60,7 +72,7 @@ class Confinement:
             _check(_syscall(_LANDLOCK_RESTRICT_SELF, self._ruleset, 0))
             os.close(self._ruleset)  # with it, a child could widen the rules of the next
         if self._filter:
-            _check(_prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.addressof(self._program), 0, 0))
+            self._filter.put_on()
 
 
 def _check(status: int) -> None:

@@ -1,7 +1,5 @@
 """Loads a submission statement by statement, noting what fails and going on."""
 
-import __future__
-
 import ast
 import builtins
 import re
@@ -12,13 +10,13 @@ from typing import Any, NoReturn
 
 from grader.sandbox.calls import Capture, NoKeyboard, describe
 from grader.sandbox.imports import Absent, Guard, is_standard
-from grader.sandbox.statements import DEFINITIONS, Broken, bound_names, is_empty, optional_imports, split
+from grader.sandbox.recovery import Broken
+from grader.sandbox.statements import Statement, optional_imports, split
 from grader.sandbox.values import clean, toolbox
 from grader.sandbox.wire import Definition, Failure, Lent, Load, Loaded, Place, Running, Skipped
 
 MAX_NOTED = 200
 MANY_STOPS = 8  # after these, any call outside a definition is taken for a trial run
-_LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
 
 
 def _input(*_: object) -> NoReturn:
@@ -44,7 +42,7 @@ class Loader:
                 self._paths.setdefault(last, path)
         self._modules: dict[str, ModuleType] = {}
         self._optional: dict[str, set[int]] = {}
-        self._nodes: dict[str, tuple[Place, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef]] = {}
+        self._definitions: dict[str, tuple[Place, Statement]] = {}
         self._skipped: list[Skipped] = []
         self._lent = {lent.name: _define(lent) for lent in request.lent}
         _BUILTINS["__import__"] = self._import
@@ -63,6 +61,14 @@ class Loader:
         self.names.update(self._lent)
         definitions = {name: self._describe(name) for name in self._request.names if name in self.names}
         return Loaded(definitions, self._others(), self._skipped[:MAX_NOTED], self._capture.text)
+
+    def lend(self, functions: Sequence[Lent]) -> None:
+        """Swap functions in once the files have run. An alias keeps the student's own."""
+        for lent in functions:
+            self.names[lent.name] = function = _define(lent)
+            for names in map(vars, self._modules.values()):
+                if lent.name in names:
+                    names[lent.name] = function
 
     def _load_late_siblings(self) -> None:
         """One that a function imports is loaded now, while a statement that hangs can still be skipped."""
@@ -121,7 +127,7 @@ class Loader:
         for cell in self._request.modules[path]:
             label = path if cell.number is None else f"{path}, cell {cell.number}"
             self.origins[label] = path, cell.number
-            statements = split(cell.text)
+            statements = split(cell.text, label)
             self._optional[label] = optional_imports(cell.text, statements)
             for statement in statements:
                 if isinstance(statement, Broken):
@@ -139,9 +145,9 @@ class Loader:
             if again := skipped if superseded else self._run(statement, label, names):
                 self._skipped.append(again)
 
-    def _run(self, statement: ast.stmt, label: str, names: dict[str, Any]) -> Skipped | None:
+    def _run(self, statement: Statement, label: str, names: dict[str, Any]) -> Skipped | None:
         file, cell = self.origins[label]
-        place, bound = Place(file, statement.lineno, cell), bound_names(statement)[:20]
+        place, bound = Place(file, statement.line, cell), statement.names
         if place in self._request.skip:
             return None
         if self._request.definitions_only and _is_trial(statement, names, len(self._request.skip)):
@@ -149,7 +155,7 @@ class Loader:
         self._announce(Running(place, bound))
         before = {name: names[name] for name in self._request.names if _is_usable(names.get(name))}
         try:
-            code = compile(ast.Module([statement], []), label, "exec", _LAZY_ANNOTATIONS, dont_inherit=True)
+            code = statement.compiled(label)
         except (SyntaxError, RecursionError) as error:
             place = Place(file, getattr(error, "lineno", None) or place.line, cell)
             return Skipped(place, Failure("syntax", "SyntaxError", getattr(error, "msg", ""), [place]), bound)
@@ -162,30 +168,30 @@ class Loader:
             # `accuracy = accuracy(...)` in a student's trial run is no new definition.
             names.update({name: old for name, old in before.items() if not _is_usable(names.get(name))})
             names.update({name: lent for name, lent in self._lent.items() if name in names})
-        if isinstance(statement, DEFINITIONS):
-            self._nodes[f"{names.get('__name__')}.{statement.name}"] = place, statement
+        if statement.is_definition:
+            self._definitions[f"{names.get('__name__')}.{bound[0]}"] = place, statement
         return None
 
     def _describe(self, name: str) -> Definition:
         value = self.names[name]
         if isinstance(value, FunctionType | type):
             name = f"{value.__module__}.{value.__name__}"
-        if found := self._nodes.get(name) or self._nodes.get(f"{self.names.get('__name__')}.{name}"):
-            place, node = found
-            signature = "" if isinstance(node, ast.ClassDef) else f"{node.name}({_parameters(node.args)})"
-            return Definition(place, node.end_lineno or place.line, signature[:200], is_empty(node))
+        if found := self._definitions.get(name) or self._definitions.get(f"{self.names.get('__name__')}.{name}"):
+            place, statement = found
+            signature = f"{statement.names[0]}({_parameters(value)})" if type(value) is FunctionType else ""
+            return Definition(place, statement.last_line, signature[:200], statement.is_empty())
         return Definition(None, 0, "", empty=value is None or value is ...)
 
     def _others(self) -> list[str]:
-        nodes = [node for _, node in self._nodes.values()]
+        statements = [statement for _, statement in self._definitions.values()]
         methods = [
-            f"{node.name}.{member.name}"
-            for node in nodes
-            if isinstance(node, ast.ClassDef)
-            for member in node.body
+            f"{statement.names[0]}.{member.name}"
+            for statement in statements
+            if isinstance(statement.source, ast.ClassDef)
+            for member in statement.source.body
             if isinstance(member, ast.FunctionDef)
         ]
-        others = [node.name for node in nodes if node.name not in self._request.names]
+        others = [each.names[0] for each in statements if each.names[0] not in self._request.names]
         return [name[:80] for name in (others + methods)[:MAX_NOTED]]
 
 
@@ -211,19 +217,19 @@ def _is_usable(value: object) -> bool:
     return type(value) is not Absent and callable(value)
 
 
-def _is_trial(statement: ast.stmt, names: dict[str, Any], stops: int) -> bool:
+def _is_trial(statement: Statement, names: dict[str, Any], stops: int) -> bool:
     """Whether a statement tries the student's code out, and is not needed to define it."""
-    if isinstance(statement, DEFINITIONS):
+    if statement.is_definition:
         return False
-    return isinstance(statement, ast.Expr) or any(
+    return isinstance(tree := statement.tree, ast.Expr) or any(
         isinstance(node, ast.While | ast.For)
         or (isinstance(node, ast.Call) and stops >= MANY_STOPS)
         or (isinstance(node, ast.Name) and isinstance(names.get(node.id), FunctionType))
-        for node in ast.walk(statement)
+        for node in ast.walk(tree)
     )
 
 
-def _parameters(arguments: ast.arguments) -> str:
-    positional = [argument.arg for argument in arguments.posonlyargs + arguments.args]
-    required = len(positional) - len(arguments.defaults)
+def _parameters(function: FunctionType) -> str:
+    positional = function.__code__.co_varnames[: function.__code__.co_argcount]
+    required = len(positional) - len(function.__defaults__ or ())
     return ", ".join(name if i < required else f"{name}=..." for i, name in enumerate(positional))

@@ -74,15 +74,15 @@ class ForkRunner(Runner):
         self._channel.settimeout(START_SECONDS)
         self._send_setup(server.process)
 
-    def confine(self, secrets: Iterable[str], calls: bytes) -> None:
-        """The server forks no child before this. `calls` is the seccomp program, if there is one."""
+    def confine(self, secrets: Iterable[str], filters: list[bytes]) -> None:
+        """The server forks no child before this. `filters` are the seccomp programs, if there are any."""
         assert sys.platform == "linux"
         from grader.sandbox.rules import file_rules
 
         rules = file_rules(self.setup.scratch, secrets)
         with rules or nullcontext(), suppress(OSError):
-            socket.send_fds(self._channel, [b"r" + calls], [rules.fileno()] if rules else [])
-        layers = {"landlock": rules, "user": self.setup.user is not None, "seccomp": calls}
+            socket.send_fds(self._channel, [msgspec.msgpack.encode(filters)], [rules.fileno()] if rules else [])
+        layers = {"landlock": rules, "user": self.setup.user is not None, "seccomp": filters}
         self.confinement = "+".join(name for name, layer in layers.items() if layer) or "none"
 
     def _hear(self) -> str:

@@ -54,9 +54,9 @@ def _fork_children(setup: Setup, channel: socket.socket) -> NoReturn:
         compiled(expression)
     child.prepare()
     _silence()
-    with suppress(ConnectionError):
-        rules, ruleset, *_ = socket.recv_fds(channel, 2**16, 1)
-        confinement = Confinement(setup, ruleset[0] if ruleset else None, rules[1:])
+    with suppress(ConnectionError, msgspec.DecodeError):  # the grader is gone
+        filters, ruleset, *_ = socket.recv_fds(channel, 2**16, 1)
+        confinement = Confinement(setup, ruleset[0] if ruleset else None, msgspec.msgpack.decode(filters))
         while descriptors := socket.recv_fds(channel, 1, 2)[1]:
             if (pid := os.fork()) == 0:
                 try:

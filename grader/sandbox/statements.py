@@ -1,59 +1,82 @@
-"""Splits source into top-level statements, so that a syntax error costs only the block that holds it."""
+"""Splits source into top-level statements.
+
+Building Python's syntax tree is a tenth of a child's work. So the commonest statements are compiled straight from
+their text, and get a tree only if one is asked for.
+"""
+
+import __future__
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from types import CodeType
 from typing import NamedTuple
 
-DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
-MAX_JOINED = 200  # unindented lines inside one pair of brackets, in a file that has a syntax error
+from grader.sandbox.recovery import DEFINITIONS, Broken, block_starts, parse, recover
+
+MAX_PADDED = 500  # lines; blank lines put each block in its place, which is quadratic
+_LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
+# A block that is surely one statement, if it is Python at all, and the name that it binds.
+_COMMON = re.compile(
+    r"""def\ +(\w+)\ *\(
+    | (?: (\w+)\ *=(?![\w\ ,]*=) | (?:import|from)\ (?![^,]*,) | ["'] | if\ | assert\ | print\( ) [^;]*\Z""",
+    re.VERBOSE | re.ASCII,
+)
 
 
-class Broken(NamedTuple):
-    """A block that is not Python."""
-
+class Statement(NamedTuple):
     line: int
-    error: str
-    text: str
-    names: list[str]
+    last_line: int
+    names: list[str]  # that it binds
+    is_definition: bool
+    source: ast.stmt | str
+    code: CodeType | None = None  # if `source` is text
+
+    @property
+    def tree(self) -> ast.stmt:
+        return ast.parse(self.source).body[0] if isinstance(self.source, str) else self.source
+
+    def compiled(self, label: str) -> CodeType:
+        return self.code or _compile(ast.Module([self.tree], []), label)
+
+    def is_empty(self) -> bool:
+        """Whether a function or class is still as a starter leaves it."""
+        used = set(_names_inside(self.code)) if self.code else set()
+        if used and "NotImplementedError" not in used:
+            return False
+        return _is_empty(self.tree)
 
 
-def split(source: str) -> list[ast.stmt | Broken]:
-    whole = _parse(source)
-    statements = list(_recover(source.split("\n"))) if isinstance(whole, SyntaxError) else whole
-    return [single for statement in statements for single in _one_import_each(statement)]
+def split(source: str, label: str) -> list[Statement | Broken]:
+    """A block that is Python by itself ends where a statement does. From the first that is not, all is parsed."""
+    lines = source.split("\n")
+    statements: list[Statement | Broken] = []
+    done = 0
+    for end in _block_ends(lines) if len(lines) <= MAX_PADDED else ():
+        if common := _common(lines[done:end], done, label):
+            statements.append(common)
+        elif isinstance(trees := parse("\n".join([""] * done + lines[done:end]) + "\n"), list):
+            statements += _from_trees(trees)
+        else:
+            break
+        done = end
+    if done < len(lines):
+        lines[:done] = [""] * done
+        rest = parse("\n".join(lines))
+        statements += _from_trees(recover(lines) if isinstance(rest, SyntaxError) else rest)
+    return statements
 
 
-def bound_names(statement: ast.stmt) -> list[str]:
-    if isinstance(statement, DEFINITIONS):
-        return [statement.name]
-    if isinstance(statement, ast.Assign | ast.AnnAssign):
-        targets = statement.targets if isinstance(statement, ast.Assign) else [statement.target]
-        return [node.id for target in targets for node in ast.walk(target) if isinstance(node, ast.Name)]
-    return []
-
-
-def is_empty(definition: ast.stmt) -> bool:
-    """Whether a function or class is still as a starter leaves it."""
-    match definition:
-        case ast.FunctionDef(body=body) | ast.ClassDef(body=body, bases=[]):
-            return all(map(is_empty, body))
-        case ast.Pass() | ast.Expr(value=ast.Constant()) | ast.Return(value=None | ast.Constant(value=None)):
-            return True
-        case ast.Raise(exc=ast.Name(id=name) | ast.Call(func=ast.Name(id=name))):
-            return name == "NotImplementedError"
-    return False
-
-
-def optional_imports(source: str, statements: list[ast.stmt | Broken]) -> set[int]:
+def optional_imports(source: str, statements: list[Statement | Broken]) -> set[int]:
     """The lines of imports for which the student wrote a fallback, and which must therefore fail."""
     if "except" not in source:
         return set()
     attempts = [
         node
         for statement in statements
-        if not isinstance(statement, Broken)
-        for node in ast.walk(statement)
+        if isinstance(statement, Statement)
+        for node in ast.walk(statement.tree)
         if isinstance(node, ast.Try)
     ]
     fallbacks = (ast.Assign, ast.Import, ast.ImportFrom, ast.Return, *DEFINITIONS)
@@ -66,16 +89,54 @@ def optional_imports(source: str, statements: list[ast.stmt | Broken]) -> set[in
     }
 
 
-def _parse(source: str) -> list[ast.stmt] | SyntaxError:
+def _compile(source: ast.Module | str, label: str) -> CodeType:
+    code: CodeType = compile(source, label, "exec", _LAZY_ANNOTATIONS, dont_inherit=True)
+    return code
+
+
+def _names_inside(code: CodeType) -> Iterator[str]:
+    for inner in code.co_consts:
+        if isinstance(inner, CodeType):
+            yield from inner.co_names
+            yield from _names_inside(inner)
+
+
+def _block_ends(lines: list[str]) -> Iterator[int]:
+    """The unindented lines of a file's docstring start no block."""
+    inside = False
+    for first, end in pairwise(block_starts(lines)):
+        quotes = "\n".join(lines[first:end]).count('"""')
+        inside = quotes == 0 if inside else quotes == 1 and lines[first].startswith('"""')
+        if not inside:
+            yield end
+
+
+def _common(lines: list[str], above: int, label: str) -> Statement | None:
+    text = "\n".join(lines) + "\n"
+    if not (found := _COMMON.match(text)):
+        return None
+    padded = "\n" * above + text
     try:
-        return ast.parse(source).body
-    except SyntaxError as error:
-        return error
-    except (ValueError, RecursionError, MemoryError):
-        return SyntaxError("this is nested too deeply, or is not text")
+        code = _compile(padded, label)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+    length = len(lines)
+    while lines[length - 1].lstrip()[:1] in ("", "#") and length > 1:
+        length -= 1
+    return Statement(above + 1, above + length, list(filter(None, found.groups())), bool(found[1]), padded, code)
 
 
-def _one_import_each(statement: ast.stmt | Broken) -> list[ast.stmt | Broken]:
+def _from_trees(trees: Iterable[ast.stmt | Broken]) -> Iterator[Statement | Broken]:
+    for tree in trees:
+        if isinstance(tree, Broken):
+            yield tree
+            continue
+        names, is_definition = _bound_names(tree)[:20], isinstance(tree, DEFINITIONS)
+        for single in _one_import_each(tree):
+            yield Statement(tree.lineno, tree.end_lineno or tree.lineno, names, is_definition, single)
+
+
+def _one_import_each(statement: ast.stmt) -> list[ast.stmt]:
     if isinstance(statement, ast.Import):
         return [ast.copy_location(ast.Import([alias]), statement) for alias in statement.names]
     if isinstance(statement, ast.ImportFrom):
@@ -84,57 +145,21 @@ def _one_import_each(statement: ast.stmt | Broken) -> list[ast.stmt | Broken]:
     return [statement]
 
 
-def _block_starts(lines: list[str]) -> list[int]:
-    starts, decorated = [0], False
-    for number, line in enumerate(lines):
-        if re.match(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]", line):
-            if number and not decorated:
-                starts.append(number)
-            decorated = line.startswith("@")
-    return [*starts, len(lines)]
+def _bound_names(statement: ast.stmt) -> list[str]:
+    if isinstance(statement, DEFINITIONS):
+        return [statement.name]
+    if isinstance(statement, ast.Assign | ast.AnnAssign):
+        targets = statement.targets if isinstance(statement, ast.Assign) else [statement.target]
+        return [node.id for target in targets for node in ast.walk(target) if isinstance(node, ast.Name)]
+    return []
 
 
-def _recover(lines: list[str]) -> Iterator[ast.stmt | Broken]:
-    starts = _block_starts(lines)
-    block = 0
-    while block < len(starts) - 1:
-        first = starts[block]
-        alone = _parse("\n".join(lines[first : starts[block + 1]]) + "\n")
-        parsed, end = _joined(lines, starts, block, alone)
-        if isinstance(parsed, SyntaxError):
-            assert isinstance(alone, SyntaxError)
-            yield from _salvage(lines[first : starts[block + 1]], first, alone)
-            block += 1
-        else:
-            yield from (ast.increment_lineno(statement, first) for statement in parsed)
-            block = end
-
-
-def _joined(
-    lines: list[str], starts: list[int], block: int, parsed: list[ast.stmt] | SyntaxError
-) -> tuple[list[ast.stmt] | SyntaxError, int]:
-    """A string or a bracket may run over unindented lines: take in further blocks while one is open."""
-    end = block + 1
-    for _ in range(MAX_JOINED):
-        if not isinstance(parsed, SyntaxError) or end == len(starts) - 1:
-            break
-        if "triple-quoted" in parsed.msg:
-            while end < len(starts) - 2 and not re.search("'''|\"\"\"", "".join(lines[starts[end] : starts[end + 1]])):
-                end += 1
-        elif not re.search("never closed|EOF", parsed.msg) or re.match(r"(def|class) ", lines[starts[end]]):
-            break
-        end += 1
-        parsed = _parse("\n".join(lines[starts[block] : starts[end]]) + "\n")
-    return parsed, end
-
-
-def _salvage(lines: list[str], first: int, error: SyntaxError) -> Iterator[ast.stmt | Broken]:
-    """A stray indented line is no part of the import or assignment above it."""
-    line = min(error.lineno or 1, len(lines))
-    above = _parse("\n".join(lines[: line - 1])) if error.msg == "unexpected indent" else error
-    if isinstance(above, list) and not any(isinstance(statement, DEFINITIONS) for statement in above):
-        yield from (ast.increment_lineno(statement, first) for statement in above)
-        lines = lines[line - 1 :]
-    named = re.search(r"^\s*(?:def|class)\s+(\w+)|^(\w+)\s*=", "\n".join(filter(str.strip, lines)), re.MULTILINE)
-    text = re.sub(r"line (\d+)", lambda found: f"line {int(found[1]) + first}", error.msg)
-    yield Broken(first + line, type(error).__name__, text, [named[1] or named[2]] if named else [])
+def _is_empty(definition: ast.stmt) -> bool:
+    match definition:
+        case ast.FunctionDef(body=body) | ast.ClassDef(body=body, bases=[]):
+            return all(map(_is_empty, body))
+        case ast.Pass() | ast.Expr(value=ast.Constant()) | ast.Return(value=None | ast.Constant(value=None)):
+            return True
+        case ast.Raise(exc=ast.Name(id=name) | ast.Call(func=ast.Name(id=name))):
+            return name == "NotImplementedError"
+    return False

@@ -69,6 +69,7 @@ class Calls(Struct, frozen=True, tag=True):
 
     routines: list[Routine]
     cases: list[tuple[int, dict[str, Plain]]]
+    lent: list[Lent] = []  # to be swapped in first
 
 
 # Why code gave no value.

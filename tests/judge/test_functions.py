@@ -1,6 +1,14 @@
 """What a wrong function is told, and what it is charged."""
 
+from contextlib import closing
+
 import pytest
+
+from grader.harness.grading import Grader, Options
+from grader.judge.functions import wrong_outputs
+from grader.key.store import load_key
+from grader.sandbox.runner import Runner
+from grader.sandbox.wire import Lent
 
 RIGHT = "-sum(n / len(y) * math.log2(n / len(y)) for n in Counter(y).values())"
 HEAD = f"import math\nfrom collections import Counter\ndef right(y): return {RIGHT}\n"
@@ -77,6 +85,36 @@ def test_an_unforeseen_fault_is_charged_once(grade, honest, body):
     lost = [name for name, each in result["exercises"].items() if each["groups"] and each["status"] != "passed"]
     assert lost == ["entropy"]
     assert result["exercises"]["information-gain"]["carried"] == ["entropy"]
+
+
+GAIN = "def information_gain(p, a, b): return H(p) - (len(a) * H(a) + len(b) * H(b)) / len(p)\n"
+
+
+@pytest.mark.parametrize(
+    ("helper", "children"),
+    [
+        ("def H(y): return entropy(y)", 1),
+        ("H = entropy", 2),
+        ("kept = {}\ndef H(y): return kept.setdefault(tuple(y), entropy(y))", 2),
+    ],
+    ids=["a call", "an alias", "a cache"],
+)
+def test_a_carried_fault_takes_a_new_child_only_if_the_old_one_keeps_it(grade, monkeypatch, helper, children):
+    started, start = [], Runner.start
+    monkeypatch.setattr(Runner, "start", lambda *args: started.append(start(*args)))
+    result = grade({"solution.py": f"{HEAD}def entropy(y): return right(y) ** 2\n{helper}\n{GAIN}"})
+    gain = result["exercises"]["information-gain"]
+    assert (gain["status"], gain["carried"], len(started)) == ("passed", ["entropy"], children)
+
+
+def test_a_function_lent_for_one_exercise_is_not_there_for_another(as_submission):
+    key = load_key("decision-trees")
+    gain = next(task for task in key.exercises if task.id == "information-gain")
+    entropy, other = (Lent(name, key.lendable[name]) for name in ("entropy", "best_split"))
+    code = f"def entropy(y): return 7\ndef H(y): return entropy(y)\n{GAIN}"
+    with closing(Grader(key, Options())) as grader, closing(grader._observer(as_submission(code))[0]) as observer:
+        seen = [observer.observe([gain], lent).outcomes[gain.id] for lent in ([], [entropy], [other])]
+    assert [bool(wrong_outputs(gain, outcomes)) for outcomes in seen] == [True, False, True]
 
 
 def test_a_second_mistake_is_named_behind_an_unforeseen_one(grade, honest):

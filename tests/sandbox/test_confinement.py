@@ -105,6 +105,22 @@ def test_no_listener_is_reached_and_no_one_is_signalled(confined, honest, tmp_pa
     assert (result.printed, result.score) == ("tried\n", 65)
 
 
+def test_a_child_has_none_of_the_servers_calls(confined):
+    """Each has arguments that would do nothing, and give another error or none."""
+    from seccompy.syscalls import syscall_nr
+
+    from grader.sandbox.system_calls import _SERVER_ONLY
+
+    first = {"clone": 0x800, "kill": 2**30, "prctl": -1, "setgroups": -1, "setgid": -1, "setuid": -1}
+    calls = [(name, syscall_nr(name), first.get(name, -2)) for name in _SERVER_ONLY.split() if name != "chmod"]
+    code = f"""
+import ctypes
+libc = ctypes.CDLL(None, use_errno=True)
+print([name for name, n, first in {calls} if (libc.syscall(n, first, 0, 0, 0), ctypes.get_errno()) != (-1, 1)])
+"""
+    assert confined(code).printed == "[]\n"
+
+
 def test_the_probe_notices_what_is_allowed(confined):
     assert "ALLOWED" in confined(ATTEMPTS.format(reading([os.__file__]))).printed
 
