@@ -46,7 +46,7 @@ class Observer:
     """Its limits shrink as a submission overruns them, so that one that hangs everywhere costs little."""
 
     def __init__(self, runner: Runner, load: Load, files: Mapping[str, bytes], seconds: float) -> None:
-        self._runner, self._load, self._files = runner, load, files
+        self.runner, self.load, self._files = runner, load, files
         self._seconds = seconds  # for one top-level statement
         self._child: Child | None = None
         self._visitors: set[str] = set()  # the exercises that have run in this child
@@ -62,7 +62,7 @@ class Observer:
         if lent and (passed := self._pass_in_place(tasks, lent)):
             return passed
         self.close()
-        self._load = replace(self._load, lent=list(lent))
+        self.load = replace(self.load, lent=list(lent))
         self._time.clear()
         outcomes = {task.id: [NOT_RUN] * len(task.cases) for task in tasks}
         try:
@@ -90,10 +90,10 @@ class Observer:
 
         Only a clean pass counts, since a cache or an alias there may still hold the student's own fault.
         """
-        knows_more = {each.name for each in self._load.lent} - {each.name for each in lent}
+        knows_more = {each.name for each in self.load.lent} - {each.name for each in lent}
         if self._child is None or self._overran or knows_more:
             return None
-        self._load = replace(self._load, lent=list(lent))
+        self.load = replace(self.load, lent=list(lent))
         self._time.clear()
         outcomes: dict[str, list[Outcome]] = {task.id: [] for task in tasks}
         steps = [(task, index) for task in tasks for index in range(len(task.cases))]
@@ -112,7 +112,7 @@ class Observer:
         while True:
             if self._loading > 2 * RELOAD_SHARES * self._seconds:
                 raise Stopped("timeout")
-            self._child = Child(self._runner, self._files)
+            self._child = Child(self.runner, self._files)
             self._visitors.clear()
             outcome = self._try_loading(self._child)
             if isinstance(outcome, Loaded):
@@ -128,7 +128,7 @@ class Observer:
     def _try_loading(self, child: Child) -> Loaded | Skipped:
         slow = sum(stop.failure.cause in _SLOW for stop in self._stops)
         skip = [stop.place for stop in self._stops]
-        request = replace(self._load, skip=skip, definitions_only=slow >= FULL_STATEMENT_OVERRUNS + 1)
+        request = replace(self.load, skip=skip, definitions_only=slow >= FULL_STATEMENT_OVERRUNS + 1)
         running: Running | None = None
         seen_running = False  # whether that statement has lasted until a look at the child
         hurried = self._loading > RELOAD_SHARES * self._seconds

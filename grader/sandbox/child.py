@@ -16,6 +16,7 @@ from types import ModuleType
 from typing import Any, NoReturn
 
 import msgspec
+from msgspec.structs import replace
 
 from grader.sandbox.calls import run_case, seed_generators
 from grader.sandbox.loader import Loader
@@ -34,6 +35,15 @@ def preload(modules: Iterable[str]) -> None:
         numpy_array()
     if pools := sys.modules.get("threadpoolctl"):  # much of scikit-learn calls it, and no child can read /proc
         vars(pools)["_HAS_PROCFS"] = False
+
+
+def import_extras(modules: Iterable[str]) -> list[str]:
+    """Gives those that were missing and are now there."""
+    missing = [module for module in modules if module not in sys.modules]
+    for module in missing:
+        with suppress(BaseException):  # the student's own import of it will say what is wrong
+            preload([module])
+    return [module for module in missing if module in sys.modules]
 
 
 def prepare() -> None:
@@ -66,14 +76,11 @@ def serve(exchange: int, bell_in: int, bell_out: int) -> NoReturn:
 
     try:
         request = receive()
-        for module in request.preload:
-            if module not in sys.modules:
-                with suppress(BaseException):  # the student's own import of it will say what is wrong
-                    preload([module])
+        missing = import_extras(request.preload)
         _fix_unseeded_generators()
         loader = Loader(request, send)
         _write(bell_out, b".")
-        send(loader.load())
+        send(replace(loader.load(), missing=missing))
         while True:
             _write(bell_out, b".")
             request = receive()

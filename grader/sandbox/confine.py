@@ -56,6 +56,8 @@ class Confinement:
         if filters:
             inherited, self._filter = map(_Filter, filters)
             inherited.put_on()
+        if setup.extras and ruleset is not None:  # students chose them, so the server reads no more than a child
+            _check(_syscall(_LANDLOCK_RESTRICT_SELF, ruleset, 0))
 
     def enforce(self) -> None:
         """Raises OSError unless every layer is on."""

@@ -38,14 +38,9 @@ class Runner(ABC):
     def __init__(self, setup: Setup) -> None:
         self.setup = replace(setup, scratch=os.path.realpath(tempfile.mkdtemp(prefix="grader-")))
 
-    def start(self, files: Mapping[str, bytes]) -> None:
-        scratch.empty(self.setup.scratch)
-        scratch.fill(self.setup.scratch, files, self.setup.user)
-        self.has_rung = False
-        self._start()
-
     @abstractmethod
-    def _start(self) -> None: ...
+    def start(self, files: Mapping[str, bytes]) -> None:
+        """Start a child, with just these files in its working folder."""
 
     @abstractmethod
     def ring(self) -> None:
@@ -61,6 +56,11 @@ class Runner(ABC):
 
     @abstractmethod
     def close(self) -> None: ...
+
+    def _make_ready(self, files: Mapping[str, bytes]) -> None:
+        scratch.empty(self.setup.scratch)
+        scratch.fill(self.setup.scratch, files, self.setup.user)
+        self.has_rung = False
 
     def _send_setup(self, process: subprocess.Popen[bytes]) -> None:
         data = msgspec.msgpack.encode(self.setup)
@@ -94,7 +94,7 @@ class ForkRunner(Runner):
         last_words = self._server.process.stdout.read().decode(errors="replace").strip().rpartition("\n")[2]
         raise SandboxBroke(f"the fork server stopped. {last_words}".strip())
 
-    def _start(self) -> None:
+    def start(self, files: Mapping[str, bytes]) -> None:
         assert sys.platform == "linux"
         self.exchange = _nameless_file()
         self._bell, theirs = socket.socketpair()
@@ -107,6 +107,11 @@ class ForkRunner(Runner):
             self.pid = int(self._hear())
         except BaseException:
             self._hang_up()
+            raise
+        try:
+            self._make_ready(files)  # only now: a package that the server imports may read settings there
+        except BaseException:
+            self.end()
             raise
 
     def ring(self) -> None:
@@ -143,7 +148,8 @@ class ForkRunner(Runner):
 class PlainRunner(Runner):
     """A new interpreter for each child, with nothing but the grader's watch over it."""
 
-    def _start(self) -> None:
+    def start(self, files: Mapping[str, bytes]) -> None:
+        self._make_ready(files)
         descriptor, self._path = tempfile.mkstemp(prefix="grader-")
         self.exchange = FileIO(descriptor, "r+")
         self._child = spawn("plain", self._path)

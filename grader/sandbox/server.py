@@ -4,6 +4,7 @@ The server is sent descriptors only. No key, case or submission ever passes thro
 which every child inherits.
 """
 
+import gc
 import os
 import signal
 import socket
@@ -57,6 +58,8 @@ def _fork_children(setup: Setup, channel: socket.socket) -> NoReturn:
     with suppress(ConnectionError, msgspec.DecodeError):  # the grader is gone
         filters, ruleset, *_ = socket.recv_fds(channel, 2**16, 1)
         confinement = Confinement(setup, ruleset[0] if ruleset else None, msgspec.msgpack.decode(filters))
+        child.import_extras(setup.extras)
+        gc.freeze()
         while descriptors := socket.recv_fds(channel, 1, 2)[1]:
             if (pid := os.fork()) == 0:
                 try:

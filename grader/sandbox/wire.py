@@ -144,6 +144,7 @@ class Loaded(Struct, frozen=True, tag=True):
     others: list[str] = []  # the student's other functions and classes; a method as `Class.method`
     skipped: list[Skipped] = []
     printed: str = ""
+    missing: list[str] = []  # of the request's `preload`, the modules that the child had to import
 
 
 Reply = Running | Loaded | Outcome
@@ -152,8 +153,9 @@ Reply = Running | Loaded | Outcome
 class Setup(Struct, frozen=True):
     """What a fork server or a plain child is started with. It names no secret."""
 
-    preload: list[str]
     expressions: list[str]  # the exercises' `call` and `read`, to be compiled once
     memory_mb: int
     user: int | None = None
+    preload: list[str] = []
+    extras: list[str] = []  # imported as a child would import them: confined, and with no harm if one fails
     scratch: str = ""  # the runner makes it

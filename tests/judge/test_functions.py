@@ -4,10 +4,11 @@ from contextlib import closing
 
 import pytest
 
+from grader.harness import observe
 from grader.harness.grading import Grader, Options
 from grader.judge.functions import wrong_outputs
 from grader.key.store import load_key
-from grader.sandbox.runner import Runner
+from grader.sandbox.watch import Child
 from grader.sandbox.wire import Lent
 
 RIGHT = "-sum(n / len(y) * math.log2(n / len(y)) for n in Counter(y).values())"
@@ -100,8 +101,8 @@ GAIN = "def information_gain(p, a, b): return H(p) - (len(a) * H(a) + len(b) * H
     ids=["a call", "an alias", "a cache"],
 )
 def test_a_carried_fault_takes_a_new_child_only_if_the_old_one_keeps_it(grade, monkeypatch, helper, children):
-    started, start = [], Runner.start
-    monkeypatch.setattr(Runner, "start", lambda *args: started.append(start(*args)))
+    started = []
+    monkeypatch.setattr(observe, "Child", lambda *args: started.append(args) or Child(*args))
     result = grade({"solution.py": f"{HEAD}def entropy(y): return right(y) ** 2\n{helper}\n{GAIN}"})
     gain = result["exercises"]["information-gain"]
     assert (gain["status"], gain["carried"], len(started)) == ("passed", ["entropy"], children)
@@ -112,7 +113,7 @@ def test_a_function_lent_for_one_exercise_is_not_there_for_another(as_submission
     gain = next(task for task in key.exercises if task.id == "information-gain")
     entropy, other = (Lent(name, key.lendable[name]) for name in ("entropy", "best_split"))
     code = f"def entropy(y): return 7\ndef H(y): return entropy(y)\n{GAIN}"
-    with closing(Grader(key, Options())) as grader, closing(grader._observer(as_submission(code))[0]) as observer:
+    with closing(Grader(key, Options())) as grader, closing(grader._observer(as_submission(code))) as observer:
         seen = [observer.observe([gain], lent).outcomes[gain.id] for lent in ([], [entropy], [other])]
     assert [bool(wrong_outputs(gain, outcomes)) for outcomes in seen] == [True, False, True]
 

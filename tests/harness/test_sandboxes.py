@@ -1,0 +1,61 @@
+"""Which fork server a submission gets changes its speed and nothing else."""
+
+import json
+import re
+import sys
+from contextlib import closing
+
+import psutil
+import pytest
+
+from grader.harness.grading import Grader, Options
+from grader.harness.sandboxes import MAX_EXTRA_SERVERS, POPULAR
+from grader.key.store import load_key
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs the fork server")
+
+
+@pytest.fixture
+def grader():
+    with closing(Grader(load_key("decision-trees"), Options())) as grader:
+        yield grader
+
+
+def test_a_popular_module_is_imported_once_and_gives_the_same_results(grader, as_submission):
+    work = as_submission("import random, numpy as np\nprint(random.random(), np.random.default_rng().random())")
+    first = grader(work)
+    assert "numpy.random" in grader.observe(work).loaded.missing
+    assert [grader(work) for _ in range(POPULAR)] == [first] * POPULAR
+    assert grader.observe(work).loaded.missing == []
+    assert (first.confinement, len(first.printed.split())) == ("landlock+seccomp", 2)
+
+
+def test_no_one_finds_a_module_that_only_classmates_import(grader, as_submission):
+    for _ in range(POPULAR + 1):
+        grader(as_submission("import numpy.polynomial"))
+    assert grader(as_submission("import sys\nprint('numpy.polynomial' in sys.modules)")).printed == "False\n"
+
+
+def test_the_servers_are_few_whatever_a_class_imports(grader, as_submission):
+    before = set(psutil.Process().children())
+    for module in ["polynomial", "fft", "testing", "ctypeslib", "nowhere"] * (POPULAR + 1):
+        assert grader(as_submission(f"import numpy.{module}")).score == 0
+    assert len(set(psutil.Process().children()) - before) == 1 + MAX_EXTRA_SERVERS
+
+
+def test_no_students_file_is_there_while_the_server_imports(cli, write, tmp_path):
+    package = write(
+        tmp_path / "site-packages",
+        {
+            "nosy.py": "import os, time\ntime.sleep(0.3)\nSAW = os.listdir()",
+            "nosy-1.dist-info/METADATA": "Name: nosy\nVersion: 1",
+            "nosy-1.dist-info/top_level.txt": "nosy",
+        },
+    )
+    cli("new", tmp_path / "course")
+    spec = tmp_path / "course/assignment.yaml"
+    spec.write_text(re.sub(r"(?m)^packages:.*", "", spec.read_text()) + "\npackages: [numpy, nosy]\n")
+    code = "import nosy, os\nprint(nosy.SAW, 'notes.txt' in os.listdir())"
+    work = write(tmp_path / "work", {"solution.py": code, "notes.txt": "hello"})
+    cli("check", work, "-a", spec, "-o", tmp_path / "out", env={"PYTHONPATH": str(package)})
+    assert json.loads((tmp_path / "out/result.json").read_bytes())["printed"] == "[] True\n"
