@@ -8,8 +8,9 @@ from itertools import accumulate
 
 from msgspec.structs import replace
 
+from grader.judge.functions import wrong_outputs
+from grader.judge.mistakes import best, matching
 from grader.judge.observation import NOT_RUN, Observation
-from grader.key.compare import among
 from grader.key.model import FunctionKey
 from grader.sandbox.runner import Runner
 from grader.sandbox.watch import Child, Stopped
@@ -34,6 +35,7 @@ MAX_SLOW_STOPS = 20  # after these, a stop ends its exercise and not just its gr
 FULL_STATEMENT_OVERRUNS = 2  # after one more, the student's own trial runs are skipped
 MAX_LOAD_STOPS = 40
 RELOAD_SHARES = 20  # once all its loads have taken this, every statement's limit shrinks; twice this ends loading
+QUICK_CHILD = 0.25  # seconds; beside more than this, the cost of a new child is nothing
 LOADED_BYTES = 2**20
 OUTCOME_BYTES = 20_000  # beside its value
 BYTES_PER_ITEM = 16
@@ -59,11 +61,10 @@ class Observer:
 
     def observe(self, tasks: Sequence[FunctionKey], lent: Sequence[Lent] = ()) -> Observation:
         """The last child lives until `close`, as a call with `lent` may find it of use."""
-        if lent and (passed := self._pass_in_place(tasks, lent)):
-            return passed
+        if lent and len(tasks) == 1 and (seen := self._without_new_child(tasks[0], lent)):
+            return seen
         self.close()
-        self.load = replace(self.load, lent=list(lent))
-        self._time.clear()
+        self._begin(lent)
         outcomes = {task.id: [NOT_RUN] * len(task.cases) for task in tasks}
         try:
             loaded = self._start()
@@ -85,27 +86,28 @@ class Observer:
         if child:
             child.close()
 
-    def _pass_in_place(self, tasks: Sequence[FunctionKey], lent: Sequence[Lent]) -> Observation | None:
-        """Swap the functions in the child that is running, which spares most carried faults a new one.
+    def _without_new_child(self, task: FunctionKey, lent: Sequence[Lent]) -> Observation | None:
+        """Load the file again in the child that is running, which spares most carried faults a new one.
 
-        Only a clean pass counts, since a cache or an alias there may still hold the student's own fault.
+        The first run may have left something behind in a package or a file. So this run counts only if chance cannot
+        explain it: each case has a value, and they are all right or all those of a known mistake.
         """
-        knows_more = {each.name for each in self.load.lent} - {each.name for each in lent}
-        if self._child is None or self._overran or knows_more:
+        child, knows_more = self._child, {each.name for each in self.load.lent} - {each.name for each in lent}
+        if child is None or child.spent > QUICK_CHILD or self._overran or knows_more:
             return None
+        self._begin(lent)
+        steps = [(task, index) for index in range(len(task.cases))]
+        with suppress(Stopped):
+            if steps == _one_request(steps) and isinstance(loaded := self._try_loading(child), Loaded):
+                outcomes = list(self._ask(child, steps))
+                wrong = wrong_outputs(task, outcomes)
+                if not wrong or (all(outcomes[i].failure is None for i in wrong) and best(matching(task, wrong))):
+                    return Observation(loaded, {task.id: outcomes})
+        return None
+
+    def _begin(self, lent: Sequence[Lent]) -> None:
         self.load = replace(self.load, lent=list(lent))
         self._time.clear()
-        outcomes: dict[str, list[Outcome]] = {task.id: [] for task in tasks}
-        steps = [(task, index) for task in tasks for index in range(len(task.cases))]
-        with suppress(Stopped):
-            while request := _one_request(steps):
-                for (task, index), outcome in zip(request, self._ask(self._child, request, lent), strict=True):
-                    if not among(outcome.output, task.cases[index].accepted, task.comparison):
-                        return None
-                    outcomes[task.id].append(outcome)
-                steps = steps[len(request) :]
-            return Observation(outcomes=outcomes)
-        return None
 
     def _start(self) -> Loaded:
         """A child with the file loaded, less each statement that has stopped one."""
@@ -176,13 +178,13 @@ class Observer:
             self.close()
         return done
 
-    def _ask(self, child: Child, steps: list[_Step], lent: Sequence[Lent] = ()) -> Iterator[Outcome]:
+    def _ask(self, child: Child, steps: list[_Step]) -> Iterator[Outcome]:
         """Each step's outcome, until one overruns or stops the child."""
         tasks = list({task.id: task for task, _ in steps}.values())
         position = {task.id: index for index, task in enumerate(tasks)}
         cases = [(position[task.id], task.cases[index].inputs) for task, index in steps]
         largest = OUTCOME_BYTES + BYTES_PER_ITEM * max(task.routine.room for task in tasks)
-        replies = child.ask(Calls([task.routine for task in tasks], cases, list(lent)), largest)
+        replies = child.ask(Calls([task.routine for task in tasks], cases), largest)
         counted = child.spent
         for task, _ in steps:
             while not isinstance(reply := next(replies), Outcome):

@@ -77,7 +77,7 @@ def _best_lent(key: Key, task: FunctionKey, submission: Submission, faulty: list
     own = replace(task, forms=[form for form in task.forms if form.distance == 0])
     tries = []
     for chosen in islice(product(*(shapes[task.uses[name]] for name in names)), MAX_SHAPES):
-        seen = lend([task], [Lent(n, key.lendable[n], shape) for n, shape in zip(names, chosen, strict=True)])
+        seen = lend([own], [Lent(n, key.lendable[n], shape) for n, shape in zip(names, chosen, strict=True)])
         tries.append(judge_function(key, own, submission, seen, {}))
         if not any(each.failure and each.failure.cause == "exception" for each in seen.outcomes[task.id]):
             break

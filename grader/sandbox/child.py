@@ -78,15 +78,17 @@ def serve(exchange: int, bell_in: int, bell_out: int) -> NoReturn:
         request = receive()
         missing = import_extras(request.preload)
         _fix_unseeded_generators()
-        loader = Loader(request, send)
-        _write(bell_out, b".")
-        send(replace(loader.load(), missing=missing))
         while True:
+            seed_generators()
+            loader = Loader(request, send)
             _write(bell_out, b".")
-            request = receive()
-            loader.lend(request.lent)
-            for routine, inputs in request.cases:
-                send(run_case(request.routines[routine], loader.names, inputs, loader.origins))
+            send(replace(loader.load(), missing=missing))
+            _write(bell_out, b".")
+            while type(request := receive()) is Calls:
+                for routine, inputs in request.cases:
+                    send(run_case(request.routines[routine], loader.names, inputs, loader.origins))
+                _write(bell_out, b".")
+            loader.unload()
     except MemoryError:
         _exit(MEMORY_EXIT)
     finally:
@@ -98,4 +100,3 @@ def _fix_unseeded_generators() -> None:
     if (generators := sys.modules.get("numpy.random")) is not None:
         original, draw = generators.default_rng, generators.randint
         vars(generators)["default_rng"] = lambda seed=None: original(draw(2**31 - 1) if seed is None else seed)
-    seed_generators()

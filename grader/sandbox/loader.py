@@ -46,12 +46,12 @@ class Loader:
         self._skipped: list[Skipped] = []
         self._lent = {lent.name: _define(lent) for lent in request.lent}
         _BUILTINS["__import__"] = self._import
+        self._guard = Guard(request.allowed, self.origins, {*self._paths, *self._folders}, self._module)
         self._capture = Capture()
         self.names: dict[str, Any] = {}
 
     def load(self) -> Loaded:
-        own = {*self._paths, *self._folders}
-        sys.meta_path.insert(0, Guard(self._request.allowed, self.origins, own, self._module))
+        sys.meta_path.insert(0, self._guard)
         main = next(name for name, path in self._paths.items() if path == self._request.main)
         if is_standard(main):  # a solution saved as statistics.py still means the real one by that import
             self._paths["solution"] = self._paths.pop(main)
@@ -62,13 +62,11 @@ class Loader:
         definitions = {name: self._describe(name) for name in self._request.names if name in self.names}
         return Loaded(definitions, self._others(), self._skipped[:MAX_NOTED], self._capture.text)
 
-    def lend(self, functions: Sequence[Lent]) -> None:
-        """Swap functions in once the files have run. An alias keeps the student's own."""
-        for lent in functions:
-            self.names[lent.name] = function = _define(lent)
-            for names in map(vars, self._modules.values()):
-                if lent.name in names:
-                    names[lent.name] = function
+    def unload(self) -> None:
+        sys.meta_path.remove(self._guard)
+        for name, module in self._modules.items():
+            if sys.modules.get(name) is module:
+                del sys.modules[name]
 
     def _load_late_siblings(self) -> None:
         """One that a function imports is loaded now, while a statement that hangs can still be skipped."""

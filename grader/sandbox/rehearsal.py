@@ -6,6 +6,7 @@ import msgspec
 
 from grader.sandbox.calls import run_case
 from grader.sandbox.loader import Loader
+from grader.sandbox.statements import split
 from grader.sandbox.wire import Cell, Load, Routine
 
 ROUNDS = 10  # the interpreter rewrites code once it has run a few times
@@ -44,12 +45,11 @@ _kept: list[Loader] = []  # else each child would free the last one, and copy it
 
 
 def rehearse() -> None:
-    finders = list(sys.meta_path)
     for source in [source for package, source in SOURCES.items() if package in sys.modules] * ROUNDS:
         request = Load("rehearsal.py", {"rehearsal.py": [Cell(source)]}, list(SOURCES), [], ["rehearse"])
         loader = Loader(request, msgspec.msgpack.encode)
         _kept.append(loader)
         loader.load()
         run_case(Routine("rehearse(table, keys)", ["rehearse"], "result[:]"), loader.names, INPUTS, loader.origins)
-        del sys.modules["rehearsal"]
-    sys.meta_path[:] = finders
+        loader.unload()
+        split.cache_clear()

@@ -9,6 +9,7 @@ import __future__
 import ast
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import pairwise
 from types import CodeType
 from typing import NamedTuple
@@ -48,6 +49,7 @@ class Statement(NamedTuple):
         return _is_empty(self.tree)
 
 
+@cache  # a child may load its files again
 def split(source: str, label: str) -> list[Statement | Broken]:
     """A block that is Python by itself ends where a statement does. From the first that is not, all is parsed."""
     lines = source.split("\n")

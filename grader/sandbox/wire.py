@@ -52,7 +52,7 @@ class Lent(Struct, frozen=True):
 
 
 class Load(Struct, frozen=True, tag=True):
-    """The first request: load a submission."""
+    """The first request: load a submission. A later one loads it anew."""
 
     main: str
     modules: dict[str, list[Cell]]
@@ -65,11 +65,10 @@ class Load(Struct, frozen=True, tag=True):
 
 
 class Calls(Struct, frozen=True, tag=True):
-    """Any later request: cases to run, each as the index of its routine and its inputs."""
+    """Cases to run, each as the index of its routine and its inputs."""
 
     routines: list[Routine]
     cases: list[tuple[int, dict[str, Plain]]]
-    lent: list[Lent] = []  # to be swapped in first
 
 
 # Why code gave no value.

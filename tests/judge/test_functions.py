@@ -95,10 +95,12 @@ GAIN = "def information_gain(p, a, b): return H(p) - (len(a) * H(a) + len(b) * H
     ("helper", "children"),
     [
         ("def H(y): return entropy(y)", 1),
-        ("H = entropy", 2),
-        ("kept = {}\ndef H(y): return kept.setdefault(tuple(y), entropy(y))", 2),
+        ("H = entropy", 1),
+        ("kept = {}\ndef H(y): return kept.setdefault(tuple(y), entropy(y))", 1),
+        ("def H(y): return vars(math).setdefault(str(y), entropy(y))", 2),
+        ("open('once', 'a').write('.')\ndef H(y): return entropy(y) * len(open('once').read())", 2),
     ],
-    ids=["a call", "an alias", "a cache"],
+    ids=["a call", "an alias", "a cache", "a changed module", "a file"],
 )
 def test_a_carried_fault_takes_a_new_child_only_if_the_old_one_keeps_it(grade, monkeypatch, helper, children):
     started = []
@@ -112,7 +114,8 @@ def test_a_function_lent_for_one_exercise_is_not_there_for_another(as_submission
     key = load_key("decision-trees")
     gain = next(task for task in key.exercises if task.id == "information-gain")
     entropy, other = (Lent(name, key.lendable[name]) for name in ("entropy", "best_split"))
-    code = f"def entropy(y): return 7\ndef H(y): return entropy(y)\n{GAIN}"
+    code = f"def entropy(y): return 7\ndef H(y): return vars(math).get('kept', entropy)(y)\n{GAIN}"
+    code = f"import math\n{code}if entropy([0]) == 0: math.kept = entropy"
     with closing(Grader(key, Options())) as grader, closing(grader._observer(as_submission(code))) as observer:
         seen = [observer.observe([gain], lent).outcomes[gain.id] for lent in ([], [entropy], [other])]
     assert [bool(wrong_outputs(gain, outcomes)) for outcomes in seen] == [True, False, True]

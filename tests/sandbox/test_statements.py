@@ -33,7 +33,7 @@ def described(source):
         (each.line, each.names, each.is_definition and (each.last_line, each.is_empty()), instructions(each))
         if isinstance(each, Statement)
         else each
-        for each in split(source, "file")
+        for each in split.__wrapped__(source, "file")
     ]
 
 
