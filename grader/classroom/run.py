@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from hashlib import sha256
+from importlib import import_module
 from pathlib import Path
 
 import msgspec
@@ -162,7 +164,15 @@ def _grade(key: Key, settings: Settings, jobs: Mapping[str, Job]) -> dict[str, R
     secrets = tuple(str(path.resolve()) for path in (settings.submissions, settings.output, *settings.sheets))
     options = Options(reveal=settings.reveal, confined=settings.confined, secrets=secrets)
     with progress(len(jobs)) as advance:
-        results = grade_all(key, jobs, options, workers=settings.workers, cluster=settings.cluster, on_done=advance)
+        results = grade_all(
+            key,
+            jobs,
+            options,
+            workers=settings.workers,
+            cluster=settings.cluster,
+            meanwhile=partial(import_module, "grader.classroom.overview"),
+            on_done=advance,
+        )
     return {student: result for student, result in results.items() if result.score is None}
 
 

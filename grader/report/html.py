@@ -92,13 +92,21 @@ def _row_and_card(exercise: ExerciseResult, title: str, *more: object) -> tuple[
 
 
 def _figure(key: Key, task: FunctionKey, template: str, example: Example) -> Markup | None:
-    """None if it cannot be drawn: a picture is never worth a report."""
     case = task.cases[example.case]
-    values = {name: native(value) for name, value in case.inputs.items()}
-    values.update(expected=native(case.accepted[0]), data=native(case.figure_data))
-    for got in (example.value, None):
+    shown = msgspec.msgpack.encode(
+        (case.inputs | {"expected": case.accepted[0], "data": case.figure_data}, example.value)
+    )
+    return _drawn(tuple(key.templates.items()), template, shown)
+
+
+@lru_cache(maxsize=64)  # many in a class go wrong in the same way on the same case
+def _drawn(templates: tuple[tuple[str, str], ...], template: str, shown: bytes) -> Markup | None:
+    """None if it cannot be drawn: a picture is never worth a report."""
+    given, answer = msgspec.msgpack.decode(shown)
+    values = {name: native(value) for name, value in given.items()}
+    for got in (answer, None):
         try:
-            svg = render_figure(key.templates, template, {**values, "got": native(got)})
+            svg = render_figure(dict(templates), template, {**values, "got": native(got)})
         except Exception:  # `got` has whatever shape the student gave it
             continue
         if 0 < len(svg) <= MAX_FIGURE:
