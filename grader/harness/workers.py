@@ -6,10 +6,10 @@ import signal
 import sys
 import threading
 from collections import deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from multiprocessing.connection import wait
-from typing import Any
+from typing import Any, NamedTuple
 
 from grader.errors import UsageError
 from grader.harness.grading import Grader, Options
@@ -17,6 +17,14 @@ from grader.harness.jobs import Job, attempt
 from grader.judge.result import Result
 from grader.judge.whole import grader_error
 from grader.key.model import Key
+
+PLENTY = 10  # jobs still waiting for each worker
+
+
+class _Worker(NamedTuple):
+    process: Any
+    core: int | None
+    students: deque[str]  # the one in hand, and the next
 
 
 class Workers:
@@ -26,16 +34,15 @@ class Workers:
         self._key, self._jobs, self._options = key, jobs, options
         self._waiting = deque(jobs)
         self._retried: set[str] = set()
-        self._processes: dict[Any, Any] = {}  # by our end of the pipe to each
-        self._busy: dict[Any, str] = {}
-        for _ in range(min(count, len(jobs))):
-            self._hire()
+        self._workers: dict[Any, _Worker] = {}  # by our end of the pipe to each
+        for core in _cores_for(min(count, len(jobs))):
+            self._hire(core)
 
     def results(self) -> Iterator[tuple[str, Result]]:
-        while self._busy:
-            ready: list[Any] = wait(list(self._busy))
+        while busy := [pipe for pipe, worker in self._workers.items() if worker.students]:
+            ready: list[Any] = wait(busy)
             for pipe in ready:
-                student = self._busy.pop(pipe)
+                student = self._workers[pipe].students.popleft()
                 try:
                     outcome = pipe.recv()
                 except (EOFError, OSError):
@@ -48,60 +55,74 @@ class Workers:
                     yield student, outcome
 
     def close(self) -> None:
-        for pipe, process in self._processes.items():
-            if pipe in self._busy:
-                process.kill()  # its fork server sees that, and clears up
+        for pipe, worker in self._workers.items():
+            if worker.students:
+                worker.process.kill()  # its fork server sees that, and clears up
             else:
                 with suppress(OSError):
                     pipe.send(None)
-        for pipe, process in self._processes.items():
-            process.join()
+        for pipe, worker in self._workers.items():
+            worker.process.join()
             pipe.close()
 
-    def _hire(self) -> None:
+    def _hire(self, core: int | None) -> None:
         context: Any = multiprocessing.get_context("fork" if _may_fork() else "spawn")
         pipe, theirs = context.Pipe()
-        process = context.Process(target=_work, args=(theirs, self._key, self._options))
+        process = context.Process(target=_work, args=(theirs, core, self._key, self._jobs, self._options))
         process.start()
         theirs.close()
-        self._processes[pipe] = process
+        self._workers[pipe] = _Worker(process, core, deque())
         self._assign(pipe)
 
     def _assign(self, pipe: Any) -> None:
+        """A second job spares the worker a wait for us. The last ones go to whoever is free."""
+        students = self._workers[pipe].students
+        ahead = len(self._waiting) > PLENTY * len(self._workers)
         with suppress(OSError):  # a dead worker shows as the end of its pipe
-            if self._waiting:
-                student = self._busy[pipe] = self._waiting.popleft()
-                pipe.send((student, self._jobs[student]))
-            else:
+            while self._waiting and len(students) < 1 + ahead:
+                students.append(self._waiting.popleft())
+                pipe.send(students[-1])
+            if not students:
                 pipe.send(None)
 
     def _replace(self, pipe: Any, student: str) -> Result | None:
-        self._processes.pop(pipe).join()
+        worker = self._workers.pop(pipe)
+        worker.process.join()
         pipe.close()
+        self._waiting.extendleft(worker.students)
         first = student not in self._retried
         if first:
             self._retried.add(student)
             self._waiting.appendleft(student)
         if self._waiting:
-            self._hire()
+            self._hire(worker.core)
         return None if first else grader_error(self._key, student, "its worker died twice.", self._options.only)
+
+
+def _cores_for(count: int) -> Sequence[int | None]:
+    """Where there is one for each, a worker and its sandboxes keep to it: they take turns, and share its cache."""
+    if sys.platform == "linux" and len(cores := os.sched_getaffinity(0)) == count:
+        return sorted(cores)
+    return [None] * count
 
 
 def _may_fork() -> bool:
     return sys.platform == "linux" and len(os.listdir("/proc/self/task")) == 1
 
 
-def _work(pipe: Any, key: Key, options: Options) -> None:
+def _work(pipe: Any, core: int | None, key: Key, jobs: Mapping[str, Job], options: Options) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform == "linux" and core is not None:
+        with suppress(OSError):
+            os.sched_setaffinity(0, {core})
     grader = Grader(key, options)
     grader.warm_up()
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     try:
         with suppress(EOFError, OSError):
-            while order := pipe.recv():
-                student, job = order
+            while (student := pipe.recv()) is not None:
                 try:
-                    pipe.send(attempt(job, student, key, grader, options))
+                    pipe.send(attempt(jobs[student], student, key, grader, options))
                 except UsageError as refusal:
                     pipe.send(refusal)
     finally:

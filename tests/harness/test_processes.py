@@ -128,6 +128,29 @@ def test_a_killed_process_is_a_clean_retry(honest, write, tmp_path, victim):
     assert not any("Skipped" in note["message"] for note in result["notes"])
 
 
+FATAL_JOB = """
+import os
+from functools import partial
+from grader.harness.grading import Options
+from grader.harness.run import grade_all
+from grader.key.store import load_key
+from grader.submission.model import Submission
+
+def job(student, key, grade):
+    return os._exit(1) if student == "s0" else grade(Submission(student=student, main=None, modules={}))
+
+if __name__ == "__main__":
+    jobs = {f"s{number}": partial(job, f"s{number}") for number in range(40)}
+    results = grade_all(load_key("decision-trees"), jobs, Options(), workers=2)
+    print(len(results), [student for student, result in results.items() if result.score is None])
+"""
+
+
+def test_a_job_that_kills_its_worker_harms_none_that_waits_behind_it(write, tmp_path):
+    script = write(tmp_path, {"fatal.py": FATAL_JOB}) / "fatal.py"
+    assert subprocess.check_output([sys.executable, script], text=True) == "40 ['s0']\n"
+
+
 @linux
 def test_a_server_that_keeps_dying_is_a_grader_error(honest, write, tmp_path):
     work = write(tmp_path / "work", {"solution.py": f"import time\ntime.sleep(0.7)\n{honest}"})
