@@ -68,7 +68,7 @@ def entropy_bits(y):
 '''
 
 
-def solution(rng: random.Random, number: int, pandas: bool = False) -> str:
+def solution(rng: random.Random, number: int, imports: str = "", bits: str = ENTROPIES[0]) -> str:
     """Each is distinct. About half are right; the rest have a known mistake or one that is not."""
 
     def either(right: str, *wrong: str) -> str:
@@ -79,7 +79,7 @@ def solution(rng: random.Random, number: int, pandas: bool = False) -> str:
     return SOLUTION.format(
         number=number,
         draft=rng.random(),
-        imports="import pandas as pd" if pandas else "",
+        imports=imports,
         entropy=rng.choice(ENTROPIES).replace("LOG", either("log2", "log", "log10", "sqrt")),
         share=share,
         children=either(weighted, "entropy(left) - entropy(right)"),
@@ -88,16 +88,17 @@ def solution(rng: random.Random, number: int, pandas: bool = False) -> str:
         mask=rng.choice(["mask", "goes_left", "below"]),
         better=rng.choice([">", ">="]),
         depth=either("2", "1", "3"),
-        bits=(WITH_PANDAS if pandas else ENTROPIES[0]).replace("LOG", either("log2", "log")),
+        bits=bits.replace("LOG", either("log2", "log")),
     )
 
 
-def write_class(folder: Path, size: int, seed: int, assignment: str, pandas: bool = False) -> Path:
+def write_class(folder: Path, size: int, seed: int, assignment: str, **half: str) -> Path:
+    """Every second student's solution is made with `half`."""
     rng, answers = random.Random(seed), model_answers(load_key(assignment))
     for number in range(size):
         student = folder / f"s{number:05}"
         student.mkdir(parents=True)
-        (student / "solution.py").write_text(solution(rng, number, pandas and number % 2 == 1), encoding="utf-8")
+        (student / "solution.py").write_text(solution(rng, number, **(half if number % 2 else {})), encoding="utf-8")
         if answers.strip():
             (student / "answers.yaml").write_text(f"# {number}\n{answers}", encoding="utf-8")
     return folder

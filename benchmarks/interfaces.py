@@ -15,7 +15,7 @@ from timing import GRADER, interleaved, run
 def report(fresh: Callable[[], Path], seed: int) -> None:
     source = classes.solution(random.Random(seed), 0)
     assignments = {scale: classes.write_assignment(fresh(), seed, ["numpy"], 40 * scale) for scale in (1, 10)}
-    usual = assignments[1]
+    usual, with_scipy = assignments[1], classes.write_assignment(fresh(), seed, ["numpy", "scipy"])
 
     def file(name: str, text: str) -> Path:
         path = fresh() / name
@@ -41,6 +41,10 @@ def report(fresh: Callable[[], Path], seed: int) -> None:
         path = shutil.make_archive(str(work), "zip", work) if zipped else work
         return lambda: run(GRADER, "batch", path, "-a", usual, "-o", fresh(), "--unconfined", **environment)
 
+    def importing_scipy(scale: int) -> Callable[[], None]:
+        work = classes.write_class(fresh(), 100 * scale, seed, with_scipy, imports="from scipy import stats")
+        return lambda: run(GRADER, "batch", work, "-a", with_scipy, "-o", fresh())
+
     def handout(kind: str, scale: int) -> Callable[[], None]:
         return lambda: run(GRADER, "handout", "-a", assignments[scale], "-o", fresh(), "--for", kind)
 
@@ -65,6 +69,7 @@ def report(fresh: Callable[[], Path], seed: int) -> None:
         "check, a 5,000-line file": lambda scale: check(long_file(5000 * scale)),
         "the same with a syntax error": lambda scale: check(long_file(5000 * scale, "def broken(:\n")),
         "batch, a zip of 100": lambda scale: batch(100 * scale, zipped=True),
+        "batch of 100, half importing scipy.stats": importing_scipy,
         "batch of 10, plain subprocess": lambda scale: batch(10 * scale, False, GRADER_RUNNER="subprocess"),
     }
     for label, make in rows.items():

@@ -32,15 +32,20 @@ class Bench:
         """With a new output folder, no earlier result can count."""
         return [GRADER, "batch", work, "-a", assignment, "-o", output or self.fresh(), "-j", self.workers]
 
-    def against_gradescope(self, label: str, assignment: str, pandas: bool = False) -> None:
+    def against_gradescope(self, label: str, assignment: str, **half: str) -> None:
         key, output = load_key(assignment), self.fresh()
-        work = classes.write_class(self.fresh(), self.size, self.seed, assignment, pandas)
+        work = classes.write_class(self.fresh(), self.size, self.seed, assignment, **half)
         students = sorted(shutil.copytree(work, self.fresh()).iterdir())
         theirs = partial(peers.gradescope, peers.write_tests(self.fresh(), key), students, self.workers)
         run(*self.batch(work, assignment, output))
         theirs()
         compared = sum(_agree(output / "students" / s.name, peers.gradescope_verdicts(s)) for s in students)
-        ours, peer = interleaved(self.rounds, lambda: run(*self.batch(work, assignment)), theirs)
+
+        def mine() -> None:
+            run(*self.batch(work, assignment))
+
+        before, peer, after = interleaved(self.rounds, mine, theirs, mine)  # ours is short, and so less steady
+        ours = (before + after) / 2
         own, each = peers.own_seconds(key, students) * 1000, 1000 / self.size
         print(
             f"{label}: {peer / ours:.1f}x as fast as gradescope-utils "
@@ -56,7 +61,9 @@ class Bench:
 
     def pandas(self) -> None:
         assignment = classes.write_assignment(self.fresh(), self.seed, ["numpy", "pandas"])
-        self.against_gradescope("half import pandas", assignment, pandas=True)
+        imports = "import pandas as pd"
+        self.against_gradescope("half import pandas", assignment, imports=imports)
+        self.against_gradescope("half compute with pandas", assignment, imports=imports, bits=classes.WITH_PANDAS)
 
     def cold(self) -> None:
         for label, assignment in (("40 cases", self.forty), ("decision-trees", "decision-trees")):
