@@ -89,11 +89,11 @@ class Observer:
     def _without_new_child(self, task: FunctionKey, lent: Sequence[Lent]) -> Observation | None:
         """Load the file again in the child that is running, which spares most carried faults a new one.
 
-        The first run may have left something behind in a package or a file. So this run counts only if chance cannot
-        explain it: each case has a value, and they are all right or all those of a known mistake.
+        The first run may have left something behind in a package. So this run counts only if it is clean:
+        each case has a value, and they are all right or all those of a known mistake.
         """
         child, knows_more = self._child, {each.name for each in self.load.lent} - {each.name for each in lent}
-        if child is None or child.spent > QUICK_CHILD or self._overran or knows_more:
+        if child is None or child.spent > QUICK_CHILD or self._overran or knows_more or child.has_written():
             return None
         self._begin(lent)
         steps = [(task, index) for index in range(len(task.cases))]

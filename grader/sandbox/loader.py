@@ -2,9 +2,11 @@
 
 import ast
 import builtins
+import inspect
 import re
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from types import FunctionType, ModuleType
 from typing import Any, NoReturn
 
@@ -176,7 +178,7 @@ class Loader:
             name = f"{value.__module__}.{value.__name__}"
         if found := self._definitions.get(name) or self._definitions.get(f"{self.names.get('__name__')}.{name}"):
             place, statement = found
-            signature = f"{statement.names[0]}({_parameters(value)})" if type(value) is FunctionType else ""
+            signature = _signature(statement.names[0], value)
             return Definition(place, statement.last_line, signature[:200], statement.is_empty())
         return Definition(None, 0, "", empty=value is None or value is ...)
 
@@ -227,7 +229,12 @@ def _is_trial(statement: Statement, names: dict[str, Any], stops: int) -> bool:
     )
 
 
-def _parameters(function: FunctionType) -> str:
+def _signature(name: str, function: Any) -> str:
+    """Empty for a class, and where a decorator hides the student's function."""
+    with suppress(Exception):
+        function = inspect.unwrap(function)
+    if type(function) is not FunctionType or function.__code__.co_name != name:
+        return ""
     positional = function.__code__.co_varnames[: function.__code__.co_argcount]
     required = len(positional) - len(function.__defaults__ or ())
-    return ", ".join(name if i < required else f"{name}=..." for i, name in enumerate(positional))
+    return f"{name}({', '.join(each if i < required else f'{each}=...' for i, each in enumerate(positional))})"

@@ -57,6 +57,10 @@ def _fork_children(setup: Setup, channel: socket.socket) -> NoReturn:
     _silence()
     with suppress(ConnectionError, msgspec.DecodeError):  # the grader is gone
         filters, ruleset, *_ = socket.recv_fds(channel, 2**16, 1)
+        if setup.extras and (inner := os.fork()):  # that one is confined, and could not remove the scratch folder
+            channel.close()
+            os.waitpid(inner, 0)
+            _finish(setup)
         confinement = Confinement(setup, ruleset[0] if ruleset else None, msgspec.msgpack.decode(filters))
         child.import_extras(setup.extras)
         gc.freeze()
@@ -77,6 +81,10 @@ def _fork_children(setup: Setup, channel: socket.socket) -> NoReturn:
                 os.kill(pid, signal.SIGKILL)
                 status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
             channel.send(str(status).encode())
+    _finish(setup)
+
+
+def _finish(setup: Setup) -> NoReturn:
     scratch.remove(setup.scratch)
     os._exit(0)
 

@@ -21,7 +21,7 @@ _LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
 # A block that is surely one statement, if it is Python at all, and the name that it binds.
 _COMMON = re.compile(
     r"""def\ +(\w+)\ *\(
-    | (?: (\w+)\ *=(?![\w\ ,]*=) | (?:import|from)\ (?![^,]*,) | ["'] | if\ | assert\ | print\( ) [^;]*\Z""",
+    | (?: (\w+)\ *=(?![^=]*=) | (?:import|from)\ (?![^,]*,) | ["'] | if\ | assert\ | print\( ) [^;]*\Z""",
     re.VERBOSE | re.ASCII,
 )
 
@@ -115,7 +115,7 @@ def _block_ends(lines: list[str]) -> Iterator[int]:
 
 def _common(lines: list[str], above: int, label: str) -> Statement | None:
     text = "\n".join(lines) + "\n"
-    if not (found := _COMMON.match(text)):
+    if "\f" in text or not (found := _COMMON.match(text)):  # a form feed hides the start of a block
         return None
     padded = "\n" * above + text
     try:

@@ -53,7 +53,7 @@ class Child:
         self._runner = runner
         runner.start(files)
         self._status: int | None = None
-        self._weight = self._given = sum(len(content) + scratch.ENTRY_COST for content in files.values())
+        self._weight = self._given = scratch.weight(runner.setup.scratch) if files else 0
         self._looked = time.monotonic()
         self._cpu: float | None = None  # what it used before the first look is not the student's
         self._first_resident = self._resident = 0
@@ -106,6 +106,9 @@ class Child:
         if self._resident - self._first_resident > self._runner.setup.memory_mb * 2**20 * share:
             return Stopped("memory")
         return Stopped("waiting" if self._idle else "timeout")
+
+    def has_written(self) -> bool:
+        return scratch.weight(self._runner.setup.scratch) != self._given
 
     def close(self) -> int:
         if self._status is None:

@@ -1,8 +1,11 @@
 """Which fork server a submission gets changes its speed and nothing else."""
 
 import json
+import os
 import re
+import subprocess
 import sys
+import time
 from contextlib import closing
 
 import psutil
@@ -41,6 +44,29 @@ def test_the_servers_are_few_whatever_a_class_imports(grader, as_submission):
     for module in ["polynomial", "fft", "testing", "ctypeslib", "nowhere"] * (POPULAR + 1):
         assert grader(as_submission(f"import numpy.{module}")).score == 0
     assert len(set(psutil.Process().children()) - before) == 1 + MAX_EXTRA_SERVERS
+
+
+def test_a_killed_grader_leaves_no_scratch_folder(write, tmp_path):
+    script = f"""
+import os
+from grader.harness.grading import Grader, Options
+from grader.key.store import load_key
+from grader.sandbox.wire import Cell
+from grader.submission.model import Submission
+grader = Grader(load_key("decision-trees"), Options())
+for _ in range({POPULAR + 1}):
+    grader(Submission(student="a", main="a.py", modules={{"a.py": [Cell("import numpy.fft")]}}))
+print(len(os.listdir(os.environ["TMPDIR"])), flush=True)
+os._exit(0)
+"""
+    temporary = write(tmp_path / "tmp", {})
+    assert (
+        subprocess.check_output([sys.executable, "-c", script], env=os.environ | {"TMPDIR": str(temporary)}) == b"2\n"
+    )
+    deadline = time.monotonic() + 20
+    while os.listdir(temporary) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    assert os.listdir(temporary) == []
 
 
 def test_no_students_file_is_there_while_the_server_imports(cli, write, tmp_path):

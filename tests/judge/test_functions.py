@@ -110,6 +110,20 @@ def test_a_carried_fault_takes_a_new_child_only_if_the_old_one_keeps_it(grade, m
     assert (gain["status"], gain["carried"], len(started)) == ("passed", ["entropy"], children)
 
 
+def test_what_a_faulty_function_left_on_disk_is_not_named_as_a_mistake(grade):
+    code = """
+import os
+def entropy(y): return 1.0
+def information_gain(p, a, b):
+    name = str(hash(tuple(p)))
+    if not os.path.exists(name):
+        with open(name, "w") as file: print(entropy(p), file=file)
+    return float(open(name).read()) - (len(a) * entropy(a) + len(b) * entropy(b)) / len(p)
+"""
+    gain = grade({"solution.py": code})["exercises"]["information-gain"]
+    assert (gain["status"], gain["mistakes"]) == ("passed", [])
+
+
 def test_a_function_lent_for_one_exercise_is_not_there_for_another(as_submission):
     key = load_key("decision-trees")
     gain = next(task for task in key.exercises if task.id == "information-gain")

@@ -97,6 +97,7 @@ def test_right_code_keeps_its_points_beside(grade, files):
         ("def calculate_entropy(y): return 0", "missing", "`calculate_entropy`"),
         ("class Tree:\n  def entropy(self, y): return 0", "missing", "`Tree.entropy`"),
         ("def entropy(self, y): return 0", "error", "You defined `entropy(self, y)`"),
+        ("import numpy\n@numpy.errstate()\ndef entropy(y, b, c=1): return 0", "error", "`entropy(y, b, c=...)`"),
         ("def entropy(y):\n  '''To do.'''\n  pass", "missing", "not written yet"),
         ("BASE = int(input())\ndef entropy(y): return BASE", "error", "defines `BASE` (solution.py, line 1)"),
     ],

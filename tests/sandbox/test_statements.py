@@ -14,6 +14,7 @@ PIECES = [
     *("x = 1", "x = y = 2", "x == 1", "x, y = 1, 2", "x: int = 3", "x = 1; y = 2", "x = f(a=1)", "é = 1", "x = ';'"),
     *("import a", "import a, b", "import a; import b", "from a import b as c", "from a import (\nb,\nc)"),
     *('# """', '"""a"""', '"""; x = 1', 'x = """', '""" # """'),
+    *("x = (y, z) = w", "x = d['k'] = y = 3", "\fdef g(): pass"),
     *("from __future__ import division", "print(1)", "print 1", "assert x", "return", "if x:\n  y = 1", "@d"),
     *("def f(): pass", "def f(a):\n  return g(a)", "def f(a):\n  'To do.'\n  raise NotImplementedError(a.b)"),
     *("def f(a=g):\n  def inner(): ...\n  return None", "def f(a):\n  return a; a", "def f(:", "  return h"),
