@@ -11,10 +11,11 @@ from grader.authoring.findings import Finding
 from grader.authoring.gaps import Gaps
 from grader.authoring.samples import check_samples, graded
 from grader.harness.grading import Grader, Options
+from grader.judge.functions import wrong_outputs
 from grader.judge.result import ExerciseResult
 from grader.key.build import build_key
 from grader.key.compare import among, number
-from grader.key.figures import render_figure
+from grader.key.figures import figure_values, render_figure
 from grader.key.model import Case, FunctionKey, Key, WrittenKey
 from grader.key.part_model import TextKey
 from grader.key.parts import model_answers
@@ -139,8 +140,7 @@ def _check_figure(key: Key, task: FunctionKey, origin: Origin) -> Iterator[Findi
     if task.figure is None:
         return
     for case in task.cases:
-        values = {name: native(value) for name, value in case.inputs.items()}
-        values.update(expected=native(case.accepted[0]), data=native(case.figure_data))
+        values = {name: native(value) for name, value in figure_values(case).items()}
         for got in (None, values["expected"]):
             try:
                 render_figure(key.templates, task.figure, {**values, "got": got})
@@ -159,8 +159,7 @@ def _check_uses(task: FunctionKey, assignment: Assignment) -> Iterator[Finding]:
 
 
 def _check_lending(task: FunctionKey, outcomes: list[Outcome], origin: Origin) -> Iterator[Finding]:
-    pairs = zip(outcomes, task.cases, strict=True)
-    if not all(among(got.output, case.accepted, task.comparison) for got, case in pairs):
+    if wrong_outputs(task, outcomes):
         yield Finding(
             origin.at("uses"),
             f"`{task.id}` fails when the functions that it uses are lent, so an unnamed fault in them is charged "

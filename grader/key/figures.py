@@ -10,8 +10,15 @@ from jinja2 import BaseLoader, BytecodeCache, DictLoader, Environment
 from jinja2.bccache import Bucket
 
 from grader.disk import cache_folder, keep
+from grader.key.model import Case
+from grader.sandbox.wire import Plain
 
 MAX_RANGE = 10_000
+
+
+def figure_values(case: Case) -> dict[str, Plain]:
+    """What a template is given, beside `got`."""
+    return case.inputs | {"expected": case.accepted[0], "data": case.figure_data}
 
 
 def render_figure(templates: Mapping[str, str], name: str, values: Mapping[str, object]) -> str:

@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from grader.disk import replace_file
 from grader.judge.result import Example, ExerciseResult, Result
-from grader.key.figures import environment, render_figure
+from grader.key.figures import environment, figure_values, render_figure
 from grader.key.model import FunctionKey, Key
 from grader.key.show import native
 from grader.report import markup, wording
@@ -92,10 +92,7 @@ def _row_and_card(exercise: ExerciseResult, title: str, *more: object) -> tuple[
 
 
 def _figure(key: Key, task: FunctionKey, template: str, example: Example) -> Markup | None:
-    case = task.cases[example.case]
-    shown = msgspec.msgpack.encode(
-        (case.inputs | {"expected": case.accepted[0], "data": case.figure_data}, example.value)
-    )
+    shown = msgspec.msgpack.encode((figure_values(task.cases[example.case]), example.value))
     return _drawn(tuple(key.templates.items()), template, shown)
 
 

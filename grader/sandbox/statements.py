@@ -1,7 +1,7 @@
 """Splits source into top-level statements.
 
-Building Python's syntax tree is a tenth of a child's work. So the commonest statements are compiled straight from
-their text, and get a tree only if one is asked for.
+Building Python's syntax tree costs a class about 3% of its time. So the commonest statements are compiled straight
+from their text, and get a tree only if one is asked for.
 """
 
 import __future__
@@ -77,7 +77,7 @@ def optional_imports(source: str, statements: list[Statement | Broken]) -> set[i
     attempts = [
         node
         for statement in statements
-        if isinstance(statement, Statement)
+        if isinstance(statement, Statement) and (not isinstance(statement.source, str) or "except" in statement.source)
         for node in ast.walk(statement.tree)
         if isinstance(node, ast.Try)
     ]
