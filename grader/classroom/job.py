@@ -10,10 +10,10 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.classroom.download import is_litter, read_member
-from grader.classroom.marks import Mark, Slot, apply_marks, bases_of, standing
+from grader.classroom.downloads.listing import is_litter, read_member
+from grader.classroom.downloads.students import Student
+from grader.classroom.marks.model import Mark, Slot, apply_marks, bases_of, standing
 from grader.classroom.output import Grade, Line, Record, StudentFiles, Work, remove_drafts
-from grader.classroom.students import Student
 from grader.disk import replace_file
 from grader.judge.result import ExerciseResult, Result
 from grader.key.model import Key, WrittenKey

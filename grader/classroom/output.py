@@ -10,8 +10,8 @@ from typing import TypeVar
 import msgspec
 from msgspec import Struct
 
-from grader.classroom.ledger import Ledger
-from grader.classroom.marks import Mark, Slot
+from grader.classroom.marks.ledger import Ledger
+from grader.classroom.marks.model import Mark, Slot
 from grader.disk import replace_file
 from grader.errors import UsageError
 from grader.judge.result import Status

@@ -10,20 +10,21 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from grader.classroom import attention, gradebooks
+from grader.classroom import attention
 from grader.classroom.attention import Item
-from grader.classroom.download import list_download, read_small
-from grader.classroom.feedback import FEEDBACK, write_feedback
-from grader.classroom.gradebooks import UPLOADS, Column, Upload
+from grader.classroom.downloads.layouts import Platform
+from grader.classroom.downloads.listing import list_download, read_small
+from grader.classroom.downloads.students import Cohort, Student, find_students
+from grader.classroom.exports import gradebooks
+from grader.classroom.exports.feedback import FEEDBACK, write_feedback
+from grader.classroom.exports.gradebooks import UPLOADS, Column, Upload
 from grader.classroom.job import Job, Saved, grade_of, is_unchanged, publish, write_unrecorded
-from grader.classroom.layouts import Platform
-from grader.classroom.markbook import MarkBook
-from grader.classroom.marks import Mark, standing
-from grader.classroom.matching import Lists, load_lists
+from grader.classroom.marks.markbook import MarkBook
+from grader.classroom.marks.model import Mark, standing
 from grader.classroom.output import Output, Record
 from grader.classroom.progress import progress
+from grader.classroom.roster.matching import Lists, load_lists
 from grader.classroom.seats import Seat
-from grader.classroom.students import Cohort, Student, find_students
 from grader.errors import GraderError, UsageError
 from grader.judge.result import Result
 from grader.key.model import Key
@@ -170,7 +171,7 @@ def _grade(key: Key, settings: Settings, jobs: Mapping[str, Job]) -> dict[str, R
             options,
             workers=settings.workers,
             cluster=settings.cluster,
-            meanwhile=partial(import_module, "grader.classroom.overview"),
+            meanwhile=partial(import_module, "grader.classroom.pages.overview"),
             on_done=advance,
         )
     return {student: result for student, result in results.items() if result.score is None}
@@ -228,7 +229,7 @@ def _write_files(
     files = ["marks.csv", *sheets, *[FEEDBACK] * bool(reports)]
 
     def write_overview(path: Path) -> None:
-        from grader.classroom.overview import render_overview
+        from grader.classroom.pages.overview import render_overview
 
         path.write_bytes(render_overview(key, seats, items, files).encode("utf-8", "replace"))
 

@@ -2,9 +2,9 @@
 
 from msgspec import Struct
 
-from grader.classroom.marks import Standing
+from grader.classroom.downloads.students import Student
+from grader.classroom.marks.model import Standing
 from grader.classroom.output import Grade, Work
-from grader.classroom.students import Student
 
 FINAL = "final"
 

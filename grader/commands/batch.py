@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import get_args
 
 from grader.classroom.attention import KINDS, in_brief
-from grader.classroom.feedback import FEEDBACK
-from grader.classroom.gradebooks import UPLOADS
-from grader.classroom.layouts import Platform
+from grader.classroom.downloads.layouts import Platform
+from grader.classroom.exports.feedback import FEEDBACK
+from grader.classroom.exports.gradebooks import UPLOADS
 from grader.classroom.run import Outcome, Settings, run_batch
 from grader.classroom.seats import FINAL
 from grader.classroom.sheets import number

@@ -4,7 +4,8 @@ import shutil
 
 import pytest
 
-from grader.classroom import markbook, run
+from grader.classroom import run
+from grader.classroom.marks import markbook
 from grader.errors import UsageError
 
 

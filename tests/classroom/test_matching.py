@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from grader.classroom.matching import match
-from grader.classroom.roster import parse_roster
-from grader.classroom.students import Student
+from grader.classroom.downloads.students import Student
+from grader.classroom.roster.matching import match
+from grader.classroom.roster.people import parse_roster
 from grader.errors import UsageError
 
 ROSTER = "username,first_name,last_name\r\nzm,Zoë,Müller\r\n007,James,O’Neil\r\n"

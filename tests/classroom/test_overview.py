@@ -6,7 +6,7 @@ import html
 import pytest
 from msgspec.structs import replace
 
-from grader.classroom.overview import common_mistakes, distribution, failing_alike, render_overview
+from grader.classroom.pages.overview import common_mistakes, distribution, failing_alike, render_overview
 
 MARKUP = "<img src=x onerror=document.title='run'>"
 

@@ -9,10 +9,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.classroom.download import list_download
+from grader.classroom.downloads.layouts import READERS
+from grader.classroom.downloads.listing import list_download
+from grader.classroom.downloads.students import find_students, safe_id
 from grader.classroom.job import read_files
-from grader.classroom.layouts import READERS
-from grader.classroom.students import find_students, safe_id
 from grader.errors import UsageError
 
 

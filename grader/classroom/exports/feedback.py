@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from grader.classroom.marks import short_hash
+from grader.classroom.marks.model import short_hash
 from grader.classroom.output import Output
 from grader.classroom.seats import FINAL, Seat
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.classroom.ledger import Entry, Ledger, Reading
-from grader.classroom.marks import Mark, Slot, answer_basis, short_hash
+from grader.classroom.marks.ledger import Entry, Ledger, Reading
+from grader.classroom.marks.model import Mark, Slot, answer_basis, short_hash
 from grader.classroom.sheets import Row, Sheet, loose_id, number, parse_sheet, squash
 from grader.errors import UsageError
 from grader.judge.result import points

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from grader.classroom.layouts import recognise
+from grader.classroom.downloads.layouts import recognise
 from grader.classroom.output import STATE
 from grader.errors import UsageError
 from grader.submission.listing import LINK, Unreadable, legible, unzip

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from grader.classroom.attention import Item
-from grader.classroom.matching import Matches
-from grader.classroom.roster import max_grade_column
+from grader.classroom.roster.matching import Matches
+from grader.classroom.roster.people import max_grade_column
 from grader.classroom.seats import Seat
 from grader.classroom.sheets import Cell, Verbatim, number, to_csv
 from grader.errors import UsageError

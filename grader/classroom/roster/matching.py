@@ -7,9 +7,9 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from grader.classroom.roster import Person, Roster, parse_roster
+from grader.classroom.downloads.students import Student
+from grader.classroom.roster.people import Person, Roster, parse_roster
 from grader.classroom.sheets import loose_id, read_bytes, squash
-from grader.classroom.students import Student
 
 
 class Matches(Struct, frozen=True):

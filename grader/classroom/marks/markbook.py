@@ -7,9 +7,9 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.classroom.ledger import OWN, Ledger, Reading, merge
-from grader.classroom.marks import Mark, Slot, agreed, by_slot, is_current
-from grader.classroom.marks_in import COLUMNS, REVISION, MarkReader, limits_of, parse_marks, row_hash
+from grader.classroom.marks.ledger import OWN, Ledger, Reading, merge
+from grader.classroom.marks.marks_in import COLUMNS, REVISION, MarkReader, limits_of, parse_marks, row_hash
+from grader.classroom.marks.model import Mark, Slot, agreed, by_slot, is_current
 from grader.classroom.output import Output, Work
 from grader.classroom.sheets import Cell, Row, Sheet, read_bytes, squash, to_csv
 from grader.disk import replace_file

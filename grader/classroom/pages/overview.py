@@ -9,7 +9,7 @@ from urllib.parse import quote
 from msgspec import Struct
 
 from grader.classroom.attention import KINDS, Item, in_brief
-from grader.classroom.gradebooks import max_score
+from grader.classroom.exports.gradebooks import max_score
 from grader.classroom.seats import FINAL, Seat
 from grader.judge.result import points
 from grader.key.model import Key, Task

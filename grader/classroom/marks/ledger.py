@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.classroom.marks import Mark, Slot
+from grader.classroom.marks.model import Mark, Slot
 
 OWN = ""  # the source of marks typed into marks.csv itself
 

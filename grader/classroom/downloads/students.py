@@ -8,9 +8,9 @@ from itertools import takewhile
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.classroom.download import Entry, Listing, list_inside, read_small
-from grader.classroom.layouts import READERS, Label, Platform, before_canvas, recognise, without_copy_number
-from grader.classroom.marks import short_hash
+from grader.classroom.downloads.layouts import READERS, Label, Platform, before_canvas, recognise, without_copy_number
+from grader.classroom.downloads.listing import Entry, Listing, list_inside, read_small
+from grader.classroom.marks.model import short_hash
 from grader.disk import to_text
 from grader.errors import UsageError
 from grader.submission.names import kind_of, split_name

@@ -1,0 +1,1 @@
+"""Finds each student's files in a platform's download."""

@@ -1,0 +1,1 @@
+"""The files that go back to a platform."""

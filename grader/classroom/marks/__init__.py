@@ -1,0 +1,1 @@
+"""What people give by hand: marks, overrides and adjustments."""

@@ -1,0 +1,1 @@
+"""Class lists, and who each submission belongs to."""
