@@ -12,10 +12,11 @@ from typing import Any, NoReturn
 
 from grader.sandbox.calls import Capture, NoKeyboard, describe
 from grader.sandbox.imports import Absent, Guard, is_standard
+from grader.sandbox.lending import Lender
 from grader.sandbox.recovery import Broken
 from grader.sandbox.statements import Statement, optional_imports, split
-from grader.sandbox.values import clean, toolbox
-from grader.sandbox.wire import Definition, Failure, Lent, Load, Loaded, Place, Running, Skipped
+from grader.sandbox.values import clean
+from grader.sandbox.wire import Definition, Failure, Load, Loaded, Place, Running, Skipped
 
 MAX_NOTED = 200
 MANY_STOPS = 8  # after these, any call outside a definition is taken for a trial run
@@ -46,7 +47,7 @@ class Loader:
         self._optional: dict[str, set[int]] = {}
         self._definitions: dict[str, tuple[Place, Statement]] = {}
         self._skipped: list[Skipped] = []
-        self._lent = {lent.name: _define(lent) for lent in request.lent}
+        self._lender = Lender(request.lent)
         _BUILTINS["__import__"] = self._import
         self._guard = Guard(request.allowed, self.origins, {*self._paths, *self._folders}, self._module)
         self._capture = Capture()
@@ -60,7 +61,7 @@ class Loader:
             main = "solution"
         self.names = vars(self._module(main))
         self._load_late_siblings()
-        self.names.update(self._lent)
+        self._lender.finish(self.names)
         definitions = {name: self._describe(name) for name in self._request.names if name in self.names}
         return Loaded(definitions, self._others(), self._skipped[:MAX_NOTED], self._capture.text)
 
@@ -167,7 +168,7 @@ class Loader:
         finally:
             # `accuracy = accuracy(...)` in a student's trial run is no new definition.
             names.update({name: old for name, old in before.items() if not _is_usable(names.get(name))})
-            names.update({name: lent for name, lent in self._lent.items() if name in names})
+            self._lender.swap(names)
         if statement.is_definition:
             self._definitions[f"{names.get('__name__')}.{bound[0]}"] = place, statement
         return None
@@ -193,24 +194,6 @@ class Loader:
         ]
         others = [each.names[0] for each in statements if each.names[0] not in self._request.names]
         return [name[:80] for name in (others + methods)[:MAX_NOTED]]
-
-
-def _define(lent: Lent) -> object:
-    names: dict[str, Any] = {"__name__": "builtins"}
-    exec(compile(lent.source, "<reference>", "exec"), names)
-    function, shape = names[lent.name], compile(lent.shape.strip(), "<reference>", "eval")
-    if not isinstance(function, FunctionType):
-        return function
-    parameters = function.__code__.co_varnames[: function.__code__.co_argcount]
-
-    def stand_in(*args: Any, **kwargs: Any) -> Any:
-        try:
-            result = function(*args, **kwargs)
-        except TypeError:  # the student's own version may name its parameters otherwise, or have more
-            result = function(*(*args, *kwargs.values())[: len(parameters)])
-        return eval(shape, {**toolbox(), "result": result})
-
-    return stand_in
 
 
 def _is_usable(value: object) -> bool:
