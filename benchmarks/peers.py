@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from grader.key.model import FunctionKey, Key
-from grader.key.show import as_python
+from grader.values.show import as_python
 
 CHECK = """
 import numpy as np

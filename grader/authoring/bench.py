@@ -8,8 +8,9 @@ from grader.disk import to_text
 from grader.harness.grading import Grader, Options
 from grader.key.model import Case, FunctionKey, Key
 from grader.key.reference import Reference
-from grader.sandbox.wire import Cell, Lent, Outcome, Plain
+from grader.sandbox.wire import Cell, Lent, Outcome
 from grader.submission.model import Submission
+from grader.values.model import Value
 
 
 class Bench(Grader):
@@ -33,7 +34,7 @@ class Bench(Grader):
         return self.observe(self.submission(source), [task], lent).outcomes[task.id]
 
     def outcomes(
-        self, source: str, task: FunctionKey, inputs: Sequence[dict[str, Plain]], *, persist: bool = False
+        self, source: str, task: FunctionKey, inputs: Sequence[dict[str, Value]], *, persist: bool = False
     ) -> list[Outcome]:
         """After a hang or a crash the remaining inputs are not run, unless `persist`."""
         if not inputs:

@@ -11,13 +11,13 @@ from grader.authoring.mutants import Mutant, mutants
 from grader.authoring.search import Probe, Search
 from grader.judge.mistakes import best, matching
 from grader.judge.observation import NOT_RUN
-from grader.key.compare import among, same
 from grader.key.functions import wrong_outputs
 from grader.key.model import FunctionKey, Key, WrittenKey
 from grader.key.reference import Reference, forms
-from grader.key.show import as_python, clipped
-from grader.sandbox.wire import Plain
 from grader.spec.model import FunctionExercise, Mistake
+from grader.values.compare import among, same
+from grader.values.model import Value
+from grader.values.show import as_python, clipped
 
 LEAST_SECONDS = 0.15  # a mutant that needs this, and twenty times the reference's time, counts as hung
 KEEPS_MARKS = "keeps full marks"
@@ -107,7 +107,7 @@ class Gaps:
             self._others.append(Finding(self._assignment.origin.at("mistakes"), message, weight="note"))
             return True
 
-        def shows(rival: StandIns | None, probes: Sequence[Probe]) -> Iterator[tuple[Probe, Plain]]:
+        def shows(rival: StandIns | None, probes: Sequence[Probe]) -> Iterator[tuple[Probe, Value]]:
             for probe in probes:
                 got = self._output(form, task, probe.inputs)
                 outputs = [got, self._output(rival, task, probe.inputs)] if rival else [got]
@@ -129,7 +129,7 @@ class Gaps:
             if all(_alike(task, self._output(rival, task, task.cases[i].inputs), got) for i, got in wrong.items())
         )
 
-    def _output(self, form: StandIns, task: FunctionKey, inputs: dict[str, Plain]) -> Plain:
+    def _output(self, form: StandIns, task: FunctionKey, inputs: dict[str, Value]) -> Value:
         return self._reference.run_form(form, task.routine, inputs)
 
     def _hurried(self, task: FunctionKey) -> FunctionKey:
@@ -152,7 +152,7 @@ class Gaps:
     def _is_settled(self, mutant: Mutant, tasks: list[FunctionKey], *, search_all: bool = False) -> bool:
         """Whether a practice case catches it, or one that would has been found."""
 
-        def shows(search: Search, probes: Sequence[Probe]) -> Iterator[tuple[Probe, Plain]]:
+        def shows(search: Search, probes: Sequence[Probe]) -> Iterator[tuple[Probe, Value]]:
             outcomes = self._bench.outcomes(mutant.source, search.task, [probe.inputs for probe in probes])
             for probe, outcome in zip(probes, outcomes, strict=True):
                 if outcome != NOT_RUN and search.is_wrong(probe, outcome.output):
@@ -171,7 +171,7 @@ class Gaps:
             for search in searches
         )
 
-    def _add(self, task: FunctionKey, hit: tuple[Probe, Plain] | None, what: str) -> bool:
+    def _add(self, task: FunctionKey, hit: tuple[Probe, Value] | None, what: str) -> bool:
         if hit is None:
             return False
         probe, output = hit
@@ -186,16 +186,16 @@ class Gaps:
         return True
 
 
-def _alike(task: FunctionKey, first: Plain, second: Plain) -> bool:
+def _alike(task: FunctionKey, first: Value, second: Value) -> bool:
     """As the judge sees it: one exception is like another."""
     crashes = all(isinstance(output, dict) and "error" in output for output in (first, second))
     return crashes or same(first, second, task.comparison)
 
 
-def _name_given(task: FunctionKey, wrong: dict[int, Plain]) -> str | None:
+def _name_given(task: FunctionKey, wrong: dict[int, Value]) -> str | None:
     named = best(matching(task, wrong))
     return named.mistake if named else None
 
 
-def _shown(value: Plain) -> str:
+def _shown(value: Value) -> str:
     return clipped(as_python(value, 6), 100)

@@ -16,12 +16,12 @@ from grader.authoring.domain import Domain, Inputs
 from grader.authoring.mutants import compared_numbers
 from grader.authoring.vary import perturbed, size, smaller
 from grader.key.cases import BadCase, accepted, generate, to_inputs
-from grader.key.compare import among, same
 from grader.key.model import FunctionKey
 from grader.key.reference import Reference
-from grader.key.show import native
-from grader.sandbox.wire import Plain
 from grader.spec.model import FunctionExercise
+from grader.values.compare import among, same
+from grader.values.model import Value
+from grader.values.show import native
 
 DRAWS = 60  # from an exercise's generators
 PERTURBED = 200  # inputs like the cases, and half as many again with an edge that no case has
@@ -37,13 +37,13 @@ class Probe(Struct, frozen=True):
     """An input on which the reference works."""
 
     values: Inputs  # as a spec would list them
-    inputs: dict[str, Plain]
-    answer: Plain
+    inputs: dict[str, Value]
+    answer: Value
     strangeness: int = 0
 
 
 # Given probes, yields each one that shows something, with the output that does.
-Test = Callable[[Sequence[Probe]], Iterator[tuple[Probe, Plain]]]
+Test = Callable[[Sequence[Probe]], Iterator[tuple[Probe, Value]]]
 
 
 class Search:
@@ -60,12 +60,12 @@ class Search:
         self._effort = max(0.05, QUICK_CALL / max(slowest, QUICK_CALL))
         self._reference, self._bench, self._exercise, self.task = reference, bench, exercise, task
         self._cases = [Probe(_values(case.inputs), case.inputs, case.accepted[0]) for case in task.cases]
-        self._accepted: dict[str, list[Plain] | None] = {repr(c.inputs): c.accepted for c in task.cases}
+        self._accepted: dict[str, list[Value] | None] = {repr(c.inputs): c.accepted for c in task.cases}
         self._finite = not _has_nonfinite([case.accepted for case in task.cases])
         self._dimensions = {each for case in task.cases for each in _dimensions(case.inputs)}
         self._found: list[Probe] = []
 
-    def find(self, test: Test, *, edges: bool = False) -> tuple[Probe, Plain] | None:
+    def find(self, test: Test, *, edges: bool = False) -> tuple[Probe, Value] | None:
         """With `edges`, inputs with an edge that no case has are tried too."""
         for probes in self._pools(edges):
             if hit := next(test(probes), None):
@@ -75,7 +75,7 @@ class Search:
                 return hit
         return None
 
-    def is_wrong(self, probe: Probe, output: Plain) -> bool:
+    def is_wrong(self, probe: Probe, output: Value) -> bool:
         if same(output, probe.answer, self.task.comparison):
             return False
         name = repr(probe.inputs)
@@ -161,7 +161,7 @@ class Search:
                     answered.append(replace(probe, answer=outcome.value))
         return answered
 
-    def _shrunk(self, test: Test, probe: Probe, output: Plain) -> tuple[Probe, Plain]:
+    def _shrunk(self, test: Test, probe: Probe, output: Value) -> tuple[Probe, Value]:
         for _ in range(self._count(SHRINK_ROUNDS)):
             if output in (
                 {"error": "(timeout)"},
@@ -179,11 +179,11 @@ class Search:
         return probe, output
 
 
-def _values(inputs: dict[str, Plain]) -> Inputs:
+def _values(inputs: dict[str, Value]) -> Inputs:
     return {name: native(value) for name, value in inputs.items()}
 
 
-def _dimensions(inputs: dict[str, Plain]) -> set[tuple[str, int]]:
+def _dimensions(inputs: dict[str, Value]) -> set[tuple[str, int]]:
     return {(name, len(v["array"][2])) for name, v in inputs.items() if isinstance(v, dict) and "array" in v}
 
 
@@ -191,5 +191,5 @@ def _plainness(probe: Probe) -> tuple[int, int]:
     return probe.strangeness, size(probe.values)
 
 
-def _has_nonfinite(value: Plain) -> bool:
+def _has_nonfinite(value: Value) -> bool:
     return bool(re.search(r"(?:^|[\[ -])(?:nan|inf)(?:$|[\],])", repr(value)))

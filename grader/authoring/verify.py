@@ -14,17 +14,18 @@ from grader.harness.grading import Grader, Options
 from grader.judge.functions import wrong_outputs
 from grader.judge.result import ExerciseResult
 from grader.key.build import build_key
-from grader.key.compare import among, number
 from grader.key.figures import figure_values, render_figure
 from grader.key.model import Case, FunctionKey, Key, WrittenKey
 from grader.key.part_model import TextKey
 from grader.key.parts import model_answers
 from grader.key.reference import Reference
-from grader.key.show import as_python, clipped, native
-from grader.sandbox.wire import Outcome, Plain
+from grader.sandbox.wire import Outcome
 from grader.spec.model import Assignment, FunctionExercise, Origin
 from grader.submission.model import Files
 from grader.submission.read import read_submission
+from grader.values.compare import among, number
+from grader.values.model import Value
+from grader.values.show import as_python, clipped, native
 
 TIME_SHARE = 0.25  # students' code is slower than the reference, and so may their machines be
 
@@ -168,7 +169,7 @@ def _check_lending(task: FunctionKey, outcomes: list[Outcome], origin: Origin) -
         )
 
 
-def _constants(cases: list[Case]) -> Iterator[Plain]:
+def _constants(cases: list[Case]) -> Iterator[Value]:
     """The answers worth trying on every case."""
     for case in cases[:20]:
         yield from case.accepted

@@ -7,10 +7,11 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from grader.judge.explain import subject
-from grader.key.compare import among, items, number, same, scalar
 from grader.key.model import FunctionKey
-from grader.key.show import as_python
-from grader.sandbox.wire import Outcome, Plain
+from grader.sandbox.wire import Outcome
+from grader.values.compare import among, items, number, same, scalar
+from grader.values.model import Value
+from grader.values.show import as_python
 
 
 def diagnose(task: FunctionKey, outcomes: Mapping[int, Outcome], smallest: int) -> str:
@@ -82,25 +83,25 @@ def _pattern(task: FunctionKey, outcomes: Mapping[int, Outcome]) -> str | None:
     return None
 
 
-def _numbers(value: Plain) -> list[float]:
+def _numbers(value: Value) -> list[float]:
     if (inner := items(value)) is not None:
         return [each for item in inner for each in _numbers(item)]
     found = scalar(value)
     return [float(found)] if type(found) in (int, float) else []
 
 
-def _has_nan(value: Plain) -> bool:
+def _has_nan(value: Value) -> bool:
     return any(map(math.isnan, _numbers(value)))
 
 
-def _was_printed(task: FunctionKey, printed: str, want: Plain) -> bool:
+def _was_printed(task: FunctionKey, printed: str, want: Value) -> bool:
     if wanted := _numbers(want):
         found = [float(text) for text in re.findall(r"-?\d+(?:\.\d*)?(?:e[-+]?\d+)?", printed)]
         return all(any(math.isclose(f, w, abs_tol=task.comparison.tolerance or 5e-3) for f in found) for w in wanted)
     return bool(printed) and (want if isinstance(want, str) else as_python(want)) in printed
 
 
-def _kind(value: Plain) -> str:
+def _kind(value: Value) -> str:
     if number(value) is not None:
         return "a number"
     if (inner := items(value)) is not None:
@@ -113,7 +114,7 @@ def _kind(value: Plain) -> str:
     return "`None`" if value is None else "text"
 
 
-def _first_wrong_step(task: FunctionKey, steps: list[str], got: list[Plain], want: list[Plain]) -> str:
+def _first_wrong_step(task: FunctionKey, steps: list[str], got: list[Value], want: list[Value]) -> str:
     for count, (step, given, wanted) in enumerate(zip(steps, got, want, strict=False), 1):
         if not same(given, wanted, task.comparison):
             shown = as_python(given, 6)[:100]
@@ -121,7 +122,7 @@ def _first_wrong_step(task: FunctionKey, steps: list[str], got: list[Plain], wan
     return "The steps below give the wrong values."
 
 
-def _first_wrong_line(name: str, got: Plain, want: str) -> str:
+def _first_wrong_line(name: str, got: Value, want: str) -> str:
     if not got or not isinstance(got, str):
         return f"{name} prints nothing on the case below. This exercise judges what is printed, so use `print`."
     given, wanted = got.split("\n"), want.split("\n")

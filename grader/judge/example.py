@@ -5,8 +5,9 @@ import re
 
 from grader.judge.result import Example
 from grader.key.model import FunctionKey
-from grader.key.show import as_python, clipped
-from grader.sandbox.wire import Outcome, Plain
+from grader.sandbox.wire import Outcome
+from grader.values.model import Value
+from grader.values.show import as_python, clipped
 
 ONE_LINE = 110
 MAX_CODE = 20_000
@@ -37,7 +38,7 @@ def example_of(task: FunctionKey, index: int, outcome: Outcome) -> Example:
     )
 
 
-def code_of(task: FunctionKey, inputs: dict[str, Plain]) -> str:
+def code_of(task: FunctionKey, inputs: dict[str, Value]) -> str:
     routine = task.routine
     call, steps = routine.call.strip(), inputs["steps"] if routine.object else []
     sources = {name: as_python(value) for name, value in inputs.items() if not (routine.object and name == "steps")}
@@ -59,5 +60,5 @@ def _only_arguments(call: str, names: dict[str, str]) -> bool:
     return "\n" not in call and all(re.search(rf"[(,=]\s*{name}\s*[,)]", call) for name in names)
 
 
-def _shown(value: Plain, digits: int | None) -> str:
+def _shown(value: Value, digits: int | None) -> str:
     return clipped(as_python(value, digits), MAX_VALUE)

@@ -10,11 +10,12 @@ from grader.judge.diagnose import diagnose
 from grader.judge.example import example_of
 from grader.judge.observation import NOT_RUN, Observation
 from grader.judge.result import ExerciseResult, GroupResult, Status, points, status_of
-from grader.key.compare import among
 from grader.key.model import FunctionKey, Key
-from grader.key.show import as_python
-from grader.sandbox.wire import PRINT_LIMIT, Outcome, Plain
+from grader.sandbox.wire import PRINT_LIMIT, Outcome
 from grader.submission.model import Submission
+from grader.values.compare import among
+from grader.values.model import Value
+from grader.values.show import as_python
 
 
 def judge_function(
@@ -95,7 +96,7 @@ def with_lent(task: FunctionKey, own: ExerciseResult, lent: ExerciseResult) -> E
     return replace(result, message=f"{lent.message} {note}") if lent.mistakes else result
 
 
-def wrong_outputs(task: FunctionKey, outcomes: list[Outcome]) -> dict[int, Plain]:
+def wrong_outputs(task: FunctionKey, outcomes: list[Outcome]) -> dict[int, Value]:
     wrong = {}
     for index, (case, outcome) in enumerate(zip(task.cases, outcomes, strict=True)):
         got = outcome.output
@@ -117,6 +118,6 @@ def _why_nothing(outcomes: list[Outcome]) -> Status:
     return "error" if causes else "failed"
 
 
-def _fingerprint(task: FunctionKey, wrong: dict[int, Plain]) -> str:
+def _fingerprint(task: FunctionKey, wrong: dict[int, Value]) -> str:
     outputs = [(index, as_python(got, 4)) for index, got in wrong.items() if not task.cases[index].hidden]
     return hashlib.sha256(repr((task.id, outputs)).encode()).hexdigest()[:12]

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Sequence
 
-from grader.key.compare import same
 from grader.key.model import Form, FunctionKey
-from grader.sandbox.wire import Plain
+from grader.values.compare import same
+from grader.values.model import Value
 
 # These say that the code is unfinished or mistyped, whatever case they are met on.
 _UNRELATED = {"NotImplementedError", "NameError", "ModuleNotFoundError", "ImportError"}
@@ -12,7 +12,7 @@ _UNRELATED = {"NotImplementedError", "NameError", "ModuleNotFoundError", "Import
 _FAILED_CALCULATION = {"ValueError", "ZeroDivisionError", "OverflowError", "FloatingPointError", "RuntimeWarning"}
 
 
-def matching(task: FunctionKey, wrong: dict[int, Plain]) -> list[Form]:
+def matching(task: FunctionKey, wrong: dict[int, Value]) -> list[Form]:
     """The forms that explain `wrong`, the submission's output on each case that it got wrong."""
     tied = {index for index, case in enumerate(task.cases) if len(case.accepted) > 1}
     return [
@@ -26,7 +26,7 @@ def best(forms: Sequence[Form]) -> Form | None:
     return nearest[0] if len({form.mistake for form in nearest}) == 1 else None
 
 
-def _explains(task: FunctionKey, form: Form, wrong: dict[int, Plain], tied: Collection[int]) -> bool:
+def _explains(task: FunctionKey, form: Form, wrong: dict[int, Value], tied: Collection[int]) -> bool:
     # The forms of a mistake differ in details, such as a tie-break, that a student may mix.
     kin = [other for other in task.forms if other.mistake == form.mistake]
     everywhere = len(form.wrong) == len(task.cases)
@@ -41,7 +41,7 @@ def _explains(task: FunctionKey, form: Form, wrong: dict[int, Plain], tied: Coll
     return evidence > 0
 
 
-def _alike(task: FunctionKey, got: Plain, known: Plain, exactly: bool) -> bool:
+def _alike(task: FunctionKey, got: Value, known: Value, exactly: bool) -> bool:
     """One crash is like another, unless the mistake spoils every case: then where it crashes proves nothing."""
     if not exactly and _is_exception(got) and _is_exception(known):
         if got["error"] == known["error"]:
@@ -52,5 +52,5 @@ def _alike(task: FunctionKey, got: Plain, known: Plain, exactly: bool) -> bool:
     return same(got, known, task.comparison)
 
 
-def _is_exception(output: Plain) -> bool:
+def _is_exception(output: Value) -> bool:
     return type(output) is dict and "error" in output and not output["error"].startswith("(")

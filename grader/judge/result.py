@@ -9,7 +9,8 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
-from grader.sandbox.wire import Place, Plain
+from grader.sandbox.wire import Place
+from grader.values.model import Value
 
 FORMAT = 1
 
@@ -31,7 +32,7 @@ class Example(Struct, frozen=True):
     code: str  # can be pasted into Python
     expected: list[str]  # more than one is a tie
     got: str
-    value: Plain = None  # what `got` shows, for the figure
+    value: Value = None  # what `got` shows, for the figure
     printed: str = ""
     hidden: bool = False
 

@@ -2,9 +2,9 @@
 
 from grader.judge.observation import Observation
 from grader.judge.result import Excerpt
-from grader.key.show import clipped
 from grader.sandbox.wire import Failure, Place
 from grader.submission.model import Submission
+from grader.values.show import clipped
 
 MAX_LINES = 60
 MAX_FRAMES = 5

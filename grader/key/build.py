@@ -14,12 +14,12 @@ from grader.key.model import FORMAT, FunctionKey, Hint, Key, Text, WrittenKey
 from grader.key.parts import build_parts
 from grader.key.prompts import render_text
 from grader.key.reference import Reference, forms, suggest
-from grader.key.show import native
 from grader.key.source import globals_read
 from grader.key.starter import starter_files
 from grader.key.store import fingerprints, missing_package, version_of
-from grader.sandbox.values import plain
 from grader.spec.model import Assignment, FunctionExercise, Limits
+from grader.values.convert import plain
+from grader.values.show import native
 
 
 def build_key(assignment: Assignment) -> Key:

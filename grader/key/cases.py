@@ -7,14 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from grader.key.compare import among, items, same
-from grader.key.model import Case, Comparison
+from grader.key.model import Case
 from grader.key.reference import Reference
-from grader.key.show import as_python, clipped
 from grader.sandbox.calls import seed_generators, tidy
-from grader.sandbox.values import MAX_DEPTH, MAX_ROOM, TooBig, plain, revive
-from grader.sandbox.wire import Outcome, Plain, Routine
+from grader.sandbox.wire import Outcome, Routine
 from grader.spec.model import CASE_FIELDS, FunctionExercise
+from grader.values.compare import among, items, same
+from grader.values.convert import MAX_DEPTH, MAX_ROOM, TooBig, plain, revive
+from grader.values.model import Comparison, Value
+from grader.values.show import as_python, clipped
 
 REDRAWS = 20  # tries at a generated case that is not one already there
 
@@ -52,7 +53,7 @@ def build_cases(reference: Reference, exercise: FunctionExercise, routine: Routi
 
 def generate(
     reference: Reference, exercise: FunctionExercise, group_index: int, rng: np.random.Generator
-) -> dict[str, Plain]:
+) -> dict[str, Value]:
     how = exercise.groups[group_index].generate
     assert how
     made = _ask(reference, how.function, rng)
@@ -62,7 +63,7 @@ def generate(
     return to_inputs(exercise, made)
 
 
-def to_inputs(exercise: FunctionExercise, values: Mapping[str, Any]) -> dict[str, Plain]:
+def to_inputs(exercise: FunctionExercise, values: Mapping[str, Any]) -> dict[str, Value]:
     inputs = {}
     for name, value in values.items():
         kind = exercise.inputs.get(name, "plain")
@@ -77,8 +78,8 @@ def to_inputs(exercise: FunctionExercise, values: Mapping[str, Any]) -> dict[str
 
 
 def accepted(
-    reference: Reference, exercise: FunctionExercise, routine: Routine, inputs: dict[str, Plain]
-) -> list[Plain]:
+    reference: Reference, exercise: FunctionExercise, routine: Routine, inputs: dict[str, Value]
+) -> list[Value]:
     """The reference's answer, then each other one that `accept` lists."""
     answers = [_answer(reference.run(routine, inputs), inputs)]
     if exercise.accept:
@@ -102,7 +103,7 @@ def _case(
     routine: Routine,
     group: int,
     hidden: bool,
-    inputs: dict[str, Plain],
+    inputs: dict[str, Value],
 ) -> Case:
     answers = accepted(reference, exercise, routine, inputs)
     again = _answer(reference.run(routine, inputs, seed=0 if exercise.seeded else 1), inputs)
@@ -119,7 +120,7 @@ def _case(
 
 def _generated(
     reference: Reference, exercise: FunctionExercise, index: int, hidden: bool, seen: set[str]
-) -> Iterator[dict[str, Plain]]:
+) -> Iterator[dict[str, Value]]:
     group, settings = exercise.groups[index], reference.assignment.settings
     if group.generate is None:
         return
@@ -154,7 +155,7 @@ def _check_expected(exercise: FunctionExercise, listed: Mapping[str, Any], case:
         )
 
 
-def _with_sets(expected: Plain, right: Plain) -> Plain:
+def _with_sets(expected: Value, right: Value) -> Value:
     """YAML has no sets, so a list stands for one wherever the answer has one."""
     match expected, right:
         case list(), {"set": members}:
@@ -167,7 +168,7 @@ def _with_sets(expected: Plain, right: Plain) -> Plain:
     return expected
 
 
-def _answer(outcome: Outcome, inputs: dict[str, Plain]) -> Plain:
+def _answer(outcome: Outcome, inputs: dict[str, Value]) -> Value:
     failure = outcome.failure
     if failure and not (failure.cause == "exception" and outcome.value):
         where = f" ({failure.frames[-1].file}:{failure.frames[-1].line})" if failure.frames else ""
@@ -184,7 +185,7 @@ def _answer(outcome: Outcome, inputs: dict[str, Plain]) -> Plain:
 _TOO_BIG = f"it holds over {MAX_ROOM:,} items or is nested over {MAX_DEPTH} deep"
 
 
-def _crossing(value: object, who: str = "") -> Plain:
+def _crossing(value: object, who: str = "") -> Value:
     try:
         converted = plain(value)
     except TooBig:
@@ -193,7 +194,7 @@ def _crossing(value: object, who: str = "") -> Plain:
     return converted
 
 
-def _check_crosses(value: Plain, who: str) -> None:
+def _check_crosses(value: Value, who: str) -> None:
     if isinstance(value, dict) and "object" in value:
         raise BadCase(
             f"{who}gives a `{value['object']}` object, which cannot cross the sandbox; "
@@ -203,7 +204,7 @@ def _check_crosses(value: Plain, who: str) -> None:
         _check_crosses(inner, who)
 
 
-def _convert(kind: str, value: Any) -> Plain:
+def _convert(kind: str, value: Any) -> Value:
     if kind == "function":
         if not isinstance(value, str) or not callable(revive({"function": value})):
             raise ValueError("write its source, such as `lambda x: x ** 2`")
@@ -236,9 +237,9 @@ def _ask(reference: Reference, name: str, /, *args: Any, **kwargs: Any) -> Any:
         raise BadCase(f"`{name}` fails with {reference.explain(error)}") from None
 
 
-def _revived(inputs: dict[str, Plain]) -> dict[str, Any]:
+def _revived(inputs: dict[str, Value]) -> dict[str, Any]:
     return {name: revive(value) for name, value in inputs.items()}
 
 
-def _shown(inputs: dict[str, Plain]) -> str:
+def _shown(inputs: dict[str, Value]) -> str:
     return clipped(", ".join(f"{name}={as_python(value)}" for name, value in inputs.items())) or "this case"

@@ -11,12 +11,12 @@ from jinja2.bccache import Bucket
 
 from grader.disk import cache_folder, keep
 from grader.key.model import Case
-from grader.sandbox.wire import Plain
+from grader.values.model import Value
 
 MAX_RANGE = 10_000
 
 
-def figure_values(case: Case) -> dict[str, Plain]:
+def figure_values(case: Case) -> dict[str, Value]:
     """What a template is given, beside `got`."""
     return case.inputs | {"expected": case.accepted[0], "data": case.figure_data}
 

@@ -7,13 +7,14 @@ import msgspec
 
 from grader.errors import SpecError
 from grader.key.cases import build_cases, comparison_of
-from grader.key.compare import among
-from grader.key.model import Case, Comparison, Form, FunctionKey, Group, Text
+from grader.key.model import Case, Form, FunctionKey, Group, Text
 from grader.key.reference import Reference, forms, suggest
 from grader.key.source import globals_read, globals_written
-from grader.sandbox.values import MAX_ROOM, toolbox
-from grader.sandbox.wire import Plain, Routine
+from grader.sandbox.wire import Routine
 from grader.spec.model import FunctionExercise
+from grader.values.compare import among
+from grader.values.convert import MAX_ROOM, toolbox
+from grader.values.model import Comparison, Value
 
 # Each function asked for so far: its exercise, and what that exercise uses.
 Owners = dict[str, tuple[str, dict[str, str]]]
@@ -122,7 +123,7 @@ def _uses(reference: Reference, exercise: FunctionExercise, owners: Owners) -> d
 
 def wrong_outputs(
     reference: Reference, stand_ins: dict[str, str], routine: Routine, cases: list[Case], comparison: Comparison
-) -> dict[int, Plain] | None:
+) -> dict[int, Value] | None:
     """By case index. None if it hangs: a student's hang ends the group, so it could match nothing."""
     wrong = {}
     for index, case in enumerate(cases):

@@ -3,7 +3,8 @@
 from msgspec import Struct
 
 from grader.key.part_model import PartKey
-from grader.sandbox.wire import Plain, Routine
+from grader.sandbox.wire import Routine
+from grader.values.model import Comparison, Value
 
 FORMAT = 1
 
@@ -20,19 +21,12 @@ class Hint(Struct, frozen=True):
     text: Text
 
 
-class Comparison(Struct, frozen=True):
-    tolerance: float | None = None
-    relative_tolerance: float | None = None
-    any_order: bool = False
-    extra_keys: bool = False
-
-
 class Case(Struct, frozen=True, array_like=True):
     group: int
     hidden: bool
-    inputs: dict[str, Plain]
-    accepted: list[Plain]  # the reference's answer first; more than one is a tie
-    figure_data: Plain = None
+    inputs: dict[str, Value]
+    accepted: list[Value]  # the reference's answer first; more than one is a tie
+    figure_data: Value = None
 
 
 class Group(Struct, frozen=True):
@@ -46,7 +40,7 @@ class Form(Struct, frozen=True):
     mistake: str
     credit: float
     distance: int  # 0 if it lies in the exercise's own function; more, the further back in `uses`
-    wrong: dict[int, Plain]  # its output by case index, where that is not right; a crash is {"error": type}
+    wrong: dict[int, Value]  # its output by case index, where that is not right; a crash is {"error": type}
 
 
 class Task(Struct, frozen=True, kw_only=True, tag_field="kind"):

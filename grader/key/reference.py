@@ -21,9 +21,10 @@ from grader.errors import SpecError
 from grader.key.source import Outline
 from grader.sandbox import scratch
 from grader.sandbox.calls import Capture, run_case
-from grader.sandbox.values import toolbox
-from grader.sandbox.wire import Outcome, Plain, Routine
+from grader.sandbox.wire import Outcome, Routine
 from grader.spec.model import Assignment, Mistake
+from grader.values.convert import toolbox
+from grader.values.model import Value
 
 PATIENCE = 10  # seconds of CPU, or this many times the exercise's limit, before the author's code counts as hung
 
@@ -115,14 +116,14 @@ class Reference:
                 error.__traceback__
             ) from None
 
-    def run(self, routine: Routine, inputs: dict[str, Plain], seed: int = 0, seconds: float = 0) -> Outcome:
+    def run(self, routine: Routine, inputs: dict[str, Value], seed: int = 0, seconds: float = 0) -> Outcome:
         with _quiet(), time_limit(seconds or PATIENCE * max(1, routine.seconds)):
             outcome = run_case(routine, self.names, inputs, {str(self.path): (self.path.name, None)}, seed)
         if outcome.failure and outcome.failure.type == "KeyboardInterrupt":
             raise KeyboardInterrupt
         return outcome
 
-    def run_form(self, form: dict[str, str], routine: Routine, inputs: dict[str, Plain]) -> Plain:
+    def run_form(self, form: dict[str, str], routine: Routine, inputs: dict[str, Value]) -> Value:
         """The output under a mistake. Wrong code may well loop, so it gets little more time than a student's."""
         with self.standing_in(form):
             return self.run(routine, inputs, seconds=2 * routine.seconds).output

@@ -7,11 +7,11 @@ from pathlib import Path, PurePosixPath
 from grader.disk import to_text
 from grader.judge.result import ExerciseResult, Result
 from grader.key.model import Key
-from grader.key.show import clipped
 from grader.platforms import feedback
 from grader.report.terminal import render_terminal
 from grader.report.wording import WORDS, needs_work
 from grader.submission.files import collect
+from grader.values.show import clipped
 
 MOST_ANNOTATIONS = 10  # of one level, in one step
 ANNOTATION_LIMIT = 4_000

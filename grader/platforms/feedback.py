@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from grader.judge.result import Excerpt, ExerciseResult, PartResult, Result
 from grader.key.model import Key
-from grader.key.show import clipped
 from grader.report.terminal import printable
 from grader.report.wording import WORDS, hint_ids, needs_work
+from grader.values.show import clipped
 
 FIELD_LIMIT = 1_000  # characters of any one thing that a student's code wrote
 FIELD_LINES = 20

@@ -12,9 +12,9 @@ from grader.disk import replace_file
 from grader.judge.result import Example, ExerciseResult, Result
 from grader.key.figures import environment, figure_values, render_figure
 from grader.key.model import FunctionKey, Key
-from grader.key.show import native
 from grader.report import markup, wording
 from grader.report.shorten import shorten
+from grader.values.show import native
 
 TEMPLATES = Path(__file__).with_name("templates")
 REPORT = TEMPLATES / "report.html"

@@ -8,8 +8,9 @@ from types import CodeType
 from typing import Any, TextIO
 
 from grader.sandbox.imports import NotAllowed
-from grader.sandbox.values import TooBig, clean, plain, revive, toolbox
-from grader.sandbox.wire import PRINT_LIMIT, Cause, Failure, Outcome, Place, Plain, Routine
+from grader.sandbox.wire import PRINT_LIMIT, Cause, Failure, Outcome, Place, Routine
+from grader.values.convert import TooBig, clean, plain, revive, toolbox
+from grader.values.model import Value
 
 # The file name of a code object: the student's file and cell that it stands for.
 Origins = Mapping[str, tuple[str, int | None]]
@@ -114,7 +115,7 @@ def describe(error: BaseException, origins: Origins) -> Failure:
 
 
 def run_case(
-    routine: Routine, names: Mapping[str, Any], inputs: dict[str, Plain], origins: Origins, seed: int = 0
+    routine: Routine, names: Mapping[str, Any], inputs: dict[str, Value], origins: Origins, seed: int = 0
 ) -> Outcome:
     scope = toolbox()
     scope.update({name: names[name] for name in routine.names if name in names})
@@ -140,7 +141,7 @@ def tidy(printed: str) -> str:
 
 def _observe(
     routine: Routine, scope: dict[str, Any], capture: Capture, origins: Origins
-) -> tuple[Plain, Failure | None]:
+) -> tuple[Value, Failure | None]:
     result = eval(compiled(routine.call), scope)
     if routine.object:
         scope[routine.object] = result
@@ -156,7 +157,7 @@ def _observe(
     return plain(evened, routine.room), None
 
 
-def _step(line: str, routine: Routine, scope: dict[str, Any]) -> Plain:
+def _step(line: str, routine: Routine, scope: dict[str, Any]) -> Value:
     try:
         return plain(eval(compiled(line), scope), routine.room)
     except Exception as error:
@@ -165,7 +166,7 @@ def _step(line: str, routine: Routine, scope: dict[str, Any]) -> Plain:
         raise
 
 
-def _expected(error: BaseException, routine: Routine) -> Plain:
+def _expected(error: BaseException, routine: Routine) -> Value:
     """The value that stands for `error`, if the routine expects its class or a parent of it."""
     for kind in type(error).__mro__:
         if kind.__name__ in routine.raises:

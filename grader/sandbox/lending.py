@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from types import FunctionType
 from typing import Any
 
-from grader.sandbox.values import toolbox
 from grader.sandbox.wire import Lent
+from grader.values.convert import toolbox
 
 
 class Lender:

@@ -15,8 +15,8 @@ from grader.sandbox.imports import Absent, Guard, is_standard
 from grader.sandbox.lending import Lender
 from grader.sandbox.recovery import Broken
 from grader.sandbox.statements import Statement, optional_imports, split
-from grader.sandbox.values import clean
 from grader.sandbox.wire import Definition, Failure, Load, Loaded, Place, Running, Skipped
+from grader.values.convert import clean
 
 MAX_NOTED = 200
 MANY_STOPS = 8  # after these, any call outside a definition is taken for a trial run

@@ -10,8 +10,8 @@ import msgspec
 
 from grader.sandbox import scratch
 from grader.sandbox.runner import START_SECONDS, Runner, SandboxBroke
-from grader.sandbox.values import is_plain
 from grader.sandbox.wire import FILE_SIZE, MEMORY_EXIT, Calls, Cause, Failure, Load, Outcome, Reply
+from grader.values.convert import is_plain
 
 TICK = 0.03
 MAX_SCRATCH = 128 * 2**20

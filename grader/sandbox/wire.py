@@ -1,12 +1,10 @@
 """The messages between the grader and a child. Whatever a child sends is a student's word, no more."""
 
-from typing import Any, Literal, TypeAlias
+from typing import Literal
 
 from msgspec import Struct
 
-# None, bool, int, float, str, a list of plain values, or a dict with one key that says what it stands for.
-# `values.py` has the list of those keys.
-Plain: TypeAlias = Any
+from grader.values.model import Value
 
 PRINT_LIMIT = 2_000  # characters of printed text that are kept
 FILE_SIZE = 40 * 2**20  # the limit on any file that a child writes, the one that carries these messages too
@@ -68,7 +66,7 @@ class Calls(Struct, frozen=True, tag=True):
     """Cases to run, each as the index of its routine and its inputs."""
 
     routines: list[Routine]
-    cases: list[tuple[int, dict[str, Plain]]]
+    cases: list[tuple[int, dict[str, Value]]]
 
 
 # Why code gave no value.
@@ -103,12 +101,12 @@ class Failure(Struct, frozen=True, omit_defaults=True):
 class Outcome(Struct, frozen=True, omit_defaults=True, tag=True):
     """What one case gave. An exception that the routine expects is both a value and a failure."""
 
-    value: Plain = None
+    value: Value = None
     failure: Failure | None = None
     printed: str = ""
 
     @property
-    def output(self) -> Plain:
+    def output(self) -> Value:
         """What is judged: the value, or `{"error": its kind}`, which is never right."""
         failure = self.failure
         if failure is None or (failure.cause == "exception" and self.value):

@@ -10,9 +10,9 @@ from sklearn.tree import DecisionTreeClassifier
 from grader.key.figures import render_figure
 from grader.key.model import FunctionKey
 from grader.key.reference import Reference
-from grader.key.show import native
 from grader.key.store import find_assignment, load_key
 from grader.spec.load import load_assignment
+from grader.values.show import native
 
 SUBMISSIONS = Path(__file__).parent / "submissions" / "tree-pruning"
 FOLDER = find_assignment("tree-pruning")

@@ -3,9 +3,10 @@
 import pytest
 
 from grader.judge.result import Example, Excerpt, ExerciseResult, Result, with_exercises
-from grader.key.model import Case, Comparison, FunctionKey, Group, Hint, Key, WrittenKey
+from grader.key.model import Case, FunctionKey, Group, Hint, Key, WrittenKey
 from grader.key.prompts import render_text
 from grader.sandbox.wire import Place, Routine
+from grader.values.model import Comparison
 
 FIGURE = "<svg><text>{{ x|sum }} {{ expected }} {{ got + 1 if got else 'nothing' }}</text></svg>"
 

@@ -18,10 +18,10 @@ from grader.key.model import FunctionKey
 from grader.key.store import load_key
 from grader.report.html import render_report
 from grader.sandbox.calls import Capture, run_case
-from grader.sandbox.values import is_plain, plain, revive
 from grader.sandbox.watch import Child, Stopped, read_replies
 from grader.sandbox.wire import Calls, Cell, Definition, Failure, Loaded, Outcome, Place, Routine
 from grader.submission.model import Submission
+from grader.values.convert import is_plain, plain, revive
 
 TAGS = ["tuple", "set", "dict", "array", "int", "complex", "bytes", "function", "object", "raises", "error"]
 atoms = st.none() | st.booleans() | st.integers(-(2**63), 2**63 - 1) | st.floats() | st.text(max_size=5)

@@ -3,13 +3,12 @@
 import cmath
 from typing import Any
 
-from grader.key.model import Comparison
-from grader.sandbox.wire import Plain
+from grader.values.model import Comparison, Value
 
 DEFAULT_TOLERANCE = 1e-9
 
 
-def same(got: Plain, want: Plain, comparison: Comparison) -> bool:
+def same(got: Value, want: Value, comparison: Comparison) -> bool:
     if got == want:
         return True
     if comparison.any_order:
@@ -19,19 +18,19 @@ def same(got: Plain, want: Plain, comparison: Comparison) -> bool:
     return _same(got, want, comparison)
 
 
-def among(got: Plain, answers: list[Plain], comparison: Comparison) -> bool:
+def among(got: Value, answers: list[Value], comparison: Comparison) -> bool:
     """Whether `got` is any of the right answers."""
     return got in answers or any(same(got, answer, comparison) for answer in answers)
 
 
-def items(value: Plain, sets: bool = False) -> list[Plain] | None:
+def items(value: Value, sets: bool = False) -> list[Value] | None:
     """The items of a list, tuple or array."""
     if type(value) is dict:
         value = value["array"][0] if "array" in value else value.get("tuple", value.get("set") if sets else None)
     return value if type(value) is list else None
 
 
-def scalar(value: Plain) -> Plain:
+def scalar(value: Value) -> Value:
     """The one element of an array that has just one; anything else as it is."""
     if type(value) is dict and "array" in value:
         inner = value["array"][0]
@@ -42,7 +41,7 @@ def scalar(value: Plain) -> Plain:
     return value
 
 
-def number(value: Plain) -> Any:
+def number(value: Value) -> Any:
     """The int, float or complex that `value` is, or None."""
     value = scalar(value)
     if type(value) is dict:
@@ -50,7 +49,7 @@ def number(value: Plain) -> Any:
     return value if type(value) in (float, int, bool) else None
 
 
-def _same(got: Plain, want: Plain, comparison: Comparison) -> bool:
+def _same(got: Value, want: Value, comparison: Comparison) -> bool:
     if (wanted := items(want)) is not None:
         given = items(got)
         if given is None:
@@ -87,21 +86,21 @@ def _close(got: Any, want: Any, comparison: Comparison) -> bool:
         return False
 
 
-def _same_pairs(got: list[Plain], want: list[Plain], comparison: Comparison) -> bool:
+def _same_pairs(got: list[Value], want: list[Value], comparison: Comparison) -> bool:
     given = {_hashable(key): value for key, value in got}
     if len(got) != len(want) and not comparison.extra_keys:
         return False
     return all(_hashable(key) in given and _same(given[_hashable(key)], value, comparison) for key, value in want)
 
 
-def _hashable(value: Plain) -> object:
+def _hashable(value: Value) -> object:
     """Equal for values that are exactly the same."""
     if (inner := items(value)) is not None:
         return tuple(map(_hashable, inner))
     return repr(value) if type(value) is dict else value
 
 
-def _same_in_any_order(got: list[Plain], want: list[Plain], comparison: Comparison) -> bool:
+def _same_in_any_order(got: list[Value], want: list[Value], comparison: Comparison) -> bool:
     if len(got) != len(want):
         return False
     # Sorting pairs most items off at once; only those that it leaves need a search.
@@ -116,7 +115,7 @@ def _same_in_any_order(got: list[Plain], want: list[Plain], comparison: Comparis
     return True
 
 
-def _order(value: Plain) -> tuple[int, Any]:
+def _order(value: Value) -> tuple[int, Any]:
     if (inner := items(value)) is not None:
         return 0, [_order(item) for item in inner]
     return (1, value) if type(value) in (float, int, bool) else (2, repr(value))

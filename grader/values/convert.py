@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator, Mapping, MappingView, Sequence, 
 from numbers import Number
 from typing import Any
 
-from grader.sandbox.wire import Plain
+from grader.values.model import Value
 
 MAX_DEPTH = 100
 MAX_ROOM = 1_000_000
@@ -44,7 +44,7 @@ def clean(text: str, limit: int | None = None) -> str:
     return str.encode(text[:limit], "utf-8", "replace").decode()
 
 
-def plain(value: object, room: int = MAX_ROOM) -> Plain:
+def plain(value: object, room: int = MAX_ROOM) -> Value:
     """What `value` holds. A subclass counts for its content, so its own `==` is never asked."""
     numpy = sys.modules.get("numpy")
 
@@ -54,7 +54,7 @@ def plain(value: object, room: int = MAX_ROOM) -> Plain:
         if room < 0:
             raise TooBig
 
-    def convert(item: Any, depth: int) -> Plain:
+    def convert(item: Any, depth: int) -> Value:
         spend(1)
         kind = type(item)
         if item is None or kind is bool or kind is float:
@@ -102,7 +102,7 @@ def plain(value: object, room: int = MAX_ROOM) -> Plain:
     return convert(value, 0)
 
 
-def revive(value: Plain) -> Any:
+def revive(value: Value) -> Any:
     """A fresh Python value. Only for the key's own data: a function's source is run."""
     if type(value) is list:
         return [revive(item) if type(item) in (list, dict) else item for item in value]

@@ -3,10 +3,10 @@
 import math
 from typing import Any
 
-from grader.sandbox.wire import Plain
+from grader.values.model import Value
 
 
-def as_python(value: Plain, digits: int | None = None) -> str:
+def as_python(value: Value, digits: int | None = None) -> str:
     """Source that gives the value back; exactly so unless floats are cut to `digits` significant ones."""
     if type(value) is float:
         if not math.isfinite(value):
@@ -43,7 +43,7 @@ def as_python(value: Plain, digits: int | None = None) -> str:
     return f"<{content} object>"
 
 
-def native(value: Plain) -> Any:
+def native(value: Value) -> Any:
     """Lists, dicts, numbers and text; a tuple, set or array becomes a list."""
     if type(value) is list:
         return [native(item) for item in value]
@@ -61,5 +61,5 @@ def clipped(text: str, limit: int = 200) -> str:
     return text if len(text) <= limit else text[: limit - 1] + "…"
 
 
-def _listed(values: list[Plain], digits: int | None) -> str:
+def _listed(values: list[Value], digits: int | None) -> str:
     return ", ".join(as_python(value, digits) for value in values)

@@ -5,10 +5,10 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from grader.key.compare import same
-from grader.key.model import Comparison
-from grader.key.show import as_python
-from grader.sandbox.values import plain
+from grader.values.compare import same
+from grader.values.convert import plain
+from grader.values.model import Comparison
+from grader.values.show import as_python
 
 NAN = float("nan")
 
