@@ -5,12 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec import Struct
 
-from grader.classroom.downloads.listing import is_litter
 from grader.classroom.downloads.students import RECEIPT
 from grader.classroom.marks.model import Mark
 from grader.classroom.roster.matching import Matches
 from grader.classroom.seats import FINAL, Seat
 from grader.classroom.sheets import to_csv
+from grader.submission.names import is_litter
 
 # Each kind with its heading, the most urgent first.
 KINDS = {

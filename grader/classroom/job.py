@@ -10,23 +10,21 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.classroom.downloads.listing import is_litter, read_member
+from grader.classroom.downloads.listing import read_member
 from grader.classroom.downloads.students import Student
 from grader.classroom.marks.model import Mark, Slot, apply_marks, bases_of, standing
 from grader.classroom.output import Grade, Line, Record, StudentFiles, Work, remove_drafts
 from grader.disk import replace_file
 from grader.judge.result import ExerciseResult, Result
-from grader.key.model import Key, WrittenKey
+from grader.key.model import Key
 from grader.submission.files import Reader
 from grader.submission.listing import Entry, Listing, Unreadable, file_entry, list_entries, list_folder
 from grader.submission.model import Files, Submission
-from grader.submission.names import OTHER_ARCHIVE, kind_of, split_name
+from grader.submission.unread import unread_work
 
 ANSWER_SHOWN = 4000  # characters; a spreadsheet's cell holds 32,767
 MESSAGE_SHOWN = 200
 UNUSED_SHOWN = 200
-# Why a file was left out, where the download or this machine may be to blame.
-DAMAGE = ("its archive is damaged", "it could not be opened")
 
 
 class Saved(Record, frozen=True):
@@ -58,8 +56,7 @@ class Job(Struct, frozen=True):
     def _work(self, key: Key, files: Files, submission: Submission, result: Result) -> Work:
         digest, student = digest_of(files), self.student.id
         bases = bases_of(result, digest)
-        damage = (f"`{path}` was not read: {why}." for path, why in files.left_out.items() if why.startswith(DAMAGE))
-        problem = submission.problem or next(damage, None) or _passed_over(key, submission)
+        problem = unread_work(key, submission)
         unused = list((files.left_out | submission.unused).items())
         if len(unused) > UNUSED_SHOWN:
             unused[UNUSED_SHOWN:] = [("…", f"{len(unused) - UNUSED_SHOWN} more files play no part")]
@@ -82,24 +79,6 @@ class Job(Struct, frozen=True):
             problem=problem,
             doubt=submission.doubt,
         )
-
-
-def _passed_over(key: Key, submission: Submission) -> str | None:
-    """Why the code or the answers count as missing, if a file that may hold them was handed in."""
-    unused = {path: why for path, why in submission.unused.items() if not is_litter(path)}
-    packed = any(why == OTHER_ARCHIVE or kind_of(path) == "archive" for path, why in unused.items())
-    code = any(kind_of(path) in ("code", "notebook") for path in unused)
-    if key.function_names and submission.main is None and (code or packed):
-        return submission.no_code
-    # By name, since not every YAML file is meant as answers, and some answers come as a document.
-    answers = any("answer" in split_name(path)[0] for path in unused)
-    if (
-        any(isinstance(task, WrittenKey) for task in key.exercises)
-        and submission.answers is None
-        and (answers or packed)
-    ):
-        return submission.no_answers
-    return None
 
 
 def read_files(student: Student) -> Files:

@@ -1,8 +1,6 @@
 """Read a student's files within the limits, and open their zips."""
 
 from collections import Counter
-from collections.abc import Mapping
-from functools import partial
 from pathlib import Path
 
 from grader.errors import UsageError
@@ -36,15 +34,6 @@ def collect(path: Path) -> Files:
     if not path.is_file():
         return Files({}, problem=f"`{name}` was not read: it is not an ordinary file.")
     return Reader().files(list_entries([file_entry(name, path, path.stat().st_size)]))
-
-
-def unpack(entries: Mapping[str, bytes]) -> Files:
-    """The same for files that are already in memory."""
-    try:
-        listing = list_entries(Entry(name, len(data), partial(bytes, data)) for name, data in entries.items())
-    except Unreadable as error:
-        return Files({}, problem=f"The submission was not read: {error}.")
-    return Reader().files(listing)
 
 
 class Reader:

@@ -1,6 +1,7 @@
 """What a file's name says about it, and how much of each kind of file is read."""
 
 import posixpath
+import re
 from typing import Literal
 
 from msgspec import Struct
@@ -40,6 +41,7 @@ _DOCUMENTS = {"pdf", "doc", "docx", "odt", "rtf", "pages", "ppt", "pptx", "html"
 _OTHER_ARCHIVES = {"rar", "7z", "tar", "tgz"}
 _TOOL_FOLDERS = {"__pycache__", "__MACOSX", "node_modules", "site-packages", "conda-meta"}
 _ENVIRONMENT_FOLDERS = {"bin", "lib", "lib64", "include", "scripts", "share", "etc", "library", "dlls"}
+LITTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "$recycle.bin"}
 ENVIRONMENT_MARKS = {"pyvenv.cfg", "conda-meta"}
 
 
@@ -57,6 +59,11 @@ def kind_of(path: str) -> Kind:
     if extension in ("txt", "json", "") and "answer" in stem:
         return "answers"
     return _KINDS.get(extension, "data")
+
+
+def is_litter(path: str) -> bool:
+    """Whether a system or a tool put it there."""
+    return any(re.match(r"\.+[^.]|~\$", name) or name.lower() in LITTER for name in path.split("/"))
 
 
 def why_skip_folder(name: str, in_environment: bool) -> str | None:

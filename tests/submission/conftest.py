@@ -3,8 +3,24 @@
 import io
 import json
 import zipfile
+from functools import partial
 
 import pytest
+
+from grader.submission.files import Reader
+from grader.submission.listing import Entry, list_entries
+
+
+@pytest.fixture(scope="session")
+def unpack():
+    """Read `{path: text or bytes}` as a folder's files are read."""
+
+    def read(files):
+        contents = {path: text if isinstance(text, bytes) else text.encode() for path, text in files.items()}
+        entries = [Entry(path, len(content), partial(bytes, content)) for path, content in contents.items()]
+        return Reader().files(list_entries(entries))
+
+    return read
 
 
 @pytest.fixture(scope="session")

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from grader.errors import UsageError
 from grader.submission import listing
-from grader.submission.files import collect, unpack
+from grader.submission.files import collect
 
 WORK = {"answers.yaml": b"a: 1\n", "solution.py": b"def f():\n    return 1\n"}
 CLUTTER = {
@@ -64,7 +64,7 @@ def test_links_are_not_followed_and_special_files_are_not_opened(write, tmp_path
     assert "not an ordinary file" in collect(folder / "pipe.py").problem
 
 
-def test_a_link_in_a_zip_is_left_out(zipped):
+def test_a_link_in_a_zip_is_left_out(unpack, zipped):
     link = zipfile.ZipInfo("solution.py")
     link.external_attr = (stat.S_IFLNK | 0o777) << 16
     files = unpack({"a.zip": zipped({link: "../reference/solution.py"})})
@@ -72,19 +72,19 @@ def test_a_link_in_a_zip_is_left_out(zipped):
     assert "symbolic link" in files.left_out["a.zip/solution.py"]
 
 
-def test_zips_in_zips_and_windows_separators_are_read(zipped):
+def test_zips_in_zips_and_windows_separators_are_read(unpack, zipped):
     inner = zipped({"hw\\solution.py": "x = 1", "./hw/": ""})
     assert unpack({"a.ZIP": zipped({"b.zip": inner})}).contents == {"a.ZIP/b.zip/hw/solution.py": b"x = 1"}
 
 
 @pytest.mark.parametrize("name", ["../x.py", "a/../../x.py", "/etc/x.py", "..\\x.py", "C:\\x.py"])
-def test_a_path_that_climbs_out_is_a_problem(zipped, name):
-    for files in (unpack({"a.zip": zipped({**WORK, name: ""})}), unpack({**WORK, name: b""})):
-        assert "leads out" in files.problem
-        assert not files.contents
+def test_a_path_that_climbs_out_is_a_problem(unpack, zipped, name):
+    files = unpack({"a.zip": zipped({**WORK, name: ""})})
+    assert "leads out" in files.problem
+    assert not files.contents
 
 
-def test_each_kind_of_bad_archive_is_refused_with_its_cause(zipped):
+def test_each_kind_of_bad_archive_is_refused_with_its_cause(unpack, zipped):
     nested = zipped(WORK)
     for _ in range(3):
         nested = zipped({"in.zip": nested})
@@ -101,7 +101,7 @@ def test_each_kind_of_bad_archive_is_refused_with_its_cause(zipped):
         assert cause in unpack({"a.zip": archive}).problem
 
 
-def test_a_zip_that_lies_about_a_size_is_not_inflated(zipped):
+def test_a_zip_that_lies_about_a_size_is_not_inflated(unpack, zipped):
     bomb = bytearray(zipped({"solution.py": bytes(30_000_000)}))
     struct.pack_into("<I", bomb, bomb.index(b"PK\x01\x02") + 24, 100)
     tracemalloc.start()
@@ -124,14 +124,14 @@ def test_what_is_large_broken_or_numerous_costs_a_solution_beside_it_nothing(wri
     assert "at most" in collect(folder / "a").problem
 
 
-def test_the_solution_is_read_before_an_allowance_runs_out():
+def test_the_solution_is_read_before_an_allowance_runs_out(unpack):
     files = unpack({**{f"{n}.py": b"" for n in range(400)}, "z/solution.py": b"x = 1"})
     assert len(files.contents) == 300
     assert "z/solution.py" in files.contents
 
 
 @given(position=st.integers(0, 250), noise=st.binary(min_size=1, max_size=4))
-def test_a_damaged_zip_never_crashes_or_yields_changed_content(zipped, position, noise):
+def test_a_damaged_zip_never_crashes_or_yields_changed_content(unpack, zipped, position, noise):
     archive = bytearray(zipped(WORK))
     archive[position : position + len(noise)] = noise
     assert set(unpack({"a.zip": bytes(archive)}).contents.values()) <= {*WORK.values(), b""}

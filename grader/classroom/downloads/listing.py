@@ -1,7 +1,6 @@
 """The download as it lies on disk, zipped or unpacked. Listing it reads no one's work."""
 
 import os
-import re
 import unicodedata
 import zipfile
 from collections.abc import Iterable
@@ -15,9 +14,9 @@ from grader.classroom.downloads.layouts import recognise
 from grader.classroom.output import STATE
 from grader.errors import UsageError
 from grader.submission.listing import LINK, Unreadable, legible, unzip
+from grader.submission.names import is_litter
 
 UTF8_FLAG = 0x800
-LITTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "$recycle.bin"}
 
 
 class Member(Struct, frozen=True, array_like=True, gc=False):
@@ -94,11 +93,6 @@ def list_inside(folder: Entry) -> Listing:
 def clean_name(name: str) -> str:
     """One spelling for a name, whichever system wrote it."""
     return unicodedata.normalize("NFC", legible(name))
-
-
-def is_litter(path: str) -> bool:
-    """Whether a system or a tool put it there."""
-    return any(re.match(r"\.+[^.]|~\$", name) or name.lower() in LITTER for name in path.split("/"))
 
 
 def _wraps(folder: str, inside: list[Entry]) -> bool:
