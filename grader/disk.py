@@ -4,13 +4,6 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-import webencodings
-
-
-def to_text(data: bytes) -> str:
-    """UTF-8, or what a byte-order mark says; any other byte becomes U+FFFD. Line ends stay as they are."""
-    return str(webencodings.decode(data, "utf-8")[0])
-
 
 def replace_file(path: Path, data: bytes) -> None:
     """Write `path` so that a kill at any moment leaves the old content or the new."""

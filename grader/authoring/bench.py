@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from grader.disk import to_text
+from grader.decoding import decode_source
 from grader.harness.grading import Grader, Options
 from grader.key.model import Case, FunctionKey, Key
 from grader.key.reference import Reference
@@ -18,7 +18,9 @@ class Bench(Grader):
         super().__init__(key, Options())
         self._main = reference.path.name
         self._neighbours = {
-            "/".join(path.parts[-name.count(".") - 1 - (path.stem == "__init__") :]): [Cell(to_text(path.read_bytes()))]
+            "/".join(path.parts[-name.count(".") - 1 - (path.stem == "__init__") :]): [
+                Cell(decode_source(path.read_bytes()).text)
+            ]
             for name, path in reference.modules.items()
             if name != reference.support.get("__name__") or name in reference.outline.imports()
         }

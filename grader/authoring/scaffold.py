@@ -7,7 +7,7 @@ from pathlib import Path
 import yaml
 
 from grader.authoring.findings import as_yaml
-from grader.disk import to_text
+from grader.decoding import decode, decode_source
 from grader.errors import UsageError
 from grader.spec.checks import is_inside
 from grader.spec.load import SETTINGS_FILE
@@ -77,7 +77,7 @@ def _with_neighbours(first: Path) -> list[Path]:
     found = [first]
     for path in found:
         if path.suffix == ".py":
-            text = to_text(path.read_bytes())
+            text = decode_source(path.read_bytes()).text
             imported = re.findall(r"\w+", " ".join(re.findall(r"(?m)^\s*(?:from|import) (.*)", text)))
             for other in sorted(first.parent.iterdir()):
                 if other.is_dir():
@@ -93,7 +93,7 @@ def _finished(files: dict[str, bytes], changes: dict[str, object]) -> dict[str, 
     made = dict(files)
     for name, data in files.items():
         if name.endswith(".yaml") and "/" not in name:
-            text = re.sub(rf"(?m)^{re.escape(_SCHEMA_COMMENT)}.*\n", "", to_text(data).replace("\r\n", "\n"))
+            text = re.sub(rf"(?m)^{re.escape(_SCHEMA_COMMENT)}.*\n", "", decode(data).text.replace("\r\n", "\n"))
             if name == SETTINGS_FILE:
                 for field, value in changes.items():
                     text = _set(text, field, as_yaml(value))

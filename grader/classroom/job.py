@@ -18,6 +18,7 @@ from grader.disk import replace_file
 from grader.judge.result import ExerciseResult, Result
 from grader.key.model import Key
 from grader.submission.files import Reader
+from grader.submission.guesses import misread_work
 from grader.submission.listing import Entry, Listing, Unreadable, file_entry, list_entries, list_folder
 from grader.submission.model import Files, Submission
 from grader.submission.unread import unread_work
@@ -56,7 +57,7 @@ class Job(Struct, frozen=True):
     def _work(self, key: Key, files: Files, submission: Submission, result: Result) -> Work:
         digest, student = digest_of(files), self.student.id
         bases = bases_of(result, digest)
-        problem = unread_work(key, submission)
+        problem = unread_work(key, submission) or misread_work(submission, result)
         unused = list((files.left_out | submission.unused).items())
         if len(unused) > UNUSED_SHOWN:
             unused[UNUSED_SHOWN:] = [("…", f"{len(unused) - UNUSED_SHOWN} more files play no part")]

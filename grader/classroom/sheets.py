@@ -9,6 +9,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from grader.decoding import decode
 from grader.errors import UsageError
 
 MAX_MEGABYTES = 100
@@ -78,9 +79,7 @@ def parse_sheet(path: Path, data: bytes, fit: Callable[[list[str]], int]) -> She
         raise UsageError(f'{path} is a workbook, not a CSV file. Save it as "CSV UTF-8".')
     if not data:
         return Sheet(path, ",", [], [])
-    from bs4.dammit import UnicodeDammit
-
-    text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+    text = decode(data).text
     csv.field_size_limit(MAX_MEGABYTES << 20)
     text = text.replace("\0", "")
     tries = [

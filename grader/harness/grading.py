@@ -7,7 +7,7 @@ from contextlib import closing
 
 from msgspec import Struct
 
-from grader.disk import to_text
+from grader.decoding import decode_source
 from grader.errors import UsageError
 from grader.harness.observe import Observer
 from grader.harness.sandboxes import Sandboxes
@@ -41,7 +41,7 @@ class Grader:
         self.key, self._options = key, options
         self._tasks = [t for t in needed(key, options.only) if isinstance(t, FunctionKey) and not t.void]
         self._allowed = sorted({module for modules in key.packages.values() for module in modules})
-        sources = {name: to_text(content) for name, content in key.files.items() if name.endswith(".py")}
+        sources = {name: decode_source(content).text for name, content in key.files.items() if name.endswith(".py")}
         self._supplied = {name: [Cell(unix_lines(text))] for name, text in sources.items()}
         expressions = [text for task in self._tasks for text in (task.routine.call, task.routine.read) if text]
         self._sandboxes = Sandboxes(key, Setup(expressions, key.memory_mb, options.user), options.secrets)

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from grader.disk import to_text
+from grader.decoding import decode
 from grader.errors import SpecError
 from grader.key.figures import render_figure
 from grader.key.functions import Owners, build_function
@@ -30,7 +30,7 @@ def build_key(assignment: Assignment) -> Key:
     named = {path.relative_to(folder).as_posix(): path for path in figures}
     named |= {exercise.figure: folder / exercise.figure for exercise in functions if exercise.figure}
     with Reference(assignment) as reference:
-        builder = _Builder(reference, {name: to_text(path.read_bytes()) for name, path in named.items()})
+        builder = _Builder(reference, {name: decode(path.read_bytes()).text for name, path in named.items()})
         hints = builder.hints()
         introduction = builder.text(settings.introduction, assignment.origin.at("introduction"))
         tasks = builder.tasks()

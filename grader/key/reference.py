@@ -16,7 +16,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from grader.disk import to_text
+from grader import decoding
 from grader.errors import SpecError
 from grader.key.source import Outline
 from grader.sandbox import scratch
@@ -182,7 +182,8 @@ class Reference:
     def _neighbours(self) -> dict[str, str]:
         """With those that only a function imports, and so are not loaded yet."""
         beside = {path.stem: path for folder in self._folders()[::-1] for path in Path(folder).glob("[!.]*.py")}
-        return {name: to_text(path.read_bytes()) for name, path in (beside | self.modules).items() if path != self.path}
+        others = {name: path for name, path in (beside | self.modules).items() if path != self.path}
+        return {name: decoding.decode_source(path.read_bytes()).text for name, path in others.items()}
 
     @contextmanager
     def _own_imports(self) -> Iterator[None]:

@@ -3,7 +3,7 @@
 import ast
 import re
 
-from grader.disk import to_text
+from grader.decoding import decode, decode_source
 from grader.errors import SpecError
 from grader.key.model import FunctionKey, WrittenKey
 from grader.key.parts import example_answer
@@ -17,10 +17,10 @@ def starter_files(assignment: Assignment, exercises: list[FunctionKey | WrittenK
     for path in sorted(folder.rglob("*")):
         name = path.relative_to(folder)
         if path.is_file() and not any(part.startswith((".", "__pycache__")) for part in name.parts):
-            text = to_text(path.read_bytes())
-            if "\ufffd" in text or "\0" in text:
+            saved = decode(path.read_bytes())
+            if saved.guess:
                 raise SpecError(f"{path}:1: this is not UTF-8 text. Save it as UTF-8, or list it under `files`.")
-            files[name.as_posix()] = text.replace("\r\n", "\n")
+            files[name.as_posix()] = saved.text.replace("\r\n", "\n")
     functions = [task for task in exercises if isinstance(task, FunctionKey)]
     written = [task for task in exercises if isinstance(task, WrittenKey)]
     if functions and "solution.py" not in files:
@@ -35,7 +35,7 @@ def _comment(text: str) -> str:
 
 
 def _solution(assignment: Assignment, tasks: list[FunctionKey]) -> str:
-    reference = ast.parse(to_text((assignment.folder / assignment.settings.reference).read_bytes()))
+    reference = ast.parse(decode_source((assignment.folder / assignment.settings.reference).read_bytes()).text)
     definitions = {node.name: node for node in reference.body if isinstance(node, ast.FunctionDef | ast.ClassDef)}
     head = _comment(assignment.settings.title)
     imports = ["import numpy as np"] * ("numpy" in assignment.settings.packages)

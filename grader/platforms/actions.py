@@ -4,7 +4,7 @@ import re
 import secrets
 from pathlib import Path, PurePosixPath
 
-from grader.disk import to_text
+from grader.decoding import decode
 from grader.judge.result import ExerciseResult, Result
 from grader.key.model import Key
 from grader.platforms import feedback
@@ -41,7 +41,7 @@ def _place(exercise: ExerciseResult, files: dict[str, bytes]) -> dict[str, str]:
     """The file and line to annotate, as far as they are known."""
     if exercise.parts:
         path = _find("answers.yaml", files)
-        lines = to_text(files[path]).split("\n") if path else []
+        lines = decode(files[path]).text.split("\n") if path else []
         heading = re.compile(re.escape(exercise.id) + r"\s*:", re.IGNORECASE)
         line = next((number for number, text in enumerate(lines, 1) if heading.match(text)), None)
     elif excerpt := exercise.trace[-1] if exercise.trace else exercise.source:

@@ -6,7 +6,7 @@ from pathlib import Path
 import yaml
 from msgspec import Struct
 
-from grader.disk import to_text
+from grader.decoding import decode
 from grader.errors import SpecError
 
 MAX_BYTES = 2_000_000
@@ -45,9 +45,10 @@ def read_document(path: Path) -> Node:
     """Raises SpecError where the file is no YAML that we can read."""
     if path.stat().st_size > MAX_BYTES:
         raise SpecError(f"{path}:1: a spec may hold {MAX_BYTES:,} bytes at most. Put data under `files`.")
-    lines = re.split(r"\r\n?|\n", to_text(path.read_bytes()))
+    saved = decode(path.read_bytes())
+    lines = re.split(r"\r\n?|\n", saved.text)
     for number, line in enumerate(lines, 1):
-        if "\ufffd" in line or "\0" in line:
+        if (saved.guess and not line.isascii()) or "\ufffd" in line or "\0" in line:
             raise SpecError(f"{path}:{number}: this is not UTF-8 text. Save the file again as UTF-8.")
         if odd := re.search(r"[\x01-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]", line) or re.match(
             r"[ -]*(?:\w+:)?\xa0", line

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from grader.disk import to_text
+from grader.decoding import decode
 from grader.errors import SpecError, UsageError
 from grader.spec.checks import check_exercises, check_settings
 from grader.spec.convert import convert
@@ -68,5 +68,5 @@ def _misnamed(folder: Path) -> list[str]:
         if path.suffix != ".yaml"
         and path.name.lower().endswith((".yaml", ".yml", ".yaml.txt"))
         and path.is_file()
-        and re.search(r"^prompt:", to_text(path.read_bytes()), re.MULTILINE)
+        and re.search(r"^prompt:", decode(path.read_bytes()).text, re.MULTILINE)
     ]

@@ -17,6 +17,7 @@ class Source(Struct, frozen=True, eq=False):
     path: str
     cells: list[Cell]
     notebook: str | None = None  # the one that writes it
+    guess: str = ""  # its encoding, if that was guessed
 
     @property
     def text(self) -> str:

@@ -21,6 +21,8 @@ class Submission(Struct, frozen=True, kw_only=True):
     answers: str | None = None  # the text of answers.yaml
     no_code: str = ""  # to the student: why `main` is None
     no_answers: str = ""  # to the student: why `answers` is None
+    code_guess: str = ""  # to the student: the encoding of some code was guessed, and could matter
+    answers_guess: str = ""  # the same for the answers
     notes: list[str] = []  # to the student: "Graded hw3.py, as there is no solution.py."
     doubt: str = ""  # those of the notes that tell of a choice between files with differing work
     unused: dict[str, str] = {}  # path: why it plays no part in the grade

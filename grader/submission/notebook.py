@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from grader.disk import to_text
+from grader.decoding import decode
 from grader.sandbox.wire import Cell
 from grader.submission import outline
 from grader.submission.listing import Unreadable
@@ -48,7 +48,7 @@ class _Saved(Struct):
 def read_notebook(data: bytes) -> Notebook:
     """Cells are numbered from 1 as they stand on the page, text cells included. Raises Unreadable."""
     try:
-        saved = msgspec.json.decode(_whole_characters(to_text(data)), type=_Saved).cells
+        saved = msgspec.json.decode(_whole_characters(decode(data).text), type=_Saved).cells
     except (msgspec.DecodeError, RecursionError) as error:
         raise Unreadable(f"it is damaged, or is not a notebook ({error})") from None
     if len(saved) > MAX_CELLS:

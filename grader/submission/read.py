@@ -3,9 +3,9 @@
 import posixpath
 from collections.abc import Mapping, Sequence
 
-from grader.disk import to_text
+from grader.decoding import decode, decode_source
 from grader.sandbox.wire import Cell
-from grader.submission import outline
+from grader.submission import guesses, outline
 from grader.submission.choose import Candidate, Source, answer_candidates, best, code_candidates
 from grader.submission.listing import Unreadable
 from grader.submission.model import Files, Submission
@@ -39,6 +39,8 @@ def read_submission(
         notes |= {f"`{path}` was not read: {unread[path]}.": False for path in _missed(unread, CODE)[:5]}
 
     modules = _modules(main, code) if main else []
+    code_guess, answers_guess = guesses.about_code(modules), guesses.about_answers(sheet)
+    notes |= {note: True for note in (code_guess, answers_guess) if note}
     data = _data(data, folder, modules)
     used = {source.notebook or source.path for source in [*modules, sheet] if source} | data.keys()
     unused = dict.fromkeys(files.contents, "it is not the solution, the answers, or a file that they use")
@@ -50,6 +52,8 @@ def read_submission(
         answers=sheet.text if sheet else None,
         no_code=no_code,
         no_answers=no_answers,
+        code_guess=code_guess,
+        answers_guess=answers_guess,
         notes=list(notes),
         doubt=" ".join(note for note, doubtful in notes.items() if doubtful),
         unused={path: why for path, why in (unused | unread).items() if path not in used},
@@ -88,11 +92,12 @@ def _sources(
         elif kind == "data" and not _is_code_as_text(path, content, function_names):
             data[path] = content
         else:
-            text = outline.unix_lines(to_text(content))
+            saved = decode(content) if kind == "answers" else decode_source(content)
+            text = outline.unix_lines(saved.text)
             if kind == "answers":
-                answers.append(Source(path, [Cell(text)]))
+                answers.append(Source(path, [Cell(text)], guess=saved.guess))
             else:
-                code.append(Source(path, [Cell(outline.plain_spaces(text))]))
+                code.append(Source(path, [Cell(outline.plain_spaces(text))], guess=saved.guess))
     return code, answers, data
 
 
@@ -105,7 +110,7 @@ def _is_code_as_text(path: str, content: bytes, function_names: Sequence[str]) -
     stem, extension = split_name(path)
     if extension not in ("txt", "") or stem == "readme" or len(content) > LIMITS["code"].each:
         return False
-    text = "\n" + to_text(content)
+    text = "\n" + decode(content).text
     return any(f"\n{word} {name}" in text for name in function_names for word in ("def", "class"))
 
 

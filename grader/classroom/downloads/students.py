@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from grader.classroom.downloads.layouts import READERS, Label, Platform, before_canvas, recognise, without_copy_number
 from grader.classroom.downloads.listing import Entry, Listing, list_inside, read_small
 from grader.classroom.marks.model import short_hash
-from grader.disk import to_text
+from grader.decoding import decode
 from grader.errors import UsageError
 from grader.submission.names import kind_of, split_name
 
@@ -163,7 +163,7 @@ def _blackboard_accounts(owners: dict[str, Labelled]) -> dict[str, tuple[str, st
     accounts, title = {}, ""
     for owner, labelled in owners.items():
         for receipt in [entry for label, entry in labelled if label.receipt][-1:]:
-            first_line = to_text(read_small(receipt, RECEIPT_BYTES)).partition("\n")[0][:300]
+            first_line = decode(read_small(receipt, RECEIPT_BYTES)).text.partition("\n")[0][:300]
             found = re.fullmatch(r"[^:]*:(.*)\(([^()]+)\)\s*", first_line)
             if found and owner.endswith(f"_{found[2]}"):
                 accounts[owner], title = (found[2], found[1].strip()), owner.removesuffix(found[2])
