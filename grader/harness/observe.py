@@ -1,19 +1,19 @@
 """Takes one submission through the sandbox: loads it, runs the cases, and starts a new child after a stop."""
 
 import time
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from itertools import accumulate
 
 from msgspec.structs import replace
 
+from grader.harness.limits import SHRUNK, SLOW, CallLimits
 from grader.judge.functions import wrong_outputs
 from grader.judge.mistakes import best, matching
 from grader.judge.observation import NOT_RUN, Observation
 from grader.key.model import FunctionKey
-from grader.sandbox.runner import Runner
-from grader.sandbox.watch import Child, Stopped
+from grader.sandbox.runner import START_SECONDS, Runner, SandboxBroke
+from grader.sandbox.watch import Child, Stopped, TryAgain
 from grader.sandbox.wire import (
     FILE_SIZE,
     Calls,
@@ -23,15 +23,12 @@ from grader.sandbox.wire import (
     Loaded,
     Outcome,
     Place,
+    Routine,
     Running,
     Skipped,
 )
 
 LOAD_SHARES = 5  # a whole file may take this many statements' time
-EXERCISE_SHARES = 10  # and an exercise this many calls'
-FULL_OVERRUNS = 6  # after these, or after one in the same exercise, a limit shrinks
-SHRUNK = 1 / 10
-MAX_SLOW_STOPS = 20  # after these, a stop ends its exercise and not just its group
 FULL_STATEMENT_OVERRUNS = 2  # after one more, the student's own trial runs are skipped
 MAX_LOAD_STOPS = 40
 RELOAD_SHARES = 20  # once all its loads have taken this, every statement's limit shrinks; twice this ends loading
@@ -39,7 +36,7 @@ QUICK_CHILD = 0.25  # seconds; beside more than this, the cost of a new child is
 LOADED_BYTES = 2**20
 OUTCOME_BYTES = 20_000  # beside its value
 BYTES_PER_ITEM = 16
-_SLOW = ("timeout", "waiting", "memory", "disk")
+SECOND_TRIES = 3  # for each submission, of steps that the machine may have spoilt
 
 _Step = tuple[FunctionKey, int]
 
@@ -55,9 +52,8 @@ class Observer:
         self._stops: list[Skipped] = []
         self._finished: set[Place] = set()  # slow statements that keep the full limit in a later child
         self._loading = 0.0  # seconds, in all the children so far
-        self._overran: set[str] = set()  # exercises and statements that have used up a full limit
-        self._slow_stops = 0
-        self._time: defaultdict[str, float] = defaultdict(float)
+        self._limits = CallLimits()
+        self._second_tries = 0
 
     def observe(self, tasks: Sequence[FunctionKey], lent: Sequence[Lent] = ()) -> Observation:
         """The last child lives until `close`, as a call with `lent` may find it of use."""
@@ -70,6 +66,7 @@ class Observer:
             loaded = self._start()
         except Stopped as stop:
             self.close()
+            self._check_own_code(stop.failure, [])
             return Observation(Loaded(skipped=list(self._stops)), outcomes, stop.failure)
         written = {name for name, definition in loaded.definitions.items() if not definition.empty}
         tasks = [task for task in tasks if written.intersection(task.functions)]
@@ -93,11 +90,11 @@ class Observer:
         each case has a value, and they are all right or all those of a known mistake.
         """
         child, knows_more = self._child, {each.name for each in self.load.lent} - {each.name for each in lent}
-        if child is None or child.spent > QUICK_CHILD or self._overran or knows_more or child.has_written():
+        if child is None or child.spent > QUICK_CHILD or self._limits.were_overrun or knows_more or child.has_written():
             return None
         self._begin(lent)
         steps = [(task, index) for index in range(len(task.cases))]
-        with suppress(Stopped):
+        with suppress(Stopped, TryAgain):
             if steps == _one_request(steps) and isinstance(loaded := self._try_loading(child), Loaded):
                 outcomes = list(self._ask(child, steps))
                 wrong = wrong_outputs(task, outcomes)
@@ -107,28 +104,32 @@ class Observer:
 
     def _begin(self, lent: Sequence[Lent]) -> None:
         self.load = replace(self.load, lent=list(lent))
-        self._time.clear()
+        self._limits.begin_run()
 
     def _start(self) -> Loaded:
         """A child with the file loaded, less each statement that has stopped one."""
         while True:
             if self._loading > 2 * RELOAD_SHARES * self._seconds:
                 raise Stopped("timeout")
-            self._child = Child(self.runner, self._files)
+            self._child = Child(self.runner, self._files, self._second_tries < SECOND_TRIES)
             self._visitors.clear()
-            outcome = self._try_loading(self._child)
+            try:
+                outcome = self._try_loading(self._child)
+            except TryAgain:
+                self._prepare_second_try()
+                continue
             if isinstance(outcome, Loaded):
                 skipped = sorted(self._stops + outcome.skipped, key=lambda s: (s.place.cell or 0, s.place.line))
                 return replace(outcome, skipped=skipped)
             self.close()
             self._stops.append(outcome)
-            if outcome.failure.cause in _SLOW:
-                self._overran.add(f"statement {min(len(self._stops), FULL_STATEMENT_OVERRUNS)}")
+            if outcome.failure.cause in SLOW:
+                self._limits.note_slow_statement()
             if len(self._stops) > MAX_LOAD_STOPS:
                 raise Stopped(outcome.failure.cause)
 
     def _try_loading(self, child: Child) -> Loaded | Skipped:
-        slow = sum(stop.failure.cause in _SLOW for stop in self._stops)
+        slow = sum(stop.failure.cause in SLOW for stop in self._stops)
         skip = [stop.place for stop in self._stops]
         request = replace(self.load, skip=skip, definitions_only=slow >= FULL_STATEMENT_OVERRUNS + 1)
         running: Running | None = None
@@ -160,59 +161,83 @@ class Observer:
         raise AssertionError("`ask` never ends by itself")
 
     def _run(self, steps: list[_Step], outcomes: dict[str, list[Outcome]], lost: set[tuple[str, int]]) -> int:
-        """Run steps until they are done or the child is stopped, and say how many are dealt with."""
+        """Run steps until they are done or the child is ended, and say how many are dealt with."""
         done = 0
         try:
             if self._child is None:
                 self._start()
             assert self._child
-            for (task, index), outcome in zip(steps, self._ask(self._child, steps), strict=True):
-                outcomes[task.id][index] = outcome
-                self._visitors.add(task.id)
+            for (exercise, index), outcome in zip(steps, self._ask(self._child, steps), strict=True):
+                outcomes[exercise.id][index] = outcome
+                self._visitors.add(exercise.id)
                 done += 1
+                if (group := (exercise.id, exercise.cases[index].group)) in self._limits.hopeless:
+                    lost.add(group)
+                    self.close()
+                    break
+        except TryAgain:
+            self._prepare_second_try()
         except Stopped as stop:
-            task, index = steps[done]
-            if self._is_to_blame(task, stop.failure):
-                outcomes[task.id][index] = Outcome(failure=stop.failure)
-                lost.update((task.id, group) for group in self._charge(task, index, stop.failure))
+            exercise, index = steps[done]
+            is_to_blame = self._is_to_blame(exercise, stop.failure)
             self.close()
+            if is_to_blame:
+                self._check_own_code(stop.failure, [steps[done]])
+                outcomes[exercise.id][index] = Outcome(failure=stop.failure)
+                groups = self._limits.note_stop(exercise, index, stop.failure)
+                lost.update((exercise.id, group) for group in groups)
         return done
 
     def _ask(self, child: Child, steps: list[_Step]) -> Iterator[Outcome]:
         """Each step's outcome, until one overruns or stops the child."""
-        tasks = list({task.id: task for task, _ in steps}.values())
-        position = {task.id: index for index, task in enumerate(tasks)}
-        cases = [(position[task.id], task.cases[index].inputs) for task, index in steps]
-        largest = OUTCOME_BYTES + BYTES_PER_ITEM * max(task.routine.room for task in tasks)
-        replies = child.ask(Calls([task.routine for task in tasks], cases), largest)
-        counted = child.spent
-        for task, _ in steps:
+        exercises = list({exercise.id: exercise for exercise, _ in steps}.values())
+        position = {exercise.id: index for index, exercise in enumerate(exercises)}
+        cases = [(position[exercise.id], exercise.cases[index].inputs) for exercise, index in steps]
+        largest = OUTCOME_BYTES + BYTES_PER_ITEM * max(exercise.routine.room for exercise in exercises)
+        replies = child.ask(Calls([exercise.routine for exercise in exercises], cases), largest)
+        for exercise, index in steps:
+            began = child.spent
             while not isinstance(reply := next(replies), Outcome):
-                self._time[task.id] += child.spent - counted
-                counted = child.spent
-                if child.on_step > self._limit(task) or self._is_out_of_time(task):
+                if child.on_step > self._limits.seconds_for(exercise, index):
                     raise child.overrun()
+            self._limits.note_answer(exercise, index, reply, child.spent - began)
             yield reply
 
-    def _is_to_blame(self, task: FunctionKey, failure: Failure) -> bool:
+    def _prepare_second_try(self) -> None:
+        self.close()
+        self._second_tries += 1
+
+    def _is_to_blame(self, exercise: FunctionKey, failure: Failure) -> bool:
         """Not if it may be what another exercise left behind: then this one gets a child to itself."""
-        crowded = failure.cause in ("memory", "disk", "threads") or bool(self._child and self._child.threads > 1)
-        return not (crowded and self._visitors - {task.id})
+        has_threads = self._child is not None and self._child.threads > 1
+        crowded = has_threads or failure.cause in ("memory", "disk", "threads")
+        return not (crowded and self._visitors - {exercise.id})
 
-    def _charge(self, task: FunctionKey, index: int, failure: Failure) -> Sequence[int]:
-        """Count a stop, and give the groups that it loses."""
-        if failure.cause in _SLOW:
-            self._overran.add(task.id)
-            self._slow_stops += 1
-        hopeless = self._is_out_of_time(task) or (failure.cause in _SLOW and self._slow_stops > MAX_SLOW_STOPS)
-        return range(len(task.groups)) if hopeless else [task.cases[index].group]
+    def _check_own_code(self, failure: Failure, steps: list[_Step]) -> None:
+        """An exception in the grader's own code ends a child just as the student's `exit` does.
 
-    def _limit(self, task: FunctionKey) -> float:
-        shrunk = task.id in self._overran or len(self._overran) >= FULL_OVERRUNS
-        return task.routine.seconds * (SHRUNK if shrunk else 1)
+        A child's word on that is worth nothing. So a new one gets the same inputs and an empty file:
+        if it ends too, the fault is ours.
+        """
+        if failure.cause != "exit":
+            return
+        empty = replace(self.load, modules={self.load.main: []}, lent=[])
+        cases = [(0, exercise.cases[index].inputs) for exercise, index in steps]
+        with closing(Child(self.runner, {})) as child:
+            try:
+                _await(child, empty, Loaded)
+                if cases:
+                    _await(child, Calls([Routine("None", [])], cases), Outcome)
+            except Stopped:
+                raise SandboxBroke("the child fails even without the student's code.") from None
 
-    def _is_out_of_time(self, task: FunctionKey) -> bool:
-        return self._time[task.id] > task.routine.seconds * max(EXERCISE_SHARES, len(task.cases) / 4)
+
+def _await(child: Child, request: Load | Calls, kind: type[Loaded | Outcome]) -> None:
+    for reply in child.ask(request, LOADED_BYTES):
+        if isinstance(reply, kind):
+            return
+        if child.on_step > START_SECONDS:
+            raise child.overrun()
 
 
 def _one_request(steps: list[_Step]) -> list[_Step]:

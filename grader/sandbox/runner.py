@@ -9,7 +9,7 @@ import tempfile
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
-from contextlib import nullcontext, suppress
+from contextlib import ExitStack, suppress
 from io import FileIO
 
 import msgspec
@@ -71,6 +71,7 @@ class ForkRunner(Runner):
     def __init__(self, setup: Setup, server: Server) -> None:
         super().__init__(setup)
         self._server, self._channel = server, server.channel
+        self._held = ExitStack()  # what the file rules need open
         self._channel.settimeout(START_SECONDS)
         self._send_setup(server.process)
 
@@ -79,8 +80,8 @@ class ForkRunner(Runner):
         assert sys.platform == "linux"
         from grader.sandbox.rules import file_rules
 
-        rules = file_rules(self.setup.scratch, secrets)
-        with rules or nullcontext(), suppress(OSError):
+        rules = file_rules(self.setup.scratch, secrets, self._held)
+        with suppress(OSError):
             socket.send_fds(self._channel, [msgspec.msgpack.encode(filters)], [rules.fileno()] if rules else [])
         layers = {"landlock": rules, "user": self.setup.user is not None, "seccomp": filters}
         self.confinement = "+".join(name for name, layer in layers.items() if layer) or "none"
@@ -142,6 +143,7 @@ class ForkRunner(Runner):
 
     def close(self) -> None:
         self._server.close()
+        self._held.close()
         scratch.remove(self.setup.scratch)
 
 

@@ -1,24 +1,50 @@
 """The child's working folder: filled before it starts, measured while it runs, emptied after."""
 
+import errno
 import os
+import re
+import sys
 from collections.abc import Mapping
 from contextlib import suppress
 
 ENTRY_COST = 2**16  # what a file or folder counts for beside its content, so that many small ones add up
+LONGEST_PATH = 1000  # from the folder
+
+# A name clashes with another, is too long, or holds a character that this file system forbids.
+_BAD_NAME = {errno.EEXIST, errno.ENOTDIR, errno.EISDIR, errno.ENAMETOOLONG, errno.EINVAL, errno.EILSEQ}
+_BAD_NAME_ON_WINDOWS = {errno.ENOENT, errno.EACCES}
+# Windows would take these for a drive or a device, and write there.
+_NO_FILE_ON_WINDOWS = r"(?i):|(^|/)(con|prn|aux|nul|com\d|lpt\d) *([./]|$)"
 
 
 def fill(folder: str, files: Mapping[str, bytes], owner: int | None) -> None:
+    """A file that cannot have its name here is left out, which only code that opens it will notice."""
     for name, content in files.items():
-        path = os.path.join(folder, name)
-        # Two of a student's names may clash, or mean nothing on this system; their code then misses the file.
-        with suppress(FileExistsError, NotADirectoryError, IsADirectoryError):
-            os.makedirs(os.path.dirname(path), exist_ok=True)
-            with open(path, "wb") as file:
-                file.write(content)
+        if _may_name_a_file(name):
+            _write(os.path.join(folder, name), content)
     if owner is not None:
         for parent, _, names in os.walk(folder):
             for path in (parent, *(os.path.join(parent, name) for name in names)):
                 os.chown(path, owner, owner)
+
+
+def _may_name_a_file(name: str) -> bool:
+    if sys.platform == "win32" and re.search(_NO_FILE_ON_WINDOWS, name):
+        return False
+    return len(name) < LONGEST_PATH
+
+
+def _write(path: str, content: bytes) -> None:
+    try:
+        os.makedirs(os.path.dirname(path), exist_ok=True)
+        with open(path, "wb") as file:
+            file.write(content)
+    except ValueError:  # a null character, or one that the system's encoding lacks
+        pass
+    except OSError as error:
+        on_windows = sys.platform == "win32" and error.errno in _BAD_NAME_ON_WINDOWS
+        if not (error.errno in _BAD_NAME or on_windows):
+            raise
 
 
 def weight(folder: str) -> int:
@@ -26,7 +52,7 @@ def weight(folder: str) -> int:
     total, folders = 0, [folder]
     while folders:
         path = folders.pop()
-        if len(path) > len(folder) + 1000:
+        if len(path) > len(folder) + LONGEST_PATH:
             return 2**62
         with suppress(OSError), os.scandir(path) as entries:  # the child may be changing it
             for entry in entries:

@@ -32,7 +32,11 @@ _MADVISE = (4, 8)  # MADV_DONTNEED, MADV_FREE
 
 def call_filters() -> list[bytes]:
     """The BPF programs for the server and for a child; none where there is no seccomp."""
-    return [_long_filter(), _short_filter()] if seccompy.supported() else []
+    try:
+        supported = seccompy.supported()
+    except OSError:  # a container may refuse the question
+        supported = False
+    return [_long_filter(), _short_filter()] if supported else []
 
 
 def _short_filter() -> bytes:

@@ -126,4 +126,5 @@ def test_a_reply_whose_bell_came_with_the_first_is_not_waited_for(tmp_path):
             return True
 
         runner = SimpleNamespace(start=len, ring=list, wait=answer_at_once, exchange=exchange, has_rung=False)
+        runner.pid, runner.setup = 0, SimpleNamespace(scratch=str(tmp_path))
         assert next(Child(runner, {}).ask(Calls([], []), 1000)).printed == "hello"
