@@ -20,7 +20,7 @@ parts:
     expect: 0.082
     places: 3
     unit: bits
-    follows: 1 - left / 2 - right / 2
+    follows: earlier('gain-at-3.5', 'parent') - left / 2 - right / 2
   comparison:
     type: choice
     points: 2
@@ -30,4 +30,6 @@ parts:
       equal: [same, unchanged]
       higher: [more, greater, larger, bigger, better, increases]
     answer: lower
-    follows: "'lower' if gain < 1 else 'equal' if gain == 1 else 'higher'"
+    follows: >-
+      'lower' if gain < earlier('gain-at-3.5', 'gain') else
+      'higher' if gain > earlier('gain-at-3.5', 'gain') else 'equal'

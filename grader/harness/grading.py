@@ -39,7 +39,7 @@ class Options(Struct, frozen=True, kw_only=True):
 class Grader:
     def __init__(self, key: Key, options: Options) -> None:
         self.key, self._options = key, options
-        self._tasks = [t for t in needed(key, options.only) if isinstance(t, FunctionKey) and not t.void]
+        self._tasks = [t for t in needed(key, options.only) if isinstance(t, FunctionKey)]
         self._allowed = sorted({module for modules in key.packages.values() for module in modules})
         sources = {name: decode_source(content).text for name, content in key.files.items() if name.endswith(".py")}
         self._supplied = {name: [Cell(unix_lines(text))] for name, text in sources.items()}

@@ -116,7 +116,7 @@ def only_hidden(outcomes: list[Outcome]) -> str:
 def carried(task: FunctionKey, exercises: list[str], whole: bool) -> str:
     names = " and ".join(f"`{name}`" for name, owner in task.uses.items() if owner in exercises)
     if whole:
-        return f"This goes wrong only through the fault in {names}, which is charged there and not again here."
+        return f"This goes wrong only through the fault in {names}, which is not charged again here."
     return f"The fault in {names} is not charged again here, but this exercise has one of its own as well."
 
 

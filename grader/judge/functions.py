@@ -27,8 +27,6 @@ def judge_function(
     reveal: bool = False,
 ) -> ExerciseResult:
     full = points(task.points)
-    if task.void:
-        return ExerciseResult(id=task.id, status="passed", score=full, max_score=full, message=explain.VOID)
     outcomes = seen.outcomes.get(task.id) or [NOT_RUN] * len(task.cases)
     wrong = wrong_outputs(task, outcomes)
     failed = {task.cases[index].group for index in wrong}
@@ -81,6 +79,11 @@ def judge_function(
         trace=source.trace(submission, failure),
         fingerprint="" if named or not visible else _fingerprint(task, wrong),
     )
+
+
+def voided(task: FunctionKey) -> ExerciseResult:
+    full = points(task.points)
+    return ExerciseResult(id=task.id, status="passed", score=full, max_score=full, message=explain.VOID)
 
 
 def with_lent(task: FunctionKey, own: ExerciseResult, lent: ExerciseResult) -> ExerciseResult:

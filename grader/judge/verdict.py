@@ -1,4 +1,4 @@
-"""What one written answer amounts to, before the other parts of its exercise are taken into account."""
+"""What one written answer amounts to."""
 
 from collections.abc import Sequence
 
@@ -15,3 +15,5 @@ class Verdict(Struct, frozen=True):
     value: float | str | None = None  # the number or option, for later parts to follow from
     slips: Sequence[tuple[Slip, float]] = ()  # the known mistakes that it matches, and how fully
     follows: float = 0  # the share that it earns from the student's own earlier answers
+    mistake: str = ""  # the one that is named, once all answers are taken together
+    charged_in: str = ""  # the exercise that pays for it

@@ -6,7 +6,7 @@ from itertools import islice, product
 from msgspec.structs import replace
 
 from grader.judge import explain, source
-from grader.judge.functions import judge_function, with_lent
+from grader.judge.functions import judge_function, voided, with_lent
 from grader.judge.observation import Observation
 from grader.judge.result import FORMAT, ExerciseResult, Note, Result, points, with_exercises
 from grader.key.model import FunctionKey, Key, WrittenKey
@@ -50,6 +50,8 @@ def judge(
                 result = with_lent(task, result, _best_lent(key, task, submission, result.fix_first, lend))
         results[task.id] = result
     notes = [Note(text) for text in (*filter(None, [submission.problem]), *submission.notes, *remarks)]
+    # Only now, as a void exercise's faults are carried like any other's.
+    results |= {task.id: voided(task) for task in key.exercises if task.void and isinstance(task, FunctionKey)}
     whole = _result(key, submission.student, confinement, (r for r in results.values() if only is None or r.id in only))
     return replace(whole, notes=notes + _skipped(key, submission, seen), printed=seen.loaded.printed[:PRINT_LIMIT])
 
@@ -63,7 +65,7 @@ def _written(key: Key, submission: Submission, reveal: bool) -> tuple[dict[str, 
     from grader.submission.answers import read_answers
 
     answers = read_answers(submission.answers or "", key)
-    results = {task.id: judge_written(task, answers, key.hints, reveal) for task in tasks}
+    results = judge_written(tasks, answers, key.hints, reveal)
     if submission.answers is None and (why := submission.problem or submission.no_answers):
         results |= {each.id: replace(each, message=why) for each in results.values() if each.status == "missing"}
     return results, answers.notes

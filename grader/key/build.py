@@ -11,6 +11,7 @@ from grader.errors import SpecError
 from grader.key.figures import render_figure
 from grader.key.functions import Owners, build_function
 from grader.key.model import FORMAT, FunctionKey, Hint, Key, Text, WrittenKey
+from grader.key.part_rules import right_answers
 from grader.key.parts import build_parts
 from grader.key.prompts import render_text
 from grader.key.reference import Reference, forms, suggest
@@ -121,7 +122,8 @@ class _Builder:
                 if isinstance(exercise, FunctionExercise):
                     tasks.append(build_function(self._reference, exercise, prompt, owners))
                 else:
-                    parts = build_parts(exercise, self._reference, origin)
+                    elsewhere = right_answers(task for task in tasks if isinstance(task, WrittenKey))
+                    parts = build_parts(exercise, self._reference, origin, elsewhere)
                     points = sum(part.points for part in parts)
                     tasks.append(
                         WrittenKey(

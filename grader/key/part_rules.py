@@ -1,12 +1,16 @@
 """What the build and the judge must agree on: when a number is close enough, and what `follows` gives."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 from types import CodeType
 from unicodedata import normalize
 
-from grader.key.part_model import NumberKey
+from grader.key.model import WrittenKey
+from grader.key.part_model import ChoiceKey, NumberKey, PartKey
+
+# Numbers and options in other exercises, by exercise id and part name.
+Elsewhere = Mapping[tuple[str, str], float | str]
 
 _MATH: dict[str, object] = {name: value for name, value in vars(math).items() if not name.startswith("_")}
 _MATH |= {function.__name__: function for function in (abs, min, max, round, sum, len, int, float)}
@@ -48,9 +52,27 @@ def names_in(code: CodeType) -> frozenset[str]:
     return frozenset(code.co_names).union(*inner)
 
 
-def follow(follows: str, earlier: Mapping[str, float | str]) -> object:
+def follow(follows: str, own: Mapping[str, float | str], elsewhere: Elsewhere) -> object:
     """Only the instructor's expression is run. A student's answers reach it as floats and option names."""
-    return eval(compiled(follows), {"__builtins__": FOLLOWS_NAMES, **earlier})
+
+    def earlier(exercise: str, part: str) -> float | str:
+        if (exercise, part) not in elsewhere:
+            raise LookupError(f"no earlier exercise `{exercise}` has a number or choice `{part}`")
+        return elsewhere[exercise, part]
+
+    return eval(compiled(follows), {"__builtins__": FOLLOWS_NAMES, "earlier": earlier, **own})
+
+
+def right_answer(part: PartKey) -> float | str | None:
+    """As `follows` sees it. None for a part that it cannot use."""
+    if isinstance(part, ChoiceKey) and part.right:
+        return part.right[0]
+    return part.right if isinstance(part, NumberKey) else None
+
+
+def right_answers(exercises: Iterable[WrittenKey]) -> dict[tuple[str, str], float | str]:
+    answers = {(exercise.id, part.name): right_answer(part) for exercise in exercises for part in exercise.parts}
+    return {place: answer for place, answer in answers.items() if answer is not None}
 
 
 @lru_cache(maxsize=1024)

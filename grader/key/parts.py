@@ -13,7 +13,17 @@ from grader.errors import SpecError
 from grader.key.formula_parts import PartProblem, build_formula
 from grader.key.model import Key, WrittenKey
 from grader.key.part_model import ChoiceKey, FormulaKey, NamesKey, NumberKey, PartKey, Probes, Slip, TextKey
-from grader.key.part_rules import FOLLOWS_NAMES, close, compiled, follow, identifier, name_key, names_in
+from grader.key.part_rules import (
+    FOLLOWS_NAMES,
+    Elsewhere,
+    close,
+    compiled,
+    follow,
+    identifier,
+    name_key,
+    names_in,
+    right_answer,
+)
 from grader.spec.parts import ChoicePart, FormulaPart, NamesPart, NumberPart, Part
 
 if TYPE_CHECKING:
@@ -21,7 +31,9 @@ if TYPE_CHECKING:
     from grader.spec.model import Origin, WrittenExercise
 
 
-def build_parts(exercise: WrittenExercise, reference: Reference, origin: Origin) -> list[PartKey]:
+def build_parts(exercise: WrittenExercise, reference: Reference, origin: Origin, elsewhere: Elsewhere) -> list[PartKey]:
+    """`elsewhere` holds the right answers of the exercises before this one."""
+
     def credits() -> dict[str, float]:
         return {each.id: exercise.credit.get(each.id, each.credit) for each, _ in reference.variants()}
 
@@ -37,7 +49,7 @@ def build_parts(exercise: WrittenExercise, reference: Reference, origin: Origin)
                 build_formula(name, spec, credits) if isinstance(spec, FormulaPart) else _build(name, spec, reference)
             )
             if isinstance(part, NumberKey | ChoiceKey) and part.follows is not None and not problems:
-                _check_follows(part, part.follows, parts)
+                _check_follows(part, part.follows, parts, elsewhere)
             parts.append(part)
         except PartProblem as problem:
             problems.append(f"{origin.at('parts', name, *problem.place)}: part `{name}`: {problem}")
@@ -207,20 +219,17 @@ def _is_right(part: NumberKey | ChoiceKey, value: object, field: str) -> bool:
     return set(_as_options(value, part.options, field)) <= set(part.right or ())
 
 
-def _check_follows(part: NumberKey | ChoiceKey, follows: str, earlier: list[PartKey]) -> None:
-    answers: dict[str, float | str] = {}
-    for other in earlier:
-        if isinstance(other, NumberKey | ChoiceKey) and other.right is not None:
-            answers[identifier(other.name)] = other.right[0] if isinstance(other.right, list) else other.right
+def _check_follows(part: NumberKey | ChoiceKey, follows: str, earlier: list[PartKey], elsewhere: Elsewhere) -> None:
+    answers = {identifier(other.name): right for other in earlier if (right := right_answer(other)) is not None}
     known = f"It may use `math` functions and the earlier numbers and choices: {', '.join(answers) or 'none'}"
     try:
         names = names_in(compiled(follows))
-        value = follow(follows, answers)
+        value = follow(follows, answers, elsewhere)
     except Exception as error:
         raise PartProblem(f"`follows` raises {type(error).__name__}: {error}. {known}", "follows") from None
-    if unknown := names - answers.keys() - FOLLOWS_NAMES.keys():
+    if unknown := names - {*answers, *FOLLOWS_NAMES, "earlier"}:
         raise PartProblem(f"`follows` uses `{min(unknown)}`. {known}", "follows")
-    if not names & answers.keys():
+    if not names & {*answers, "earlier"}:
         raise PartProblem(f"`follows` uses no earlier part. {known}", "follows")
     if not _is_right(part, value, "follows"):
         raise PartProblem(f"on the right answers `follows` gives {value!r}, not {part.right}", "follows")

@@ -42,8 +42,12 @@ def _solution(assignment: Assignment, tasks: list[FunctionKey]) -> str:
     asked = {name for task in tasks for name in task.functions}
     imports += _imports(reference, {name for task in tasks for name in task.routine.names} - asked)
     blocks = ["\n".join([head, "", *imports]).rstrip()]
+    stubbed: set[str] = set()  # a second stub would replace the student's work on the first
     for task in tasks:
         for name in task.functions:
+            if name in stubbed:
+                continue
+            stubbed.add(name)
             match definitions.get(name):
                 case ast.FunctionDef() as function:
                     stub = _function(function)

@@ -53,3 +53,9 @@ def test_the_authors_own_files_are_kept_and_litter_is_not(starter):
 def test_a_binary_file_is_refused_and_not_spoilt(starter):
     with pytest.raises(SpecError, match="list it under `files`"):
         starter({"starter/picture.png": b"\x89PNG\0"})
+
+
+def test_a_function_that_two_exercises_call_has_one_stub(starter):
+    again = """{id: again, title: Again, kind: function, prompt: P,
+        call: size(2), groups: [{name: g, points: 1, cases: [{}]}]}"""
+    assert starter({"3.yaml": again})["solution.py"].count("def size(") == 1

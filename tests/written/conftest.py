@@ -83,7 +83,7 @@ def mark():
 
     def run(key, text, reveal=False):
         answers = read_answers(text, key)
-        return {task.id: judge_written(task, answers, key.hints, reveal) for task in key.exercises}
+        return judge_written(key.exercises, answers, key.hints, reveal)
 
     return run
 

@@ -238,7 +238,7 @@ from grader.key.store import unpack
 from grader.submission.answers import read_answers
 key = unpack(pathlib.Path("key").read_bytes())
 answers = read_answers({text!r}, key)
-print(sum(judge_written(task, answers, key.hints, False).score for task in key.exercises))
+print(sum(each.score for each in judge_written(key.exercises, answers, key.hints, False).values()))
 print({{"yaml", "numpy"}} & set(sys.modules))
 """
     done = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, encoding="utf-8")

@@ -31,8 +31,9 @@ def test_the_starter_and_an_empty_file_are_missing_and_not_pending(key, mark, st
     assert {(each.status, each.score, each.pending) for each in results} == {("missing", 0, 0)}
 
 
-def test_a_mistake_is_named_and_charged_once(split):
-    assert split(0.637, 0.562, 0.089, "lower") == ([0.5, 1, 4, 2], ["natural-log"])
+def test_a_mistake_is_named_and_charged_once_where_it_costs_most(split):
+    assert split(0.637, 0.562, 0.089, "lower") == ([1, 1, 2, 2], ["natural-log"])
+    assert split(0.637, 0.562, "", "lower") == ([0.5, 1, 0, 2], ["natural-log"])
 
 
 def test_each_form_of_a_mistake_is_named(split):

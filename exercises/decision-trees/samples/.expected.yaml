@@ -2,7 +2,7 @@
 perfect: {score: 96, pending: 4}
 untidy-but-right: {score: 96, pending: 4}
 untouched-starter: {score: 0, pending: 0, mistakes: [natural-log]}
-natural-log: {score: 78.5, pending: 4, mistakes: [natural-log]}
+natural-log: {score: 81.5, pending: 4, mistakes: [natural-log]}
 unweighted-gain: {score: 86.9, pending: 4, mistakes: [unweighted-children]}
 data-value-threshold: {score: 88.8, pending: 4, mistakes: [data-value-threshold]}
 notebook-first-feature: {score: 86.1, pending: 4, mistakes: [first-feature-only]}
