@@ -32,7 +32,7 @@ class Bench(Grader):
 
     def with_lent(self, source: str, task: FunctionKey) -> list[Outcome]:
         """Its cases, run as they are for a student whose earlier functions have all failed."""
-        lent = [Lent(name, self.key.lendable[name], "result") for name in task.uses]
+        lent = [Lent(name, self.key.lendable[name]) for name in task.uses]
         return self.observe(self.submission(source), [task], lent).outcomes[task.id]
 
     def outcomes(

@@ -9,7 +9,6 @@ from msgspec.structs import replace
 
 from grader.harness.limits import SHRUNK, SLOW, CallLimits
 from grader.judge.functions import wrong_outputs
-from grader.judge.mistakes import best, matching
 from grader.judge.observation import NOT_RUN, Observation
 from grader.key.model import FunctionKey
 from grader.sandbox.runner import START_SECONDS, Runner, SandboxBroke
@@ -86,8 +85,7 @@ class Observer:
     def _without_new_child(self, task: FunctionKey, lent: Sequence[Lent]) -> Observation | None:
         """Load the file again in the child that is running, which spares most carried faults a new one.
 
-        The first run may have left something behind in a package. So this run counts only if it is clean:
-        each case has a value, and they are all right or all those of a known mistake.
+        The first run may have left something behind in a package. So this run counts only if every case is right.
         """
         child, knows_more = self._child, {each.name for each in self.load.lent} - {each.name for each in lent}
         if child is None or child.spent > QUICK_CHILD or self._limits.were_overrun or knows_more or child.has_written():
@@ -97,8 +95,7 @@ class Observer:
         with suppress(Stopped, TryAgain):
             if steps == _one_request(steps) and isinstance(loaded := self._try_loading(child), Loaded):
                 outcomes = list(self._ask(child, steps))
-                wrong = wrong_outputs(task, outcomes)
-                if not wrong or (all(outcomes[i].failure is None for i in wrong) and best(matching(task, wrong))):
+                if not wrong_outputs(task, outcomes):
                     return Observation(loaded, {task.id: outcomes})
         return None
 

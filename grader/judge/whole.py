@@ -1,12 +1,12 @@
 """Judges a whole submission."""
 
 from collections.abc import Callable, Collection, Iterable
-from itertools import islice, product
 
 from msgspec.structs import replace
 
 from grader.judge import explain, source
 from grader.judge.functions import judge_function, voided, with_lent
+from grader.judge.lending import lent_for
 from grader.judge.observation import Observation
 from grader.judge.result import FORMAT, ExerciseResult, Note, Result, points, with_exercises
 from grader.key.model import FunctionKey, Key, WrittenKey
@@ -14,7 +14,6 @@ from grader.sandbox.wire import PRINT_LIMIT, Lent
 from grader.submission.model import Submission
 
 MAX_NOTES = 20
-MAX_SHAPES = 8
 
 # Observes exercises again, with the reference's version of some functions.
 Lend = Callable[[list[FunctionKey], list[Lent]], Observation]
@@ -47,7 +46,7 @@ def judge(
         else:
             result = judge_function(key, task, submission, seen, results, reveal)
             if result.fix_first and key.lendable:
-                result = with_lent(task, result, _best_lent(key, task, submission, result.fix_first, lend))
+                result = with_lent(task, result, _judge_lent(key, task, submission, seen, result.fix_first, lend))
         results[task.id] = result
     notes = [Note(text) for text in (*filter(None, [submission.problem]), *submission.notes, *remarks)]
     # Only now, as a void exercise's faults are carried like any other's.
@@ -71,19 +70,17 @@ def _written(key: Key, submission: Submission, reveal: bool) -> tuple[dict[str, 
     return results, answers.notes
 
 
-def _best_lent(key: Key, task: FunctionKey, submission: Submission, faulty: list[str], lend: Lend) -> ExerciseResult:
-    """While the student's code trips over what the lent functions return, another shape of it is tried."""
-    shapes = {each.id: ["result", *each.lend_as] for each in key.exercises if isinstance(each, FunctionKey)}
-    names = [name for name, owner in task.uses.items() if owner in faulty]
+def _judge_lent(
+    key: Key, task: FunctionKey, submission: Submission, seen: Observation, faulty: list[str], lend: Lend
+) -> ExerciseResult:
+    """The exercise's result with the reference's version of the functions that `faulty` exercises ask for."""
+    owners = {each.id: each for each in key.exercises if isinstance(each, FunctionKey)}
+    lent = [
+        lent_for(name, key.lendable[name], owners[owner], seen) for name, owner in task.uses.items() if owner in faulty
+    ]
     # What is left once a function is lent is the exercise's own fault.
     own = replace(task, forms=[form for form in task.forms if form.distance == 0])
-    tries = []
-    for chosen in islice(product(*(shapes[task.uses[name]] for name in names)), MAX_SHAPES):
-        seen = lend([own], [Lent(n, key.lendable[n], shape) for n, shape in zip(names, chosen, strict=True)])
-        tries.append(judge_function(key, own, submission, seen, {}))
-        if not any(each.failure and each.failure.cause == "exception" for each in seen.outcomes[task.id]):
-            break
-    return max(tries, key=lambda result: (result.score, len(result.mistakes)))
+    return judge_function(key, own, submission, lend([own], lent), {})
 
 
 def grader_error(key: Key, student: str, cause: str, only: Collection[str] | None = None) -> Result:

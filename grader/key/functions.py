@@ -1,5 +1,6 @@
 """The key of a function exercise: how it is called, its cases, and how each mistake shows in them."""
 
+import ast
 import builtins
 from collections.abc import Iterator
 
@@ -55,6 +56,8 @@ def build_function(reference: Reference, exercise: FunctionExercise, prompt: Tex
         forms=_forms(reference, exercise, routine, cases, [[name] for name in uses] + [functions]),
         uses=uses,
         lend_as=exercise.lend_as,
+        arrays=_array_arguments(exercise, functions),
+        outermost=_called(ast.parse(exercise.call.strip(), mode="eval").body),
         figure=exercise.figure,
     )
 
@@ -77,6 +80,21 @@ def _routine(reference: Reference, exercise: FunctionExercise) -> Routine:
         seconds=exercise.limits.seconds,
         room=MAX_ROOM,
     )
+
+
+def _called(node: ast.AST) -> str | None:
+    return node.func.id if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) else None
+
+
+def _array_arguments(exercise: FunctionExercise, functions: list[str]) -> dict[str, list[bool]]:
+    """For each of the functions that `call` gives nothing but inputs, by position."""
+    found = {}
+    for node in ast.walk(ast.parse(exercise.call.strip())):
+        if isinstance(node, ast.Call) and not node.keywords and (name := _called(node)) in functions:
+            inputs = [exercise.inputs.get(ast.unparse(argument)) for argument in node.args]
+            if None not in inputs:
+                found[str(name)] = [str(kind).endswith("array") for kind in inputs]
+    return found
 
 
 def _unknown_names(reference: Reference, exercise: FunctionExercise, routine: Routine) -> Iterator[str]:

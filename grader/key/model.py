@@ -61,6 +61,8 @@ class FunctionKey(Task, frozen=True, kw_only=True, tag="function"):
     forms: list[Form]
     uses: dict[str, str]  # function name: the exercise that asks for it
     lend_as: list[str] = []  # other shapes in which students return this exercise's answer
+    arrays: dict[str, list[bool]] = {}  # function name: for each argument in `call`, whether it is an array
+    outermost: str | None = None  # the function whose answer is the value of `call`
     figure: str | None = None  # a name in `Key.templates`
 
 

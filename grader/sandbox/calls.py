@@ -3,11 +3,13 @@
 import io
 import sys
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache
 from types import CodeType
 from typing import Any, TextIO
 
 from grader.sandbox.imports import NotAllowed
+from grader.sandbox.shapes import shape_of
 from grader.sandbox.wire import PRINT_LIMIT, Cause, Failure, Outcome, Place, Routine
 from grader.values.convert import TooBig, clean, plain, revive, toolbox
 from grader.values.model import Value
@@ -123,15 +125,19 @@ def run_case(
     before = {name: repr(plain(scope[name])) for name in routine.unchanged}
     seed_generators(seed)
     capture = Capture(routine.room, with_errors=False) if routine.prints else Capture()
+    shape = None
     try:
         with capture:
-            value, failure = _observe(routine, scope, capture, origins)
+            result = eval(compiled(routine.call), scope)
+            with suppress(Exception):  # a student's own kind of list may refuse to be looked at
+                shape = shape_of(result)
+            value, failure = _observe(routine, result, scope, capture, origins)
         for name, original in before.items():
             if repr(plain(scope[name])) != original:
                 failure = Failure("changed", text=name)
     except BaseException as error:
         value, failure = _expected(error, routine), describe(error, origins)
-    return Outcome(value, failure, capture.text[:PRINT_LIMIT])
+    return Outcome(value, failure, capture.text[:PRINT_LIMIT], shape)
 
 
 def tidy(printed: str) -> str:
@@ -140,9 +146,8 @@ def tidy(printed: str) -> str:
 
 
 def _observe(
-    routine: Routine, scope: dict[str, Any], capture: Capture, origins: Origins
+    routine: Routine, result: object, scope: dict[str, Any], capture: Capture, origins: Origins
 ) -> tuple[Value, Failure | None]:
-    result = eval(compiled(routine.call), scope)
     if routine.object:
         scope[routine.object] = result
         return [_step(line, routine, scope) for line in scope["steps"]], None

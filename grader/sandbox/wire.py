@@ -41,12 +41,24 @@ class Routine(Struct, frozen=True, omit_defaults=True):
     room: int = 5_000  # the most items and characters that a value may hold
 
 
+class Shape(Struct, frozen=True, array_like=True):
+    """How an answer is packed, whatever it is: `(0, 3.5)` is a "tuple" with the blanks `(False, False)`."""
+
+    kind: str
+    blanks: tuple[bool, ...] = ()  # for each of a sequence's first items, whether it is None
+    names: tuple[str, ...] = ()  # a named tuple's fields, or a dict's keys
+
+
 class Lent(Struct, frozen=True):
-    """The reference's version of a function, to stand in for the student's."""
+    """The reference's version of a function, and what is known of the student's, which it replaces."""
 
     name: str
     source: str
-    shape: str = "result"  # what it returns, as an expression over the reference's result
+    arrays: list[bool] = []  # for each argument that its exercise passes, whether it is an array
+    gives: list[Shape] = []  # the shapes that the student's gave, the likeliest first
+    lend_as: list[str] = []  # other shapes of the reference's answer, as expressions over `result`
+    errors: list[str] = []  # the exceptions that the student's raised in its own exercise
+    stops: bool = False  # the student's hung or ended the child there, so it must not be tried
 
 
 class Load(Struct, frozen=True, tag=True):
@@ -104,6 +116,7 @@ class Outcome(Struct, frozen=True, omit_defaults=True, tag=True):
     value: Value = None
     failure: Failure | None = None
     printed: str = ""
+    shape: Shape | None = None  # of what the call returned, before `read`
 
     @property
     def output(self) -> Value:

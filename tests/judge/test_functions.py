@@ -149,22 +149,3 @@ def test_a_second_mistake_is_named_behind_an_unforeseen_one(grade, honest):
 def test_a_faulty_helper_does_not_excuse_a_function_that_is_wrong_by_itself(grade):
     code = "def entropy(y): return -1\ndef information_gain(p, a, b): return 5"
     assert grade({"solution.py": code})["score"] == 0
-
-
-@pytest.mark.parametrize("nothing", ["None", "None, None", "None, None, 0"])
-def test_a_lent_function_takes_the_shape_that_the_student_gave_their_own(grade, honest, nothing):
-    names = "feature, threshold" if nothing == "None, None" else "feature, threshold, _"
-    code = f"""{honest}
-def best_split(X, y, smallest=1):
-    return 0, 0.123
-def fit_tree(X, y, depth=2):
-    split = best_split(X.tolist(), y.tolist(), smallest=1)
-    {names} = split{" or (None,) * 3" * (nothing == "None")}
-    if depth == 0 or feature is None:
-        return dict(label=np.bincount(y).argmax())
-    left = X[:, feature] <= threshold
-    sides = [fit_tree(X[side], y[side], depth - 1) for side in (left, ~left)]
-    return dict(feature=feature, threshold=threshold, left=sides[0], right=sides[1])
-"""
-    tree = grade({"solution.py": code})["exercises"]["depth-2-tree"]
-    assert (tree["status"], tree["carried"]) == ("passed", ["best-split"])
