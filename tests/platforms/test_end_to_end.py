@@ -268,6 +268,25 @@ for name, mode in {attempts!r}.items():
     assert printed.splitlines() == [f"denied {name}" for name in attempts]
 
 
+FORBID_LANDLOCK = """
+import errno, os, seccompy
+calls = seccompy.Filter(default=seccompy.Action.ALLOW)
+for name in ("create_ruleset", "add_rule", "restrict_self"):
+    calls.errno(f"landlock_{name}", errno.EPERM)
+calls.load()
+os.execl("./run_autograder", "run_autograder")
+"""
+
+
+@as_root
+@pytest.mark.usefixtures("autograder")
+def test_a_container_that_forbids_landlock_still_gets_its_results(container, work):
+    work("perfect", container / "submission")
+    run(sys.executable, "-c", FORBID_LANDLOCK, cwd=container)
+    results = read(container / "results/results.json")
+    assert (results["score"], results["extra_data"]["confinement"]) == (96, "user+seccomp")
+
+
 @as_root
 def test_a_python_that_students_code_cannot_read_takes_landlock_or_gives_no_score(container, autograder, work):
     work("perfect", container / "submission")
