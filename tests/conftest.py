@@ -78,7 +78,7 @@ def grade(private_cache, write, tmp_path_factory):
         grader = graders[assignment, reveal]
         if isinstance(submission, dict):
             submission = write(tmp_path_factory.mktemp("submission"), submission)
-        work = read_submission("student", collect(submission), grader.key.function_names, grader.key.starter)
+        work = read_submission("student", collect(submission), grader.key)
         result = json.loads(grader(work).to_json())
         return {**result, "exercises": {exercise["id"]: exercise for exercise in result["exercises"]}}
 

@@ -48,7 +48,7 @@ def check_samples(folder: Path, grader: Grader) -> Iterator[Finding]:
         if name not in samples:
             yield Finding(at(name), f"There is no sample `{name}`. {suggest(name, samples)}")
     for name, path in samples.items():
-        result = graded(grader, read_submission(name, collect(path), grader.key.function_names, grader.key.starter))
+        result = graded(grader, read_submission(name, collect(path), grader.key))
         mistakes = sorted({mistake for exercise in result.exercises for mistake in exercise.mistakes})
         got = f"{{score: {result.score:g}, pending: {result.pending:g}, mistakes: [{', '.join(mistakes)}]}}"
         if name not in expected:

@@ -81,7 +81,7 @@ def _reference_fails(result: ExerciseResult, origin: Origin) -> Finding:
 def _check_starter(assignment: Assignment, grader: Grader) -> Iterator[Finding]:
     key = grader.key
     files = Files({name: text.encode() for name, text in key.starter.items()})
-    result = graded(grader, read_submission("starter", files, key.function_names, key.starter))
+    result = graded(grader, read_submission("starter", files, key))
     for task, exercise in zip(key.exercises, result.exercises, strict=True):
         if not task.void and (exercise.score or exercise.pending):
             earned = [f"it passes the group `{group.name}`" for group in exercise.groups if group.passed]

@@ -21,7 +21,6 @@ from grader.submission.files import Reader
 from grader.submission.guesses import misread_work
 from grader.submission.listing import Entry, Listing, Unreadable, file_entry, list_entries, list_folder
 from grader.submission.model import Files, Submission
-from grader.submission.unread import unread_work
 
 ANSWER_SHOWN = 4000  # characters; a spreadsheet's cell holds 32,767
 MESSAGE_SHOWN = 200
@@ -44,7 +43,7 @@ class Job(Struct, frozen=True):
         from grader.submission.read import read_submission
 
         files = read_files(self.student)
-        submission = read_submission(self.student.id, files, key.function_names, key.starter)
+        submission = read_submission(self.student.id, files, key)
         result = grade(submission)
         if result.score is None:
             return result  # never recorded, so that the next run tries again
@@ -57,7 +56,7 @@ class Job(Struct, frozen=True):
     def _work(self, key: Key, files: Files, submission: Submission, result: Result) -> Work:
         digest, student = digest_of(files), self.student.id
         bases = bases_of(result, digest)
-        problem = unread_work(key, submission) or misread_work(submission, result)
+        problem = submission.unread or misread_work(submission, result)
         unused = list((files.left_out | submission.unused).items())
         if len(unused) > UNUSED_SHOWN:
             unused[UNUSED_SHOWN:] = [("…", f"{len(unused) - UNUSED_SHOWN} more files play no part")]

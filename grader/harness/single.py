@@ -23,7 +23,7 @@ def student_at(path: Path) -> str:
 
 
 def grade_path(path: Path, key: Key, grade: Grade) -> Result:
-    return grade(read_submission(student_at(path), collect(path), key.function_names, key.starter))
+    return grade(read_submission(student_at(path), collect(path), key))
 
 
 def check(

@@ -92,6 +92,8 @@ def absence(
         definition, skipped = seen.loaded.definitions.get(name), _skipped_definition(seen, name)
         if definition and not definition.empty:
             continue
+        if name in submission.idle:
+            return "missing", submission.idle[name], None
         if skipped:
             what, advice = what_happened(key, skipped.failure)
             place = skipped.failure.frames[-1] if skipped.failure.frames else skipped.place

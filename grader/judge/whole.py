@@ -48,7 +48,7 @@ def judge(
             if result.fix_first and key.lendable:
                 result = with_lent(task, result, _judge_lent(key, task, submission, seen, result.fix_first, lend))
         results[task.id] = result
-    notes = [Note(text) for text in (*filter(None, [submission.problem]), *submission.notes, *remarks)]
+    notes = [Note(text) for text in (*filter(None, [submission.unread]), *submission.notes, *remarks)]
     # Only now, as a void exercise's faults are carried like any other's.
     results |= {task.id: voided(task) for task in key.exercises if task.void and isinstance(task, FunctionKey)}
     whole = _result(key, submission.student, confinement, (r for r in results.values() if only is None or r.id in only))

@@ -62,7 +62,7 @@ def _read(text: str, key: Key) -> Sheet:
     sheet = Sheet(key)
     text = text if text.isascii() else text.translate(_INVISIBLE)
     text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a\x00")
-    if text.startswith("{\\rtf") or "\x00" in text[:200]:
+    if "\x00" in text[:200]:
         sheet.notes.append("answers.yaml is not plain text, so it was not read. Save it as plain text (UTF-8).")
         return sheet
     unusual = ("{" in text or "&" in text or "? " in text) and re.search(_BEYOND_LINES, text)

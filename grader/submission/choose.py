@@ -2,10 +2,11 @@
 
 import posixpath
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from msgspec import Struct
 
+from grader.key.model import Key, WrittenKey
 from grader.sandbox.wire import Cell
 from grader.submission import outline
 from grader.submission.names import split_name
@@ -92,19 +93,18 @@ def code_candidates(sources: Sequence[Source], names: Sequence[str], starter: st
     return candidates
 
 
-def answer_candidates(sources: Sequence[Source], folder: str, starter: str) -> list[Candidate]:
+def answer_candidates(sources: Sequence[Source], folder: str, key: Key) -> list[Candidate]:
     """`folder` is the solution's."""
-    given = _answers_in(starter)
-    exercises = {place.partition("/")[0] for place in given}
+    from grader.submission.answers import read_answers
+
+    parts = sum(len(exercise.parts) for exercise in key.exercises if isinstance(exercise, WrittenKey))
     candidates = []
     for source in sources:
-        answers = _answers_in(source.text)
-        work = {place: text for place, text in answers.items() if text and text != given.get(place)}
+        work = {"/".join(place): answer.text for place, answer in read_answers(source.text, key).given.items()}
         stem = split_name(source.path)[0]
-        if "answer" not in stem:
-            on_topic = not exercises or any(place.partition("/")[0] in exercises for place in answers)
-            if not (work and on_topic) or re.match(r"environment|_?config|conda|docker|mkdocs", stem):
-                continue
+        is_settings = re.match(r"environment|_?config|conda|docker|mkdocs", stem)
+        if "answer" not in stem and (is_settings or not work):
+            continue
         elsewhere = source.folder != folder
         rank = (
             _name_rank(source.path, "answers", "yaml"),
@@ -112,7 +112,7 @@ def answer_candidates(sources: Sequence[Source], folder: str, starter: str) -> l
             source.path.count("/"),
             bool(source.notebook),
         )
-        candidates.append(Candidate(source, work, len(work) < len(answers), rank))
+        candidates.append(Candidate(source, work, len(work) < parts, rank))
     named = [one for one in candidates if one.work and "answer" in split_name(one.source.path)[0]]
     return named or candidates
 
@@ -121,24 +121,3 @@ def _name_rank(path: str, stem: str, extension: str) -> int:
     if posixpath.basename(path).lower() == f"{stem}.{extension}":
         return 0
     return 1 if split_name(path)[0] == stem else 2
-
-
-def _answers_in(text: str) -> Mapping[str, str]:
-    """Roughly what is typed after each key: enough to tell a filled file from a blank one."""
-    answers: dict[str, list[str]] = {}
-    exercise = place = ""
-    for line in text.splitlines():
-        line = line.partition("#")[0].rstrip()
-        key, colon, value = line.partition(":")
-        if colon:
-            name = re.sub(r"[\W_]", "", key.lower())
-            if not line[0].isspace():
-                exercise = place = name
-            else:
-                if not answers.get(exercise):
-                    answers.pop(exercise, None)  # it is a heading, not a blank
-                place = f"{exercise}/{name}"
-            answers[place] = []
-        if place and (typed := (value if colon else line).strip(" \t\"'[]|>?~-").removeprefix("...")):
-            answers[place].append(typed)
-    return {place: " ".join(typed) for place, typed in answers.items()}

@@ -13,6 +13,14 @@ class Files(Struct, frozen=True):
     problem: str | None = None  # why the work cannot be graded: a broken, oversized or climbing archive
 
 
+class IdleCell(Struct, frozen=True):
+    """A cell whose text is not run as Python."""
+
+    text: str
+    number: int | None
+    kind: str  # "Markdown", "raw", "`%%bash`"
+
+
 class Submission(Struct, frozen=True, kw_only=True):
     student: str
     main: str | None = None  # the solution's path among `modules`
@@ -27,3 +35,5 @@ class Submission(Struct, frozen=True, kw_only=True):
     doubt: str = ""  # those of the notes that tell of a choice between files with differing work
     unused: dict[str, str] = {}  # path: why it plays no part in the grade
     problem: str | None = None  # as in `Files`
+    unread: str | None = None  # to the student: why some of the work may not have been read
+    idle: dict[str, str] = {}  # the same by function name, for those in a cell that does not run

@@ -2,11 +2,13 @@
 
 import posixpath
 import re
+from codecs import BOM_UTF8
 from typing import Literal
 
 from msgspec import Struct
 
 MB = 1_000_000
+SOLUTION, ANSWERS = "solution.py", "answers.yaml"
 
 Kind = Literal["code", "answers", "notebook", "archive", "data"]
 
@@ -27,6 +29,7 @@ LIMITS: dict[Kind, Limit] = {
 }
 
 DOCUMENT = "it is a document, not code or answers"
+NOT_USED = "it is not the solution, the answers, or a file that they use"
 OTHER_ARCHIVE = "only zip archives are opened"
 
 _KINDS: dict[str, Kind] = {
@@ -37,7 +40,19 @@ _KINDS: dict[str, Kind] = {
     "ipynb": "notebook",
     "zip": "archive",
 }
-_DOCUMENTS = {"pdf", "doc", "docx", "odt", "rtf", "pages", "ppt", "pptx", "html", "htm", "mp4", "mov"}
+_DOCUMENTS = {
+    *("pdf", "xps", "html", "htm", "mht", "mhtml", "webarchive"),
+    *("doc", "docx", "docm", "odt", "rtf", "pages", "ppt", "pptx", "mp4", "mov"),
+}
+# How a document starts, whatever its name.
+_SIGNATURES = {
+    b"{\\rtf": "rich text (RTF)",
+    b"pk\x03\x04": "a Word document or another packed file",
+    b"\xd0\xcf\x11\xe0": "a Word document or another Office file",
+    b"%pdf-": "a PDF",
+    b"<!doctype html": "a web page",
+    b"<html": "a web page",
+}
 _OTHER_ARCHIVES = {"rar", "7z", "tar", "tgz"}
 _TOOL_FOLDERS = {"__pycache__", "__MACOSX", "node_modules", "site-packages", "conda-meta"}
 _ENVIRONMENT_FOLDERS = {"bin", "lib", "lib64", "include", "scripts", "share", "etc", "library", "dlls"}
@@ -59,6 +74,15 @@ def kind_of(path: str) -> Kind:
     if extension in ("txt", "json", "") and "answer" in stem:
         return "answers"
     return _KINDS.get(extension, "data")
+
+
+def why_not_text(content: bytes) -> str | None:
+    """Renaming a document to `solution.py` does not make it plain text."""
+    start = content[:100].removeprefix(BOM_UTF8).lstrip().lower()
+    for signature, what in _SIGNATURES.items():
+        if start.startswith(signature):
+            return f"it is {what}, not plain text"
+    return None
 
 
 def is_litter(path: str) -> bool:

@@ -15,10 +15,12 @@ from grader.sandbox.wire import Cell
 from grader.submission import outline
 from grader.submission.listing import Unreadable
 from grader.submission.magics import cell_magic, plain_python
+from grader.submission.model import IdleCell
 from grader.submission.names import LIMITS, MB, kind_of, safe_path
 
 MAX_CELLS = 5_000
 MAX_WRITTEN = 100
+MAX_IDLE_TEXT = 20_000  # characters of a text cell that are searched for work; more is a pasted picture
 SKIP_TAG = "grader-skip"
 _SKIP_LINE = r"(?i)\s*#\s*grader:\s*skip\b"
 
@@ -26,6 +28,7 @@ _SKIP_LINE = r"(?i)\s*#\s*grader:\s*skip\b"
 class Notebook(Struct, frozen=True):
     cells: list[Cell]
     written: dict[str, list[Cell]]  # what `%%writefile` cells make, by path from the notebook's folder
+    idle: list[IdleCell]
 
 
 class _Metadata(Struct):
@@ -53,26 +56,32 @@ def read_notebook(data: bytes) -> Notebook:
         raise Unreadable(f"it is damaged, or is not a notebook ({error})") from None
     if len(saved) > MAX_CELLS:
         raise Unreadable(f"it has more than the limit of {MAX_CELLS:,} cells")
-    cells, counts = [], {}
+    cells, idle, counts = [], [], {}
     for number, cell in enumerate(saved, 1):
         tags = cell.metadata and cell.metadata.tags
-        if cell.cell_type == "code" and not (isinstance(tags, list) and SKIP_TAG in tags):
-            cells.append(Cell("".join(cell.source or ""), number))
+        if isinstance(tags, list) and SKIP_TAG in tags:
+            continue
+        text = outline.unix_lines("".join(cell.source or ""))
+        if cell.cell_type != "code":
+            kind = "raw" if cell.cell_type == "raw" else "Markdown"
+            idle.append(IdleCell(text[:MAX_IDLE_TEXT], number, kind))
+        else:
+            cells.append(Cell(text, number))
             if isinstance(cell.execution_count, int) and cell.execution_count > 0:
                 counts[number] = cell.execution_count
     if sum(len(cell.text) for cell in cells) > LIMITS["code"].each:
         raise Unreadable(f"its code is larger than the limit of {LIMITS['code'].each // MB} MB")
     # A count that occurs twice shows that the kernel was restarted, and then counts say nothing of order.
-    return from_cells(cells, counts if len(set(counts.values())) == len(counts) else {})
+    return _from_cells(cells, idle, counts if len(set(counts.values())) == len(counts) else {})
 
 
-def from_cells(raw: Sequence[Cell], counts: dict[int, int]) -> Notebook:
+def _from_cells(raw: Sequence[Cell], idle: list[IdleCell], counts: dict[int, int]) -> Notebook:
     """The notebook that these cells make, as typed. `counts` says when each one last ran, by its number."""
     code: list[Cell] = []
     writes: dict[str, list[Cell]] = defaultdict(list)
     appends: dict[str, list[Cell]] = defaultdict(list)
     for cell in raw:
-        source = outline.unix_lines(cell.text)
+        source = cell.text
         if not source.strip() or re.match(_SKIP_LINE, source):
             continue
         magic, start = cell_magic(source)
@@ -84,10 +93,12 @@ def from_cells(raw: Sequence[Cell], counts: dict[int, int]) -> Notebook:
             body = outline.plain_spaces(body) if kind_of(path) == "code" else body
             made = Cell(head + body.removesuffix("\n") + "\n", cell.number)
             (appends if {"-a", "--append"} & set(magic) else writes)[path].append(made)
+        else:
+            idle.append(IdleCell(body[:MAX_IDLE_TEXT], cell.number, f"`%%{magic[0][:40]}`"))
     if len(writes) + len(appends) > MAX_WRITTEN:
         raise Unreadable(f"it writes more than the limit of {MAX_WRITTEN} files")
     written = {path: _by_run(writes[path], counts)[-1:] + appends[path] for path in writes | appends}
-    return Notebook(_in_running_order(code, counts), written)
+    return Notebook(_in_running_order(code, counts), written, idle)
 
 
 def _target(arguments: list[str]) -> str | None:

@@ -81,6 +81,11 @@ def needed(block: str) -> set[str]:
     return set(re.findall(r"(?<![\w.])\w+", re.sub(PROSE, "", "\n".join(kept))))
 
 
+def is_placeholder(block: str) -> bool:
+    """Whether an assignment still stands as a starter leaves it: `mean = ...`."""
+    return bool(re.fullmatch(rf"{_TARGETS}\s*(?:\.\.\.|None)", block))
+
+
 def is_stub(block: str) -> bool:
     """Whether a definition does nothing yet."""
     if not re.match(_HEAD, block):

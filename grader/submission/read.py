@@ -3,36 +3,51 @@
 import posixpath
 from collections.abc import Mapping, Sequence
 
+from msgspec.structs import replace
+
 from grader.decoding import decode, decode_source
+from grader.key.model import Key
 from grader.sandbox.wire import Cell
 from grader.submission import guesses, outline
 from grader.submission.choose import Candidate, Source, answer_candidates, best, code_candidates
+from grader.submission.idle_cells import idle_work
 from grader.submission.listing import Unreadable
-from grader.submission.model import Files, Submission
-from grader.submission.names import DOCUMENT, LIMITS, MB, OTHER_ARCHIVE, Kind, kind_of, split_name
+from grader.submission.model import Files, IdleCell, Submission
+from grader.submission.names import (
+    ANSWERS,
+    DOCUMENT,
+    LIMITS,
+    MB,
+    NOT_USED,
+    OTHER_ARCHIVE,
+    SOLUTION,
+    Kind,
+    kind_of,
+    split_name,
+    why_not_text,
+)
+from grader.submission.unread import Progress, unread_work
 
-SOLUTION, ANSWERS = "solution.py", "answers.yaml"
 CODE: tuple[Kind, ...] = ("code", "notebook")
 
 
-def read_submission(
-    student: str, files: Files, function_names: Sequence[str], starter: Mapping[str, str] | None = None
-) -> Submission:
-    """With the key's `starter`, code that the assignment supplied is not taken for the student's work."""
+def read_submission(student: str, files: Files, key: Key) -> Submission:
+    """What the assignment itself supplied is not taken for the student's work."""
     if files.problem:
         unused = {**dict.fromkeys(files.contents, "the submission could not be read"), **files.left_out}
         why = files.problem
-        return Submission(student=student, no_code=why, no_answers=why, unused=unused, problem=why)
-    starter = starter or {}
+        return Submission(student=student, no_code=why, no_answers=why, unused=unused, problem=why, unread=why)
+    function_names = key.function_names
     unread = dict(files.left_out)
-    code, answers, data = _sources(files.contents, function_names, unread)
+    idle_cells: dict[str, list[IdleCell]] = {}
+    code, answers, data = _sources(files.contents, function_names, unread, idle_cells)
     notes: dict[str, bool] = {}  # each with whether it tells of work that was passed over
 
-    main, no_code = _solution(code, function_names, starter.get(SOLUTION, ""), notes)
+    main, no_code = _solution(code, function_names, key.starter.get(SOLUTION, ""), notes)
     if main is None and not no_code:
         no_code = _absent(SOLUTION, CODE, files, unread)
     folder = main.folder if main else ""
-    sheet, no_answers = _answers(answers, folder, starter.get(ANSWERS, ""), notes)
+    sheet, no_answers = _answers(answers, folder, key, notes)
     if sheet is None and not no_answers:
         no_answers = _absent(ANSWERS, ("answers",), files, unread)
     if main:
@@ -43,8 +58,8 @@ def read_submission(
     notes |= {note: True for note in (code_guess, answers_guess) if note}
     data = _data(data, folder, modules)
     used = {source.notebook or source.path for source in [*modules, sheet] if source} | data.keys()
-    unused = dict.fromkeys(files.contents, "it is not the solution, the answers, or a file that they use")
-    return Submission(
+    unused = dict.fromkeys(files.contents, NOT_USED)
+    submission = Submission(
         student=student,
         main=main.path.removeprefix(folder) if main else None,
         modules={source.path.removeprefix(folder): source.cells for source in modules},
@@ -54,23 +69,31 @@ def read_submission(
         no_answers=no_answers,
         code_guess=code_guess,
         answers_guess=answers_guess,
-        notes=list(notes),
         doubt=" ".join(note for note, doubtful in notes.items() if doubtful),
         unused={path: why for path, why in (unused | unread).items() if path not in used},
     )
+    idle = idle_work(idle_cells, Progress(key, submission))
+    cause = unread_work(key, submission, list(idle.values()))
+    other_notes = [note for note in notes if note not in (cause or "")]
+    return replace(submission, idle=idle, unread=cause, notes=other_notes)
 
 
 def _sources(
-    contents: Mapping[str, bytes], function_names: Sequence[str], unread: dict[str, str]
+    contents: Mapping[str, bytes],
+    function_names: Sequence[str],
+    unread: dict[str, str],
+    idle_cells: dict[str, list[IdleCell]],
 ) -> tuple[list[Source], list[Source], dict[str, bytes]]:
-    """The code, the possible answers and the data. A notebook that cannot be read is added to `unread`."""
+    """The code, the possible answers and the data. What is not read goes in `unread` and `idle_cells`."""
     code: list[Source] = []
     answers: list[Source] = []
     data = {}
     room = LIMITS["code"].total  # for the code of all the notebooks
     for path, content in contents.items():
         kind = kind_of(path)
-        if kind == "notebook" or (kind == "code" and _is_renamed_notebook(content)):
+        if kind != "data" and (why := why_not_text(content)):
+            unread[path] = why
+        elif kind == "notebook" or (kind == "code" and _is_renamed_notebook(content)):
             from grader.submission.notebook import read_notebook
 
             try:
@@ -82,6 +105,7 @@ def _sources(
                 continue
             code.append(Source(path, notebook.cells))
             room -= len(code[-1].text)
+            idle_cells[path] = notebook.idle
             for name, cells in notebook.written.items():
                 written = Source(posixpath.join(posixpath.dirname(path), name), cells, path)
                 room -= len(written.text)
@@ -133,10 +157,10 @@ def _solution(
     return main, ""
 
 
-def _answers(sheets: list[Source], folder: str, starter: str, notes: dict[str, bool]) -> tuple[Source | None, str]:
+def _answers(sheets: list[Source], folder: str, key: Key, notes: dict[str, bool]) -> tuple[Source | None, str]:
     if len(sheets) == 1 and "answer" in split_name(sheets[0].path)[0]:
         sheet, rivals = sheets[0], []
-    elif candidates := answer_candidates(sheets, folder, starter):
+    elif sheets and (candidates := answer_candidates(sheets, folder, key)):
         leaders = best(candidates)
         if len(leaders) > 1 and leaders[0].work:
             return None, _ambiguous(ANSWERS, leaders)

@@ -1,32 +1,141 @@
-"""Decide whether a student handed in work that was not read. A grade without it is never final."""
+"""Decide whether a student handed in work that was not read. A grade without it is never final.
 
-from grader.key.model import Key, WrittenKey
+An extra file counts only where work is missing, so a PDF beside complete work holds no one back.
+"""
+
+import posixpath
+import re
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+
+from grader.key.model import Key
+from grader.submission import outline
+from grader.submission.choose import Source, code_candidates
 from grader.submission.model import Submission
-from grader.submission.names import OTHER_ARCHIVE, is_litter, kind_of, split_name
+from grader.submission.names import (
+    ANSWERS,
+    DOCUMENT,
+    NOT_USED,
+    OTHER_ARCHIVE,
+    SOLUTION,
+    is_litter,
+    kind_of,
+    split_name,
+)
 
 # Why a file was left out, where the download or this machine may be to blame.
 DAMAGE = ("its archive is damaged", "it could not be opened")
+_NEVER_WORK = {"tasks", "readme", "license", "requirements"}  # by stem
+_EXPORTS = {"pdf", "html", "htm"}
+_PHOTOS = {"jpg", "jpeg", "heic"}
+# These also lie beside honest work, as plots and notes, so they count only where nothing at all is done.
+_LAST_RESORT = {"png", "txt", "md", "rmd", "qmd", "tex", "xml", "gdoc", "url", "webloc", "lnk"}
 
 
-def unread_work(key: Key, submission: Submission) -> str | None:
-    """The cause, if some of the work may not have been read."""
-    damage = (f"`{path}` was not read: {why}." for path, why in submission.unused.items() if why.startswith(DAMAGE))
-    return submission.problem or next(damage, None) or _passed_over(key, submission)
-
-
-def _passed_over(key: Key, submission: Submission) -> str | None:
-    """Why the code or the answers count as missing, if a file that may hold them was handed in."""
-    unused = {path: why for path, why in submission.unused.items() if not is_litter(path)}
-    packed = any(why == OTHER_ARCHIVE or kind_of(path) == "archive" for path, why in unused.items())
-    code = any(kind_of(path) in ("code", "notebook") for path in unused)
-    if key.function_names and submission.main is None and (code or packed):
-        return submission.no_code
-    # By name, since not every YAML file is meant as answers, and some answers come as a document.
-    answers = any("answer" in split_name(path)[0] for path in unused)
-    if (
-        any(isinstance(task, WrittenKey) for task in key.exercises)
-        and submission.answers is None
-        and (answers or packed)
-    ):
-        return submission.no_answers
+def unread_work(key: Key, submission: Submission, idle_cells: list[str]) -> str | None:
+    """The cause, in words for the student. `idle_cells` tells of the work in cells that do not run."""
+    damage = [f"`{path}` was not read: {why}." for path, why in submission.unused.items() if why.startswith(DAMAGE)]
+    if causes := damage or idle_cells:
+        return " ".join(causes[:5])
+    extras = {path: why for path, why in submission.unused.items() if not _is_harmless(path, key)}
+    progress = Progress(key, submission)
+    for path, why in extras.items():
+        if cause := next(_causes(path, why, progress), None):
+            return cause
     return None
+
+
+class Progress:
+    """How much of the assignment the graded files hold. Most submissions never need to ask."""
+
+    def __init__(self, key: Key, submission: Submission) -> None:
+        self.key, self.submission = key, submission
+
+    @cached_property
+    def names_done(self) -> set[str]:
+        sources = [Source(path, cells) for path, cells in self.submission.modules.items()]
+        candidates = code_candidates(sources, self.key.function_names, self.key.starter.get(SOLUTION, ""))
+        work: Mapping[str, str] = next((one.work for one in candidates if one.source.path == self.submission.main), {})
+        return {name for name, text in work.items() if not outline.is_placeholder(text)}
+
+    @cached_property
+    def has_answers(self) -> bool:
+        from grader.submission.answers import read_answers
+
+        return bool(read_answers(self.submission.answers or "", self.key).given)
+
+    @property
+    def lacks_code(self) -> bool:
+        return bool(self.key.function_names) and not self.names_done
+
+    @property
+    def lacks_answers(self) -> bool:
+        return ANSWERS in self.key.starter and not self.has_answers
+
+    @property
+    def is_blank(self) -> bool:
+        return not (self.names_done or self.has_answers)
+
+    def imports(self, module: str) -> bool:
+        cells = (cell for cells in self.submission.modules.values() for cell in cells)
+        pattern = rf"(?im)^[ \t]*(?:from|import) .*\b{re.escape(module)}\b"
+        return any(re.search(pattern, cell.text) for cell in cells)
+
+
+def _is_harmless(path: str, key: Key) -> bool:
+    """Whether a tool or the handout put it there."""
+    supplied = {posixpath.basename(name) for name in (*key.files, *key.starter)} - {SOLUTION, ANSWERS}
+    return is_litter(path) or split_name(path)[0] in _NEVER_WORK or posixpath.basename(path) in supplied
+
+
+def _causes(path: str, why: str, progress: Progress) -> Iterator[str]:
+    """Each reason to think that this file, which plays no part in the grade, was meant to."""
+    submission = progress.submission
+    reason = "it is not code or answers" if why == NOT_USED else why
+    not_read = f"`{path}` was not read: {reason}."
+    if _may_hold_code(path, why, progress):
+        if submission.main is None and kind_of(path) in ("code", "notebook"):
+            yield submission.no_code
+        yield f"{not_read} Hand in your code as plain text in `{SOLUTION}`, or as a notebook (`.ipynb`)."
+    if _may_hold_answers(path, why, progress):
+        if submission.answers is None and kind_of(path) == "answers":
+            yield submission.no_answers
+        yield f"{not_read} Hand in your written answers as plain text in `{ANSWERS}`."
+
+
+def _may_hold_code(path: str, why: str, progress: Progress) -> bool:
+    names, stem = progress.key.function_names, split_name(path)[0]
+    if not names:
+        return False
+    if kind_of(path) in ("code", "notebook"):
+        if why == NOT_USED:
+            return progress.submission.main is None
+        is_asked_for = posixpath.basename(path) == SOLUTION
+        return is_asked_for or progress.imports(stem) or not progress.names_done.issuperset(names)
+    if "answer" in stem and ANSWERS in progress.key.starter:
+        return False
+    return (stem == "solution" or _may_hold_anything(path, why, progress)) and progress.lacks_code
+
+
+def _may_hold_answers(path: str, why: str, progress: Progress) -> bool:
+    if ANSWERS not in progress.key.starter:
+        return False
+    if "answer" in split_name(path)[0]:
+        if kind_of(path) == "answers" and why == NOT_USED:
+            return progress.submission.answers is None
+        return posixpath.basename(path) == ANSWERS or progress.lacks_answers
+    return _may_hold_anything(path, why, progress) and progress.lacks_answers and not _is_export(path, progress)
+
+
+def _may_hold_anything(path: str, why: str, progress: Progress) -> bool:
+    extension = split_name(path)[1]
+    if why in (DOCUMENT, OTHER_ARCHIVE) or kind_of(path) == "archive" or extension in _PHOTOS:
+        return True
+    return kind_of(path) == "data" and extension in _LAST_RESORT and progress.is_blank
+
+
+def _is_export(path: str, progress: Progress) -> bool:
+    """Whether it is a printout of the code that was graded, and so holds nothing more."""
+    stem, extension = split_name(path)
+    graded = posixpath.basename(progress.submission.main or "").lower()
+    return extension in _EXPORTS and stem in (graded, split_name(graded)[0]) and bool(progress.names_done)

@@ -118,9 +118,9 @@ def test_what_every_folder_holds_does_not_bury_the_file_that_matters(course, wri
     for student in "abcdefghijkl":
         litter = dict.fromkeys([".git/HEAD", "__pycache__/solution.pyc", "README.md"], "")
         write(course.source / student, {"solution.py": code.right} | litter)
-    write(course.source, {"l/essay.pdf": ""})
+    write(course.source, {"l/solution.pdf": ""})
     for shown in (course.batch(), (course.out / "index.html").read_text(encoding="utf-8")):
-        assert [shown.count(name) for name in ("essay.pdf", "README.md", ".git/", "__pycache__")] == [1, 1, 0, 0]
+        assert [shown.count(name) for name in ("solution.pdf", "README.md", ".git/", "__pycache__")] == [1, 1, 0, 0]
     assert len(course.rows("attention.csv")) == 3 * 12 + 1
 
 

@@ -1,4 +1,4 @@
-"""Zips and notebooks made in memory."""
+"""A small assignment, and zips and notebooks made in memory."""
 
 import io
 import json
@@ -7,8 +7,10 @@ from functools import partial
 
 import pytest
 
+from grader.key.store import load_key
 from grader.submission.files import Reader
 from grader.submission.listing import Entry, list_entries
+from grader.submission.read import read_submission
 
 
 @pytest.fixture(scope="session")
@@ -47,3 +49,32 @@ def notebook():
         return json.dumps({"cells": saved, "nbformat": 4}).encode()
 
     return make
+
+
+BUGGY = "def buggy(x):\n    return x + 1\n"
+ASSIGNMENT = {
+    "assignment.yaml": "{id: lab, title: Lab, reference: solution.py, files: [slides.pdf]}",
+    "slides.pdf": "%PDF-1.4",
+    "solution.py": "def mean(x): return x\ndef variance(x): return x\ndef buggy(x): return x\n",
+    "starter/solution.py": f"def mean(x):\n    pass\n\ndef variance(x):\n    pass\n\n{BUGGY}",
+    "spread.yaml": """{id: spread, title: Spread, kind: written, prompt: "Write it so:\\n\\nspread: 12",
+        parts: {value: {type: number, points: 1, value: "7"}}}""",
+    "why.yaml": """{id: why, title: Why, kind: written, prompt: Say why.,
+        parts: {first: {type: text, points: 1, rubric: Any.}, second: {type: text, points: 1, rubric: Any.}}}""",
+} | {
+    f"{name}.yaml": f"""{{id: {name}, title: It, kind: function, prompt: Write it., call: {name}(1),
+        groups: [{{name: all, points: 1, cases: [{{}}]}}]}}"""
+    for name in ("mean", "variance", "buggy")
+}
+
+
+@pytest.fixture(scope="session")
+def lab(write, tmp_path_factory):
+    """An assignment with three functions and two written exercises."""
+    return write(tmp_path_factory.mktemp("lab"), ASSIGNMENT)
+
+
+@pytest.fixture(scope="session")
+def read(unpack, lab, private_cache):
+    key = load_key(str(lab))
+    return lambda files: read_submission("ada", unpack(files), key)

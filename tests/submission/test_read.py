@@ -1,8 +1,5 @@
 import pytest
 
-from grader.submission.read import read_submission
-
-NAMES = ["mean", "variance", "buggy"]
 BUGGY = "def buggy(x):\n    return x + 1\n"
 STARTER = (
     'def mean(x: list[float]) -> float:\n    """The mean.\nReally."""\n    raise NotImplementedError\n\n'
@@ -12,11 +9,6 @@ WORKED = f"def mean(x):\n    return sum(x) / len(x)\n\ndef variance(x):\n    ret
 OTHER = WORKED.replace("return 0", "return 1")
 BLANK = "# Fill these in\nspread:  # a number\nwhy:\n  first:\n  second: ''\n"
 FILLED = "spread: 7\nwhy:\n  first: noise\n  second:\n"
-
-
-@pytest.fixture
-def read(unpack):
-    return lambda files, **options: read_submission("ada", unpack(files), NAMES, **options)
 
 
 def code(work):
@@ -62,7 +54,7 @@ def test_an_untouched_starter_does_not_hide_the_work_beside_it(read, notebook):
 
 def test_what_the_starter_supplied_is_not_the_students_work(read, notebook):
     files = {"solution.py": STARTER, "hw.ipynb": notebook(STARTER.replace("x + 1", "x - 1"))}
-    assert read(files, starter={"solution.py": STARTER}).main == "hw.ipynb"
+    assert read(files).main == "hw.ipynb"
 
 
 def test_a_solution_that_a_notebook_writes_is_graded(read, notebook):
@@ -147,7 +139,7 @@ def test_the_reason_for_no_code_is_given(read, files, cause):
 
 
 def test_a_damaged_notebook_beside_the_starter_is_pointed_out(read):
-    assert "`hw.ipynb` was not read" in read({"solution.py": STARTER, "hw.ipynb": "{"}).notes[0]
+    assert "`hw.ipynb` was not read" in read({"solution.py": STARTER, "hw.ipynb": "{"}).unread
 
 
 def test_invisible_spaces_from_a_web_page_are_mended_outside_strings(read, notebook):

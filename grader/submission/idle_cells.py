@@ -1,0 +1,71 @@
+"""Find work in the cells of a notebook that do not run, such as a code cell that was turned into Markdown."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from grader.key.model import Key
+from grader.submission import outline
+from grader.submission.model import IdleCell
+from grader.submission.names import ANSWERS
+from grader.submission.unread import Progress
+
+MAX_TRIED = 200_000  # characters that are tried as answers
+
+
+def idle_work(notebooks: Mapping[str, list[IdleCell]], progress: Progress) -> dict[str, str]:
+    """What to tell the student, for each function that is only in such a cell, and for `answers.yaml`."""
+    found = {}
+    room = MAX_TRIED
+    for path, cells in notebooks.items():
+        for cell in cells:
+            where = f"cell {cell.number} of `{path}`, which is a {cell.kind} cell and so was not read"
+            for name in _definitions(cell.text, progress.key):
+                if name not in progress.names_done:
+                    found[name] = f"`{name}` is in {where}. Put it in an ordinary code cell."
+            if ":" in cell.text and room > 0 and progress.lacks_answers:
+                room -= len(cell.text)
+                if _holds_answers(cell.text, progress.key):
+                    advice = f"Put them in a code cell whose first line is `%%writefile {ANSWERS}`."
+                    found[ANSWERS] = f"Your written answers are in {where}. {advice}"
+    return found
+
+
+def _definitions(text: str, key: Key) -> Iterator[str]:
+    """The names that the cell gives a finished definition of the student's own."""
+    names = set(key.function_names)
+    if names.isdisjoint(outline.words(text)):
+        return
+    blocks = outline.blocks(outline.plain_spaces(text))
+    for block in blocks:
+        wanted = names.intersection(outline.defined(block))
+        if not wanted or outline.is_stub(block) or outline.is_placeholder(block):
+            continue
+        # Among sentences, `entropy = ...` is mathematics.
+        is_code = block.startswith(("def ", "async def ", "class ")) or _is_python(blocks)
+        if is_code and not any(block in outline.blocks(given) for given in _given_texts(key)):
+            yield from sorted(wanted)
+
+
+def _is_python(blocks: list[str]) -> bool:
+    from grader.sandbox.recovery import parse
+
+    code = "\n".join(block for block in blocks if not block.startswith(("```", "%", "!")))
+    return not isinstance(parse(code), SyntaxError)
+
+
+def _holds_answers(text: str, key: Key) -> bool:
+    from grader.submission.answers import read_answers
+
+    # The reader forgives much, so it must not be let loose on sentences.
+    keys = {word.lower() for word in re.findall(r"(?m)^([\w.-]+) *:", text)}
+    if keys.isdisjoint(exercise.id.lower() for exercise in key.exercises):
+        return False
+    quoted = [given.strip() for given in _given_texts(key) if given.strip() in text]
+    own_text = text.replace(max(quoted, key=len, default=""), "")
+    return bool(read_answers(own_text, key).given)
+
+
+def _given_texts(key: Key) -> list[str]:
+    """What the assignment itself says, which a notebook may quote."""
+    prompts = [exercise.prompt.markdown for exercise in key.exercises]
+    return [*key.starter.values(), key.introduction.markdown, *prompts]
