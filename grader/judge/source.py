@@ -42,8 +42,9 @@ def _excerpt(submission: Submission, place: Place, first: int, last: int, marked
     first = max(first, 1)
     last = max(first, min(last, first + MAX_LINES - 1))
     for cell in submission.modules.get(place.file, ()):
-        if cell.number == place.cell and last <= len(cell.text) + MAX_LINES:
-            lines = cell.text.rstrip().split("\n", last)[first - 1 : last]
+        text = cell.typed or cell.text
+        if cell.number == place.cell and last <= len(text) + MAX_LINES:
+            lines = text.rstrip().split("\n", last)[first - 1 : last]
             if lines:
                 return Excerpt(Place(place.file, first, place.cell), [clipped(line) for line in lines], marked)
     return None

@@ -13,6 +13,7 @@ from typing import Any, NoReturn
 from grader.sandbox.calls import Capture, NoKeyboard, describe
 from grader.sandbox.imports import Absent, Guard, is_standard
 from grader.sandbox.lending import Lender
+from grader.sandbox.notebooks import ZMQInteractiveShell
 from grader.sandbox.recovery import Broken
 from grader.sandbox.statements import Statement, optional_imports, split
 from grader.sandbox.wire import Definition, Failure, Load, Loaded, Place, Running, Skipped
@@ -51,6 +52,7 @@ class Loader:
         _BUILTINS["__import__"] = self._import
         self._guard = Guard(request.allowed, self.origins, {*self._paths, *self._folders}, self._module)
         self._capture = Capture()
+        self._shell = ZMQInteractiveShell()
         self.names: dict[str, Any] = {}
 
     def load(self) -> Loaded:
@@ -104,7 +106,7 @@ class Loader:
         caller = sys._getframe(1)
         if caller.f_lineno in self._optional.get(caller.f_code.co_filename, ()):
             raise ModuleNotFoundError(f"No module named {package!r}", name=package)
-        return Absent(package)
+        return self._shell.stand_in(name) or Absent(package)
 
     def _module(self, name: str) -> ModuleType:
         if name in self._modules:
@@ -125,7 +127,7 @@ class Loader:
 
     def _run_file(self, path: str, names: dict[str, Any]) -> None:
         early = []
-        for cell in self._request.modules[path]:
+        for cell in self._shell.each_cell(self._request.modules[path], names):
             label = path if cell.number is None else f"{path}, cell {cell.number}"
             self.origins[label] = path, cell.number
             statements = split(cell.text, label)
@@ -156,13 +158,13 @@ class Loader:
         self._announce(Running(place, bound))
         before = {name: names[name] for name in self._request.names if _is_usable(names.get(name))}
         try:
-            code = statement.compiled(label)
+            code = statement.compiled(label, may_await=cell is not None)
         except (SyntaxError, RecursionError) as error:
             place = Place(file, getattr(error, "lineno", None) or place.line, cell)
             return Skipped(place, Failure("syntax", "SyntaxError", getattr(error, "msg", ""), [place]), bound)
         try:
             with self._capture:
-                exec(code, names)
+                self._shell.run(code, names)
         except BaseException as error:
             return Skipped(place, describe(error, self.origins), bound)
         finally:

@@ -38,8 +38,9 @@ class Statement(NamedTuple):
     def tree(self) -> ast.stmt:
         return ast.parse(self.source).body[0] if isinstance(self.source, str) else self.source
 
-    def compiled(self, label: str) -> CodeType:
-        return self.code or _compile(ast.Module([self.tree], []), label)
+    def compiled(self, label: str, may_await: bool = False) -> CodeType:
+        flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT if may_await else 0
+        return self.code or _compile(ast.Module([self.tree], []), label, flags)
 
     def is_empty(self) -> bool:
         """Whether a function or class is still as a starter leaves it."""
@@ -91,8 +92,8 @@ def optional_imports(source: str, statements: list[Statement | Broken]) -> set[i
     }
 
 
-def _compile(source: ast.Module | str, label: str) -> CodeType:
-    code: CodeType = compile(source, label, "exec", _LAZY_ANNOTATIONS, dont_inherit=True)
+def _compile(source: ast.Module | str, label: str, flags: int = 0) -> CodeType:
+    code: CodeType = compile(source, label, "exec", _LAZY_ANNOTATIONS | flags, dont_inherit=True)
     return code
 
 

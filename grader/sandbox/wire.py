@@ -15,6 +15,8 @@ class Cell(Struct, frozen=True):
 
     text: str
     number: int | None = None
+    needs_ipython: bool = False
+    typed: str = ""  # the same lines as the student wrote them, if they were not plain Python
 
 
 class Place(Struct, frozen=True):

@@ -47,10 +47,8 @@ def _definitions(text: str, key: Key) -> Iterator[str]:
 
 
 def _is_python(blocks: list[str]) -> bool:
-    from grader.sandbox.recovery import parse
-
     code = "\n".join(block for block in blocks if not block.startswith(("```", "%", "!")))
-    return not isinstance(parse(code), SyntaxError)
+    return outline.parsed(code) is not None
 
 
 def _holds_answers(text: str, key: Key) -> bool:

@@ -9,10 +9,12 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.decoding import decode
 from grader.sandbox.wire import Cell
 from grader.submission import outline
+from grader.submission.history import remembering, uses_history
 from grader.submission.listing import Unreadable
 from grader.submission.magics import cell_magic, plain_python
 from grader.submission.model import IdleCell
@@ -86,19 +88,31 @@ def _from_cells(raw: Sequence[Cell], idle: list[IdleCell], counts: dict[int, int
             continue
         magic, start = cell_magic(source)
         body = "".join(source.split("\n", start)[start:])
-        if not magic:
-            code.append(Cell(plain_python(outline.plain_spaces("\n" * start + body)), cell.number))
-        elif magic[0] in ("writefile", "file") and (path := _target(magic[1:])):
+        if not magic or magic[0] == "timeit":
+            python = plain_python(outline.plain_spaces(source))
+            code.append(Cell(python, cell.number, needs_ipython=True, typed="" if python == source else source))
+        if magic and magic[0] in ("writefile", "file") and (path := _target(magic[1:])):
             head = "" if kind_of(path) == "data" else "\n" * start
             body = outline.plain_spaces(body) if kind_of(path) == "code" else body
             made = Cell(head + body.removesuffix("\n") + "\n", cell.number)
             (appends if {"-a", "--append"} & set(magic) else writes)[path].append(made)
-        else:
+        elif magic:
             idle.append(IdleCell(body[:MAX_IDLE_TEXT], cell.number, f"`%%{magic[0][:40]}`"))
     if len(writes) + len(appends) > MAX_WRITTEN:
         raise Unreadable(f"it writes more than the limit of {MAX_WRITTEN} files")
     written = {path: _by_run(writes[path], counts)[-1:] + appends[path] for path in writes | appends}
-    return Notebook(_in_running_order(code, counts), written, idle)
+    return Notebook(_with_history(_in_running_order(code, counts), counts), written, idle)
+
+
+def _with_history(cells: list[Cell], counts: dict[int, int]) -> list[Cell]:
+    """`Out[3]` is the value of the cell that is marked [3] or, with no marks to go by, of the third to run."""
+    if not any(uses_history(cell.text) for cell in cells):
+        return cells
+    remembered = []
+    for position, cell in enumerate(cells, 1):
+        count = counts.get(cell.number or 0, 0) if counts else position
+        remembered.append(replace(cell, text=remembering(cell.text, count), typed=cell.typed or cell.text))
+    return remembered
 
 
 def _target(arguments: list[str]) -> str | None:
@@ -129,7 +143,7 @@ def _in_running_order(cells: list[Cell], counts: dict[int, int]) -> list[Cell]:
         for name in sorted(names):
             definers[name].append(cell)
         gives[cell] = names.union(*map(outline.imported, blocks))
-        needs[cell] = set().union(*map(outline.needed, blocks)) - gives[cell]
+        needs[cell] = set().union(*map(outline.needed, blocks)) - gives[cell] - {"_"}
         providers.update((name, cell) for name in gives[cell] - providers.keys())
     replaced: dict[Cell, dict[Cell, None]] = defaultdict(dict)
     for rivals in definers.values():

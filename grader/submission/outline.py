@@ -1,9 +1,13 @@
 """Skim Python source for what it defines and uses. It need not compile: students' files often do not."""
 
+import ast
 import re
+import warnings
 from collections.abc import Iterator
 
 from msgspec import Struct
+
+from grader.sandbox.recovery import parse
 
 # A comment or a string. One that is never closed runs to the end of its line, or of the text.
 PROSE = (
@@ -35,6 +39,14 @@ def plain_spaces(source: str) -> str:
         return source
     spaces = {"\xa0": " ", "\u202f": " ", "\u200b": "", "\ufeff": ""}
     return re.sub("|".join([PROSE, *spaces]), lambda found: spaces.get(found[0], found[0]), source)
+
+
+def parsed(source: str) -> list[ast.stmt] | None:
+    """None if it is not Python."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        statements = parse(source)
+    return None if isinstance(statements, SyntaxError) else statements
 
 
 def words(text: str) -> set[str]:

@@ -53,6 +53,9 @@ def read_submission(student: str, files: Files, key: Key) -> Submission:
     if main:
         notes |= {f"`{path}` was not read: {unread[path]}.": False for path in _missed(unread, CODE)[:5]}
 
+    if main and any("get_ipython().getoutput(" in cell.text for cell in main.cells):
+        notes["Shell commands are not run, so a line such as `files = !ls` gives an empty list."] = False
+
     modules = _modules(main, code) if main else []
     code_guess, answers_guess = guesses.about_code(modules), guesses.about_answers(sheet)
     notes |= {note: True for note in (code_guess, answers_guess) if note}
@@ -121,8 +124,17 @@ def _sources(
             if kind == "answers":
                 answers.append(Source(path, [Cell(text)], guess=saved.guess))
             else:
-                code.append(Source(path, [Cell(outline.plain_spaces(text))], guess=saved.guess))
+                code.append(Source(path, [_script(outline.plain_spaces(text))], guess=saved.guess))
     return code, answers, data
+
+
+def _script(text: str) -> Cell:
+    if "get_ipython" in text:
+        from grader.submission.magics import from_export, is_export
+
+        if is_export(text):
+            return Cell(from_export(text), needs_ipython=True, typed=text)
+    return Cell(text)
 
 
 def _is_renamed_notebook(content: bytes) -> bool:
@@ -238,6 +250,10 @@ def _modules(main: Source, code: list[Source]) -> list[Source]:
     for path, source in siblings.items():
         name = posixpath.basename(path.removesuffix(".py").removesuffix("/__init__"))
         by_name.setdefault(name, []).append(source)
+    for source in code:  # a notebook is no module, but `%run` can name it
+        name = source.path.removeprefix(main.folder).removesuffix(".ipynb")
+        if source.path.endswith(".ipynb") and source is not main and f"from {name} import *" in main.text:
+            by_name.setdefault(name, [source])
     modules = [main]
     for module in modules:
         if not by_name:

@@ -29,7 +29,7 @@ def ran(count, source):
         ("%matplotlib inline\nx = 1", "\nx = 1"),
         ("!echo it's (open\nx = 1\n!ls", "\nx = 1\n"),
         ("if colab:\n    !pip install x\ny = 1", "if colab:\n    pass\ny = 1"),
-        ("files = !ls\nt = %timeit -o f()\n%time f()\n", "\n\n\n"),
+        ("%time f()\n_ = ok.grade('q1')\n>>> x = 1", "f()\n\nx = 1"),
         ("np.log?\n??f\nf??\n", "\n\n\n"),
         ("!pip install \\\n  numpy\nx = 1", "\n\nx = 1"),
         ("pip install numpy\n", "\n"),
@@ -50,18 +50,25 @@ def test_ipython_lines_go_and_line_numbers_stay(typed, plain):
         "x = [')',  # )\n  1\n  % 2]",
         "x %= 2\ny = x != 3  # why?",
         "cd = 1\nls = [cd]",
+        "time = 3\ntime in [3]\nrun if time else cat",
+        'def f():\n    """\n    >>> f()\n    ... 1\n    """\n    ...',
+        "grader.check(essay)",
     ],
 )
 def test_python_that_looks_like_ipython_is_kept(source):
     assert plain_python(source) == source
 
 
-@given(st.lists(st.sampled_from([*"%!?\\\n\n '\"()#=x", '"""', "%%", "def "])).map("".join))
+@given(
+    st.lists(st.sampled_from([*"%!?\\\n\n '\"()#=x", '"""', "%%", "def ", ">>> ", "%time ", "%%timeit"])).map("".join)
+)
 def test_any_cell_keeps_its_number_of_lines(source):
     assert plain_python(source).count("\n") == source.count("\n")
 
 
-@pytest.mark.parametrize("piece", ["'", '"""\\', "(", " ", "x ", "!\\\n", "import (\n", "def f(\n", "a,"])
+@pytest.mark.parametrize(
+    "piece", ["'", '"""\\', "(", " ", "x ", "!\\\n", "import (\n", "def f(\n", "a,", "\n%%", "\n>>> ", "_,"]
+)
 def test_odd_cells_take_linear_time(notebook, piece):
     start = time.process_time()
     read_notebook(notebook("x" + piece * 30_000))
