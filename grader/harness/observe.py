@@ -7,7 +7,8 @@ from itertools import accumulate
 
 from msgspec.structs import replace
 
-from grader.harness.limits import SHRUNK, SLOW, CallLimits
+from grader.harness.limits import SLOW, CallLimits
+from grader.harness.load_limits import LoadLimits
 from grader.judge.functions import wrong_outputs
 from grader.judge.observation import NOT_RUN, Observation
 from grader.key.model import FunctionKey
@@ -21,60 +22,54 @@ from grader.sandbox.wire import (
     Load,
     Loaded,
     Outcome,
-    Place,
     Routine,
     Running,
     Skipped,
 )
 
-LOAD_SHARES = 5  # a whole file may take this many statements' time
-FULL_STATEMENT_OVERRUNS = 2  # after one more, the student's own trial runs are skipped
 MAX_LOAD_STOPS = 40
-RELOAD_SHARES = 20  # once all its loads have taken this, every statement's limit shrinks; twice this ends loading
 QUICK_CHILD = 0.25  # seconds; beside more than this, the cost of a new child is nothing
 LOADED_BYTES = 2**20
 OUTCOME_BYTES = 20_000  # beside its value
 BYTES_PER_ITEM = 16
 SECOND_TRIES = 3  # for each submission, of steps that the machine may have spoilt
 
-_Step = tuple[FunctionKey, int]
+_Step = tuple[FunctionKey, int]  # an exercise, and the index of one of its cases
 
 
 class Observer:
-    """Its limits shrink as a submission overruns them, so that one that hangs everywhere costs little."""
+    """Watches one submission. `seconds` is the limit for one top-level statement."""
 
     def __init__(self, runner: Runner, load: Load, files: Mapping[str, bytes], seconds: float) -> None:
         self.runner, self.load, self._files = runner, load, files
-        self._seconds = seconds  # for one top-level statement
         self._child: Child | None = None
         self._visitors: set[str] = set()  # the exercises that have run in this child
-        self._stops: list[Skipped] = []
-        self._finished: set[Place] = set()  # slow statements that keep the full limit in a later child
-        self._loading = 0.0  # seconds, in all the children so far
+        self._loading = LoadLimits(seconds)
         self._limits = CallLimits()
         self._second_tries = 0
 
-    def observe(self, tasks: Sequence[FunctionKey], lent: Sequence[Lent] = ()) -> Observation:
+    def observe(self, exercises: Sequence[FunctionKey], lent: Sequence[Lent] = ()) -> Observation:
         """The last child lives until `close`, as a call with `lent` may find it of use."""
-        if lent and len(tasks) == 1 and (seen := self._without_new_child(tasks[0], lent)):
+        if lent and len(exercises) == 1 and (seen := self._without_new_child(exercises[0], lent)):
             return seen
         self.close()
         self._begin(lent)
-        outcomes = {task.id: [NOT_RUN] * len(task.cases) for task in tasks}
+        outcomes = {exercise.id: [NOT_RUN] * len(exercise.cases) for exercise in exercises}
         try:
             loaded = self._start()
         except Stopped as stop:
             self.close()
             self._check_own_code(stop.failure, [])
-            return Observation(Loaded(skipped=list(self._stops)), outcomes, stop.failure)
+            return Observation(Loaded(skipped=list(self._loading.stops)), outcomes, stop.failure)
         written = {name for name, definition in loaded.definitions.items() if not definition.empty}
-        tasks = [task for task in tasks if written.intersection(task.functions)]
-        lost: set[tuple[str, int]] = set()  # groups that stopped a child
+        attempted = [exercise for exercise in exercises if written.intersection(exercise.functions)]
+        lost: set[tuple[str, int]] = set()  # groups that are not run any further
         # Hidden inputs go out only when all that a report may show has come back.
         for hidden in (False, True):
-            steps = [(t, index) for t in tasks for index, case in enumerate(t.cases) if case.hidden == hidden]
-            while steps := [(t, index) for t, index in steps if (t.id, t.cases[index].group) not in lost]:
-                steps = steps[self._run(_one_request(steps), outcomes, lost) :]
+            steps = _steps(attempted, hidden)
+            while steps := [step for step in steps if _group(step) not in lost]:
+                done = self._run(_one_request(steps), outcomes, lost)
+                steps = steps[done:]
         return Observation(loaded, outcomes)
 
     def close(self) -> None:
@@ -82,7 +77,7 @@ class Observer:
         if child:
             child.close()
 
-    def _without_new_child(self, task: FunctionKey, lent: Sequence[Lent]) -> Observation | None:
+    def _without_new_child(self, exercise: FunctionKey, lent: Sequence[Lent]) -> Observation | None:
         """Load the file again in the child that is running, which spares most carried faults a new one.
 
         The first run may have left something behind in a package. So this run counts only if every case is right.
@@ -91,12 +86,12 @@ class Observer:
         if child is None or child.spent > QUICK_CHILD or self._limits.were_overrun or knows_more or child.has_written():
             return None
         self._begin(lent)
-        steps = [(task, index) for index in range(len(task.cases))]
+        steps = [(exercise, index) for index in range(len(exercise.cases))]
         with suppress(Stopped, TryAgain):
             if steps == _one_request(steps) and isinstance(loaded := self._try_loading(child), Loaded):
                 outcomes = list(self._ask(child, steps))
-                if not wrong_outputs(task, outcomes):
-                    return Observation(loaded, {task.id: outcomes})
+                if not wrong_outputs(exercise, outcomes):
+                    return Observation(loaded, {exercise.id: outcomes})
         return None
 
     def _begin(self, lent: Sequence[Lent]) -> None:
@@ -105,9 +100,8 @@ class Observer:
 
     def _start(self) -> Loaded:
         """A child with the file loaded, less each statement that has stopped one."""
-        while True:
-            if self._loading > 2 * RELOAD_SHARES * self._seconds:
-                raise Stopped("timeout")
+        stops = self._loading.stops
+        while not self._loading.is_used_up:
             self._child = Child(self.runner, self._files, self._second_tries < SECOND_TRIES)
             self._visitors.clear()
             try:
@@ -116,45 +110,44 @@ class Observer:
                 self._prepare_second_try()
                 continue
             if isinstance(outcome, Loaded):
-                skipped = sorted(self._stops + outcome.skipped, key=lambda s: (s.place.cell or 0, s.place.line))
+                skipped = sorted(stops + outcome.skipped, key=lambda s: (s.place.cell or 0, s.place.line))
                 return replace(outcome, skipped=skipped)
             self.close()
-            self._stops.append(outcome)
+            stops.append(outcome)
             if outcome.failure.cause in SLOW:
                 self._limits.note_slow_statement()
-            if len(self._stops) > MAX_LOAD_STOPS:
+            if len(stops) > MAX_LOAD_STOPS:
                 raise Stopped(outcome.failure.cause)
+        raise Stopped("timeout")
 
     def _try_loading(self, child: Child) -> Loaded | Skipped:
-        slow = sum(stop.failure.cause in SLOW for stop in self._stops)
-        skip = [stop.place for stop in self._stops]
-        request = replace(self.load, skip=skip, definitions_only=slow >= FULL_STATEMENT_OVERRUNS + 1)
+        """Gives the statement that stopped the child, if one did."""
+        limits = self._loading
+        skip = [stop.place for stop in limits.stops]
+        request = replace(self.load, skip=skip, definitions_only=limits.skips_trial_runs)
         running: Running | None = None
-        seen_running = False  # whether that statement has lasted until a look at the child
-        hurried = self._loading > RELOAD_SHARES * self._seconds
-        limit = self._seconds * LOAD_SHARES  # until the first statement, for parsing
+        was_slow = False  # whether that statement has lasted until a look at the child
         began = time.thread_time()  # a flood of replies takes our time, not the child's
         try:
             for reply in child.ask(request, LOADED_BYTES):
                 if isinstance(reply, Loaded):
                     return reply
                 if isinstance(reply, Running):
-                    self._finished.update([running.place] if running and seen_running else [])
-                    running, seen_running = reply, False
-                    full = not hurried and (slow < FULL_STATEMENT_OVERRUNS or running.place in self._finished)
-                    limit = self._seconds if full else self._seconds * SHRUNK
+                    if running and was_slow:
+                        limits.finished.add(running.place)
+                    running, was_slow = reply, False
                 elif reply is not None:
                     raise Stopped("garbled")
-                elif child.on_step > limit or child.spent > self._seconds * LOAD_SHARES:
+                elif _has_overrun(child, running, limits):
                     raise child.overrun()
                 else:
-                    seen_running = True
+                    was_slow = True
         except Stopped as stop:
             if running is None or running.place in skip:
                 raise
             return Skipped(running.place, stop.failure, running.names)
         finally:
-            self._loading += child.spent + time.thread_time() - began
+            limits.spent += child.spent + time.thread_time() - began
         raise AssertionError("`ask` never ends by itself")
 
     def _run(self, steps: list[_Step], outcomes: dict[str, list[Outcome]], lost: set[tuple[str, int]]) -> int:
@@ -168,7 +161,8 @@ class Observer:
                 outcomes[exercise.id][index] = outcome
                 self._visitors.add(exercise.id)
                 done += 1
-                if (group := (exercise.id, exercise.cases[index].group)) in self._limits.hopeless:
+                group = _group((exercise, index))
+                if group in self._limits.hopeless:
                     lost.add(group)
                     self.close()
                     break
@@ -229,6 +223,26 @@ class Observer:
                 raise SandboxBroke("the child fails even without the student's code.") from None
 
 
+def _steps(exercises: Sequence[FunctionKey], hidden: bool) -> list[_Step]:
+    return [
+        (exercise, index)
+        for exercise in exercises
+        for index, case in enumerate(exercise.cases)
+        if case.hidden == hidden
+    ]
+
+
+def _group(step: _Step) -> tuple[str, int]:
+    exercise, index = step
+    return exercise.id, exercise.cases[index].group
+
+
+def _has_overrun(child: Child, running: Running | None, limits: LoadLimits) -> bool:
+    if running and child.on_step > limits.seconds_for(running.place):
+        return True
+    return child.spent > limits.file_seconds
+
+
 def _await(child: Child, request: Load | Calls, kind: type[Loaded | Outcome]) -> None:
     for reply in child.ask(request, LOADED_BYTES):
         if isinstance(reply, kind):
@@ -239,5 +253,5 @@ def _await(child: Child, request: Load | Calls, kind: type[Loaded | Outcome]) ->
 
 def _one_request(steps: list[_Step]) -> list[_Step]:
     """The first steps, as many as surely fit in the exchange file with their replies."""
-    sizes = accumulate(OUTCOME_BYTES + 2 * BYTES_PER_ITEM * task.routine.room for task, _ in steps)
+    sizes = accumulate(OUTCOME_BYTES + 2 * BYTES_PER_ITEM * exercise.routine.room for exercise, _ in steps)
     return steps[: max(1, sum(size < FILE_SIZE for size in sizes))]

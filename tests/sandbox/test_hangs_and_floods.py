@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from grader.harness import observe
+from grader.harness import load_limits
 from grader.key.store import load_key
 from grader.sandbox.watch import Child
 
@@ -147,7 +147,7 @@ def test_hanging_everywhere_ends_with_a_score_within_15_seconds(grade, seconds_s
 
 
 def test_a_slow_file_is_not_loaded_in_full_again_and_again(grade, honest, seconds_spent, monkeypatch):
-    monkeypatch.setattr(observe, "RELOAD_SHARES", 2)
+    monkeypatch.setattr(load_limits, "RELOAD_SHARES", 2)
     code = "import os, time\ntime.sleep(0.5)\n" + "os._exit(0)\n" * 30
     assert grade({"solution.py": code + honest})["score"] == ALL
     assert seconds_spent() < 5
