@@ -1,7 +1,7 @@
 """What the instructor should look at before grades go out."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from msgspec import Struct
 
@@ -17,6 +17,7 @@ KINDS = {
     "grader_error": "The grader failed: no grade, and none is exported",
     "conflict": "Marks conflict: keep one row of each in marks.csv",
     "unreadable": "Could not be read: held back; an adjustment of 0 in marks.csv lets the score stand",
+    "check sheets": "Check before you upload",
     "not uploaded": "Final, but not in the upload",
     "no match": "Match no one on the class list",
     "nothing handed in": "Handed in nothing",
@@ -84,6 +85,11 @@ def about_roster(matches: Matches, seats: Sequence[Seat]) -> Iterator[Item]:
             yield Item("no match", seat.student.id, seat.name, f"not in {source}")
     for person in matches.absent:
         yield Item("nothing handed in", person.id, person.name, "")
+
+
+def about_sheets(doubts: Iterable[str]) -> Iterator[Item]:
+    for doubt in dict.fromkeys(filter(None, doubts)):
+        yield Item("check sheets", "", "", doubt)
 
 
 def about_files(not_graded: Mapping[str, str], seats: Sequence[Seat]) -> Iterator[Item]:

@@ -16,8 +16,9 @@ from grader.classroom.downloads.layouts import Platform
 from grader.classroom.downloads.listing import list_download, read_small
 from grader.classroom.downloads.students import Cohort, Student, find_students
 from grader.classroom.exports import gradebooks
+from grader.classroom.exports.columns import Wanted
 from grader.classroom.exports.feedback import FEEDBACK, write_feedback
-from grader.classroom.exports.gradebooks import UPLOADS, Column, Upload
+from grader.classroom.exports.uploads import UPLOADS, Upload, make_uploads
 from grader.classroom.job import Job, Saved, grade_of, is_unchanged, publish, write_unrecorded
 from grader.classroom.marks.markbook import MarkBook
 from grader.classroom.marks.model import Mark, standing
@@ -104,6 +105,7 @@ def run_batch(key: Key, settings: Settings) -> Outcome:
         items = [
             *(item for seat in seats for item in attention.about_seat(seat)),
             *(item for upload in uploads for item in upload.left_out),
+            *attention.about_sheets([*lists.guesses, *(upload.doubt for upload in uploads)]),
             *(attention.about_roster(lists.main, seats) if lists.main else ()),
             *attention.about_strays(marks),
             *attention.about_files(cohort.not_graded, seats),
@@ -196,19 +198,8 @@ def _seat(
 
 
 def _uploads(key: Key, settings: Settings, platform: Platform, seats: list[Seat], lists: Lists) -> list[Upload]:
-    """For the platform that the download came from, and for one whose own export is the roster."""
-    most, roster = gradebooks.max_score(key), lists.roster
-    column = Column(settings.column or key.title, settings.out_of or most, most)
-    uploads = []
-    if platform == "canvas" or (roster and roster.roster.is_canvas):
-        uploads.append(gradebooks.canvas(column, seats, roster))
-    if lists.worksheet:
-        uploads.append(gradebooks.moodle(column, seats, lists.worksheet))
-    if platform == "blackboard":
-        uploads.append(gradebooks.blackboard(column, seats))
-    if roster and (platform == "brightspace" or roster.roster.sheet.column("orgdefinedid") is not None):
-        uploads.append(gradebooks.brightspace(column, seats, roster))
-    return uploads
+    wanted = Wanted(settings.column or key.title, settings.out_of, gradebooks.max_score(key))
+    return make_uploads(platform, wanted, seats, lists)
 
 
 def _write_files(

@@ -1,22 +1,28 @@
-"""CSV files that pass through a spreadsheet, on the way in and on the way out."""
+"""Tables that pass through a spreadsheet, on the way in and on the way out."""
 
 import csv
 import io
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from grader.classroom.workbooks import is_workbook, read_workbook
 from grader.decoding import decode
 from grader.errors import UsageError
 
 MAX_MEGABYTES = 100
 HEADER_WITHIN = 20  # rows; above it may stand a title, or Excel's `sep=;`
+SAMPLE = 100_000  # characters that tell the delimiter
+CELLS_SHOWN = 3
 FORMULA_STARTS = ("=", "+", "-", "@")
 
 Cell = str | float | None
+Fit = Callable[[list[str]], int]  # how much a row looks like the header
 
 
 class Verbatim(str):
@@ -36,6 +42,7 @@ class Sheet(Struct, frozen=True):
     delimiter: str
     header: list[str]
     rows: list[Row]
+    guess: str = ""  # for the instructor, if some cells rest on a guess at the encoding
 
     def column(self, *names: str) -> int | None:
         """The column under the first of these headings that the sheet has."""
@@ -73,37 +80,68 @@ def read_bytes(path: Path) -> bytes:
         raise UsageError(f"cannot read {path}: {error.strerror}.") from None
 
 
-def parse_sheet(path: Path, data: bytes, fit: Callable[[list[str]], int]) -> Sheet:
-    """The table in `data`. Its header is the first row to which `fit` gives the highest score."""
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise UsageError(f'{path} is a workbook, not a CSV file. Save it as "CSV UTF-8".')
-    if not data:
-        return Sheet(path, ",", [], [])
-    text = decode(data).text
+def parse_sheet(path: Path, data: bytes, fit: Fit) -> Sheet:
+    """The table in a CSV file or a workbook. Its header is the first row to which `fit` gives the highest score."""
+    if is_workbook(data):
+        return _tabulate(path, ",", _workbook_rows(path, data, fit), fit)
+    saved = decode(data)
+    text = saved.text.replace("\0", "")
     csv.field_size_limit(MAX_MEGABYTES << 20)
-    text = text.replace("\0", "")
-    tries = [
-        (fit(row.cells), -row.number, delimiter)
-        for delimiter in ",;\t|"
-        for row in _rows(path, text[:100_000], delimiter, strict=False)[:HEADER_WITHIN]
-    ]
-    _, start, delimiter = max(tries, key=lambda attempt: attempt[:2], default=(0, 0, ","))
-    rows = [row for row in _rows(path, text, delimiter, strict=True) if row.number >= -start]
-    header = rows[0].cells if rows else []
-    width = max((index + 1 for row in rows for index, cell in enumerate(row.cells) if cell), default=0)
-    padded = [Row(row.number, (row.cells + [""] * width)[:width]) for row in rows]
-    body = [row for row in padded[1:] if row.cells != padded[0].cells]  # pasted sheets repeat their header
-    return Sheet(path, delimiter, (header + [""] * width)[:width], body)
-
-
-def _rows(path: Path, text: str, delimiter: str, strict: bool) -> list[Row]:
+    delimiter = max(",;\t|", key=lambda each: _best_header(_csv_rows(text[:SAMPLE], each), fit))
     # A quote left open would swallow the rows after it, and this last one with them.
-    lines = io.StringIO(text + "\nend" if strict else text, newline="")
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    rows = [Row(index, [_unguard(cell) for cell in cells]) for index, cells in enumerate(reader, 1)]
-    if strict and (last := rows.pop()).cells != ["end"]:
+    *rows, last = _csv_rows(text + "\nend", delimiter)
+    if last.cells != ["end"]:
         raise UsageError(f'{path}, row {last.number}: a cell opens with " and is never closed.')
+    return replace(_tabulate(path, delimiter, rows, fit), guess=_about_guess(path, saved.guess, rows))
+
+
+def _workbook_rows(path: Path, data: bytes, fit: Fit) -> list[Row]:
+    """Those of the first sheet whose header fits best."""
+    tables = [_numbered(cells) for cells in read_workbook(path, data).values()]
+    return max(tables, key=lambda rows: _best_header(rows, fit)[0], default=[])
+
+
+def _csv_rows(text: str, delimiter: str) -> list[Row]:
+    return _numbered(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True))
+
+
+def _numbered(table: Iterable[list[str]]) -> list[Row]:
+    rows = (Row(index, [_unguard(cell) for cell in cells]) for index, cells in enumerate(table, 1))
     return [row for row in rows if any(row.cells)]
+
+
+def _best_header(rows: list[Row], fit: Fit) -> tuple[int, int]:
+    """Its score, and its row's number negated: of two that fit alike, the upper one is the greater."""
+    return max(((fit(row.cells), -row.number) for row in rows[:HEADER_WITHIN]), default=(-1, 0))
+
+
+def _tabulate(path: Path, delimiter: str, rows: list[Row], fit: Fit) -> Sheet:
+    """Drop what stands above the header, and make all rows one width."""
+    if not rows:
+        return Sheet(path, delimiter, [], [])
+    start = -_best_header(rows, fit)[1]
+    rows = [row for row in rows if row.number >= start]
+    width = max(index + 1 for row in rows for index, cell in enumerate(row.cells) if cell)
+    header, *body = [Row(row.number, (row.cells + [""] * width)[:width]) for row in rows]
+    # Sheets that were pasted together repeat their header.
+    return Sheet(path, delimiter, header.cells, [row for row in body if row.cells != header.cells])
+
+
+def _about_guess(path: Path, encoding: str, rows: list[Row]) -> str:
+    """With a few cells as they were read, since only a person can tell whether they are right."""
+    unsure = (cell for row in rows for cell in row.cells if not cell.isascii())
+    if not encoding or not (cells := list(islice(unsure, CELLS_SHOWN))):
+        return ""
+    shown = ", ".join(f"`{_around_unsure(cell)}`" for cell in cells)
+    return (
+        f"{path.name} is not saved as UTF-8, so its encoding was guessed ({encoding}). "
+        f'If {shown} is wrong, save it as "CSV UTF-8" or .xlsx and run this again'
+    )
+
+
+def _around_unsure(cell: str) -> str:
+    first = next(index for index, letter in enumerate(cell) if not letter.isascii())
+    return cell[max(0, first - 15) : first + 15]
 
 
 def _unguard(cell: str) -> str:
@@ -119,7 +157,7 @@ def to_csv(rows: Iterable[Sequence[Cell]], delimiter: str = ",", *, bom: bool = 
             return ""
         if not isinstance(cell, str):
             return f"{cell:.2f}".rstrip("0").rstrip(".").replace(".", "," if delimiter == ";" else ".")
-        if isinstance(cell, Verbatim) and not cell.startswith("="):
+        if isinstance(cell, Verbatim):
             return cell
         cell = cell.replace("\0", "")
         return "'" + cell.lstrip() if cell != "-" and cell.lstrip().startswith(FORMULA_STARTS) else cell

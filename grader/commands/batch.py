@@ -10,7 +10,7 @@ from typing import get_args
 from grader.classroom.attention import KINDS, in_brief
 from grader.classroom.downloads.layouts import Platform
 from grader.classroom.exports.feedback import FEEDBACK
-from grader.classroom.exports.gradebooks import UPLOADS
+from grader.classroom.exports.uploads import UPLOADS
 from grader.classroom.run import Outcome, Settings, run_batch
 from grader.classroom.seats import FINAL
 from grader.classroom.sheets import number
@@ -39,7 +39,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("-o", "--output", required=True, type=Path, metavar="DIR", help="where grades, marks and reports go")
     add("-j", "--jobs", type=_count, metavar="N", help="submissions to grade at once (default: all cores)")
     add("--reveal", action="store_true", help="show hidden cases and right answers in the reports")
-    add("--roster", type=Path, metavar="FILE", help="a CSV class list, to find who handed in nothing")
+    add("--roster", type=Path, metavar="FILE", help="a class list or gradebook export, as CSV or a workbook")
     add(
         "--marks",
         type=Path,
@@ -50,7 +50,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add("--worksheet", type=Path, metavar="FILE", help="Moodle's grading worksheet, to fill in")
     add("--column", metavar="TITLE", help="the assignment's column in the gradebook (default: its title)")
-    add("--out-of", type=_points, metavar="POINTS", help="scale uploaded grades to this total")
+    add(
+        "--out-of",
+        type=_points,
+        metavar="POINTS",
+        help="scale uploaded grades to this total (default: the column's own)",
+    )
     add("--layout", choices=get_args(Platform), help="whose download this is (default: told from its names)")
     add("--unconfined", action="store_true", help="grade even where students' code cannot be confined")
     add("--cluster", metavar="ADDRESS", help="grade on the Dask cluster whose scheduler is there")
@@ -116,6 +121,8 @@ def _summary(outcome: Outcome, folder: Path) -> Iterator[str]:
         yield FOR_UPLOAD[outcome.platform]
     if outcome.reports:
         yield f"{_many(outcome.reports, 'report')} to hand back: {folder / FEEDBACK}"
+        if outcome.platform == "moodle":
+            yield f"Upload the worksheet first: after {FEEDBACK}, Moodle skips its grades as out of date."
 
 
 def _alarms(outcome: Outcome, folder: Path) -> Iterator[str]:

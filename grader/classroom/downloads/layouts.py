@@ -4,54 +4,12 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Literal
 
-from msgspec import Struct
+from grader.classroom.downloads.canvas import canvas_labels, readings
+from grader.classroom.downloads.labels import TYPED_IN, Label
 
 Platform = Literal["canvas", "moodle", "blackboard", "brightspace", "plain"]
 
 MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
-
-
-class Label(Struct, frozen=True, kw_only=True):
-    """What the name of a top-level entry says."""
-
-    owner: str  # the platform's id for the student; on Blackboard, with the title before it
-    name: str = ""
-    file: str = ""  # the student's own name for it; empty for a folder of their files
-    order: tuple[int, ...] = ()  # of attempts; empty if unknown
-    late: bool = False
-    prefix: str = ""  # how a file's name must start for the platform to hand it back
-    no_file: str = ""  # why this is nothing to grade
-    receipt: bool = False
-
-
-TYPED_IN = "text or a link entered on the platform, not a file"
-
-
-def canvas(entry: str) -> Label | None:
-    found = re.fullmatch(
-        r"(?s)(?P<prefix>(?:(?P<anonymous>(?:LATE_)?anon_[A-Za-z0-9]{5})|(?P<name>[^\s.]*?)_(?P<user>\d+))"
-        r"_(?:(?P<attachment>\d+)_|(?=(?:text|link)\.html$)))(?P<file>.+)",
-        entry,
-    )
-    if not found:
-        return None
-    anonymous, name = found["anonymous"] or "", found["name"] or ""
-    on_time = re.sub("_(LATE|late)$", "", name)
-    return Label(
-        owner=found["user"] or anonymous.removeprefix("LATE_"),
-        name=on_time,
-        file=found["file"],
-        order=(int(found["attachment"] or 0),),
-        late=on_time != name or anonymous.startswith("LATE_"),
-        prefix=found["prefix"] if found["attachment"] else "",
-        no_file="" if found["attachment"] else TYPED_IN,
-    )
-
-
-def before_canvas(file: str) -> str:
-    """A solution's name without the `-1` that Canvas adds when a student uses a name again."""
-    again = r"-([1-7]|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})"
-    return re.sub(rf"(?i){again}(?=\.(py|ipynb|ya?ml|zip|txt)$)", "", file)
 
 
 def without_copy_number(file: str) -> str:
@@ -60,15 +18,16 @@ def without_copy_number(file: str) -> str:
 
 
 def moodle(entry: str) -> Label | None:
-    found = re.fullmatch(r"(?s)(.*?)_(\d+)_assignsubmission_([a-z0-9]+)(?:_(.*))?", entry)
+    """Those who are in no team hand in together as `Default group`, which has no id."""
+    found = re.fullmatch(r"(?s)(.+?)(_\d+)?_assignsubmission_([a-z0-9]+)(?:_(.*))?", entry)
     if not found:
         return None
-    name, participant, plugin, file = found.groups("")
+    name, id_suffix, plugin, file = found.groups("")
     return Label(
-        owner=participant,
+        owner=id_suffix.removeprefix("_") or name,
         name=name,
         file=file,
-        prefix=f"{name.replace('_', ' ')}_{participant}_assignsubmission_file_",
+        prefix=f"{name.replace('_', ' ')}{id_suffix}_assignsubmission_file_",
         no_file="" if plugin == "file" else TYPED_IN,
     )
 
@@ -111,15 +70,23 @@ READERS: dict[Platform, Callable[[str], Label | None]] = {
     "moodle": moodle,
     "blackboard": blackboard,
     "brightspace": brightspace,
-    "canvas": canvas,
 }
+
+
+def read_labels(platform: Platform, entries: Sequence[str]) -> dict[str, Label]:
+    """For those of the entries that the platform named."""
+    if platform == "plain":
+        return {}
+    if platform == "canvas":
+        return canvas_labels(entries)
+    return {entry: label for entry in entries if (label := READERS[platform](entry))}
 
 
 def recognise(files: Sequence[str], folders: Sequence[str]) -> Platform:
     """Whose download has these entries at its top."""
     entries = [*files, *folders]
-    for platform in ("moodle", "blackboard", "brightspace"):
-        if any(map(READERS[platform], entries)):
+    for platform, reader in READERS.items():
+        if any(map(reader, entries)):
             return platform
     # One file called `ada_2026_10_lab.py` does not make a Canvas download.
-    return "canvas" if 2 * sum(canvas(file) is not None for file in files) > len(entries) else "plain"
+    return "canvas" if 2 * sum(bool(readings(file)) for file in files) > len(entries) else "plain"

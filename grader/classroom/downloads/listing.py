@@ -10,7 +10,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from grader.classroom.downloads.layouts import recognise
+from grader.classroom.downloads.layouts import Platform, recognise
 from grader.classroom.output import STATE
 from grader.errors import UsageError
 from grader.submission.listing import LINK, Unreadable, legible, unzip
@@ -28,7 +28,7 @@ class Member(Struct, frozen=True, array_like=True, gc=False):
     crc: int
 
 
-class Entry(Struct, frozen=True):
+class TopEntry(Struct, frozen=True):
     """A file or folder at the top of the download."""
 
     name: str
@@ -38,7 +38,7 @@ class Entry(Struct, frozen=True):
 
 
 class Listing(Struct, frozen=True):
-    entries: list[Entry]
+    entries: list[TopEntry]
     not_graded: dict[str, str]  # path: why
 
 
@@ -74,7 +74,7 @@ def read_member(path: str, member: Member) -> bytes:
     return unzip(archive, archive.infolist()[member.index])
 
 
-def read_small(entry: Entry, limit: int) -> bytes:
+def read_small(entry: TopEntry, limit: int) -> bytes:
     """A file of the platform's own, such as a receipt; nothing if it is too large or cannot be read."""
     with suppress(OSError, Unreadable):
         if entry.members is None and os.path.getsize(entry.path) <= limit:
@@ -84,10 +84,16 @@ def read_small(entry: Entry, limit: int) -> bytes:
     return b""
 
 
-def list_inside(folder: Entry) -> Listing:
+def list_inside(folder: TopEntry) -> Listing:
     if folder.members is None:
         return _list_folder(Path(folder.path), [])
     return Listing(_top_entries(folder.path, folder.members), {})
+
+
+def platform_of(entries: list[TopEntry]) -> Platform:
+    files = [entry.name for entry in entries if not entry.is_folder]
+    folders = [entry.name for entry in entries if entry.is_folder]
+    return recognise(files, folders)
 
 
 def clean_name(name: str) -> str:
@@ -95,10 +101,9 @@ def clean_name(name: str) -> str:
     return unicodedata.normalize("NFC", legible(name))
 
 
-def _wraps(folder: str, inside: list[Entry]) -> bool:
+def _wraps(folder: str, inside: list[TopEntry]) -> bool:
     """Whether a lone folder is plainly the class, not its only student."""
-    names = [[entry.name for entry in inside if entry.is_folder == kind] for kind in (False, True)]
-    return "submissions" in folder.lower() or recognise(*names) != "plain"
+    return "submissions" in folder.lower() or platform_of(inside) != "plain"
 
 
 def _list_folder(folder: Path, ours: list[Path]) -> Listing:
@@ -118,7 +123,7 @@ def _list_folder(folder: Path, ours: list[Path]) -> Listing:
             elif item.is_dir() and os.path.exists(os.path.join(item.path, STATE, "run.json")):
                 not_graded[name] = "it is the output folder of another run"
             else:
-                entries.append(Entry(name, item.is_dir(), item.path))
+                entries.append(TopEntry(name, item.is_dir(), item.path))
     if len(entries) == 1 and entries[0].is_folder:
         inside = _list_folder(Path(entries[0].path), ours)
         if _wraps(entries[0].name, inside.entries):
@@ -156,7 +161,7 @@ def _member_name(info: zipfile.ZipInfo) -> str:
     return clean_name(name).replace("\\", "/").removeprefix("./")
 
 
-def _top_entries(archive: str, members: Iterable[Member]) -> list[Entry]:
+def _top_entries(archive: str, members: Iterable[Member]) -> list[TopEntry]:
     groups: dict[tuple[str, bool], list[Member]] = {}
     for member in members:
         top, slash, rest = member.path.partition("/")
@@ -164,4 +169,4 @@ def _top_entries(archive: str, members: Iterable[Member]) -> list[Entry]:
             group = groups.setdefault((top, bool(slash)), [])
             if not member.path.endswith("/"):
                 group.append(Member(rest, member.index, member.size, member.crc))
-    return [Entry(name, is_folder, archive, groups[name, is_folder]) for name, is_folder in sorted(groups)]
+    return [TopEntry(name, is_folder, archive, groups[name, is_folder]) for name, is_folder in sorted(groups)]

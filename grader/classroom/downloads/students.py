@@ -8,8 +8,10 @@ from itertools import takewhile
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.classroom.downloads.layouts import READERS, Label, Platform, before_canvas, recognise, without_copy_number
-from grader.classroom.downloads.listing import Entry, Listing, list_inside, read_small
+from grader.classroom.downloads.canvas import before_canvas
+from grader.classroom.downloads.labels import Label
+from grader.classroom.downloads.layouts import Platform, read_labels, without_copy_number
+from grader.classroom.downloads.listing import Listing, TopEntry, list_inside, platform_of, read_small
 from grader.classroom.marks.model import short_hash
 from grader.decoding import decode
 from grader.errors import UsageError
@@ -19,7 +21,7 @@ EARLIER = "a later upload takes its place"
 RECEIPT = "it is the platform's receipt"
 RECEIPT_BYTES = 1_000_000
 
-Labelled = list[tuple[Label, Entry]]
+Labelled = list[tuple[Label, TopEntry]]
 
 
 class Student(Struct, frozen=True, kw_only=True):
@@ -29,7 +31,7 @@ class Student(Struct, frozen=True, kw_only=True):
     account: str = ""  # what the platform calls them; for a plain entry, its name
     late: bool = False
     prefix: str = ""  # as in `Label`
-    files: list[tuple[str, Entry]] = []  # each under the student's own name for it; "" for their folder
+    files: list[tuple[str, TopEntry]] = []  # each under the student's own name for it; "" for their folder
     problem: str | None = None  # why it is not known what to grade
     doubt: str = ""  # a choice of files that the instructor should hear of
 
@@ -51,11 +53,12 @@ class Cohort(Struct, frozen=True):
 def find_students(listing: Listing, platform: Platform | None = None) -> Cohort:
     entries, not_graded = listing.entries, dict(listing.not_graded)
     if platform is None:
-        platform = recognise(*([entry.name for entry in entries if entry.is_folder == kind] for kind in (False, True)))
+        platform = platform_of(entries)
     owners: dict[str, Labelled] = {}
     students = []
+    labels = read_labels(platform, [entry.name for entry in entries])
     for entry in entries:
-        if platform != "plain" and (label := READERS[platform](entry.name)):
+        if label := labels.get(entry.name):
             opened = _opened(label, entry, not_graded) if platform == "brightspace" and entry.is_folder else []
             owners.setdefault(label.owner, []).extend(opened or [(label, entry)])
         elif not entry.is_folder and re.search(r"(?i)\.(csv|tsv|xlsx?|ods|md)$|^index\.html$", entry.name):
@@ -79,14 +82,14 @@ def safe_id(name: str, windows: bool = os.name == "nt") -> str:
     return f"{safe.encode()[:100].decode(errors='ignore')}-{short_hash(name, 6)}"
 
 
-def _plain(entry: Entry) -> Student:
+def _plain(entry: TopEntry) -> Student:
     name = entry.name if entry.is_folder else re.sub(r"(?i)(\.(py|ipynb|ya?ml|tar))?\.[^.]*$", "", entry.name)
     student = safe_id(name)
     files = [("" if entry.is_folder else entry.name, entry)]
     return Student(id=student, name="" if student == name else name, account=name, files=files)
 
 
-def _opened(label: Label, folder: Entry, not_graded: dict[str, str]) -> Labelled:
+def _opened(label: Label, folder: TopEntry, not_graded: dict[str, str]) -> Labelled:
     """An upload's folder as its files, so that they can be weighed against those of other uploads."""
     inside, above = list_inside(folder), f"{folder.name}/"
     not_graded.update((above + name, why) for name, why in inside.not_graded.items())
@@ -108,8 +111,11 @@ def _from_platform(
         if entry.name not in kept:
             not_graded[entry.name] = RECEIPT if label.receipt else label.no_file or EARLIER
     uploads, problem = {label.prefix for label, _ in work}, None
+    names = {label.name for label, _ in work}
     if not work:
         problem = "No file was handed in. Text or a link entered on the platform is not graded."
+    elif platform == "canvas" and len(names) > 1 and any(label.doubt for label, _ in work):
+        problem = f"The files of {' and '.join(sorted(names))} seem to have one Canvas user id."
     elif platform == "brightspace" and len(uploads) > 1 and not all(label.order for label, _ in work):
         problem = "The dates of the uploads could not be read, so the latest is not known."
     last = (work or labelled)[-1][0]
@@ -122,11 +128,11 @@ def _from_platform(
         prefix=last.prefix,
         files=files,
         problem=problem,
-        doubt=_doubt(work, files),
+        doubt=_doubt(work, files) or last.doubt,
     )
 
 
-def _latest(platform: Platform, work: Labelled) -> list[tuple[str, Entry]]:
+def _latest(platform: Platform, work: Labelled) -> list[tuple[str, TopEntry]]:
     """The files of the latest attempt. `work` is in the order of upload."""
     if platform == "canvas":  # its names tell no attempts apart, only versions of one file
         named = [(before_canvas(label.file), entry) for label, entry in work]
@@ -140,7 +146,7 @@ def _latest(platform: Platform, work: Labelled) -> list[tuple[str, Entry]]:
     return files
 
 
-def _doubt(work: Labelled, files: list[tuple[str, Entry]]) -> str:
+def _doubt(work: Labelled, files: list[tuple[str, TopEntry]]) -> str:
     dropped = {_role(label.file) for label, _ in work} - {_role(name) for name, _ in files} - {""}
     if "code" not in dropped and not any(split_name(name)[0].startswith("solution") for name, _ in files):
         dropped = dropped | {"file solution.py" for label, _ in work if label.file == "solution.py"}
@@ -153,7 +159,7 @@ def _role(file: str) -> str:
     return {"code": "code", "notebook": "code", "answers": "answers"}.get(kind_of(file), "")
 
 
-def _has_bundle(files: list[tuple[str, Entry]]) -> bool:
+def _has_bundle(files: list[tuple[str, TopEntry]]) -> bool:
     """A folder or a zip, which may hold anything."""
     return any(entry.is_folder or kind_of(name) == "archive" for name, entry in files)
 

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from grader.classroom.downloads.students import Student
 from grader.classroom.roster.people import Person, Roster, parse_roster
+from grader.classroom.roster.worksheet import GROUP_HEADINGS
 from grader.classroom.sheets import loose_id, read_bytes, squash
 
 
@@ -29,6 +30,11 @@ class Lists(Struct, frozen=True):
     @property
     def main(self) -> Matches | None:
         return self.roster or self.worksheet or self.scores
+
+    @property
+    def guesses(self) -> list[str]:
+        """As in `Sheet`."""
+        return [each.roster.sheet.guess for each in (self.roster, self.worksheet, self.scores) if each]
 
     def name_of(self, student: Student) -> str:
         people = self._people(student, self.main)
@@ -58,16 +64,16 @@ class Lists(Struct, frozen=True):
 
 
 def load_lists(students: Sequence[Student], roster: Path | None, worksheet: Path | None, scores: bytes) -> Lists:
-    given = [match(parse_roster(path, read_bytes(path)), students) if path else None for path in (roster, worksheet)]
+    def load(path: Path | None) -> Matches | None:
+        return match(parse_roster(path, read_bytes(path)), students) if path else None
+
+    on_roster, on_worksheet, on_scores = load(roster), load(worksheet), None
     from_moodle = any(student.platform == "moodle" for student in students)
-    if from_moodle and given[0] and given[0].roster.participants is not None:
-        given[1] = given[1] or given[0]  # the worksheet, given as the roster
-    from_classroom = b"submission_tag" in scores[:1000] and scores.strip().count(b"\n")
-    return Lists(
-        given[0],
-        given[1],
-        match(parse_roster(Path("scores.csv"), scores), students) if from_classroom else None,
-    )
+    if from_moodle and on_roster and on_roster.roster.worksheet:
+        on_worksheet = on_worksheet or on_roster  # the worksheet, given as the roster
+    if b"submission_tag" in scores[:1000] and b"\n" in scores.strip():
+        on_scores = match(parse_roster(Path("scores.csv"), scores), students)
+    return Lists(on_roster, on_worksheet, on_scores)
 
 
 def match(roster: Roster, students: Sequence[Student]) -> Matches:
@@ -100,8 +106,9 @@ class _IdIndex:
         self.loose = _index(people, lambda person: (loose_id(each.partition("@")[0] or each) for each in person.ids))
         canvas = sheet.column("canvas id", "id", "user id")
         self.canvas = _index(people, lambda person: [loose_id(person.row[canvas])])
-        self.moodle = _index(people, lambda person: re.findall(r"\d+$", person.row[roster.participants]))
-        team = sheet.column("group", "groupe", "gruppe", "grupo", "gruppo", "groep")
+        participant = roster.worksheet.participant if roster.worksheet else None
+        self.moodle = _index(people, lambda person: re.findall(r"\d+$", person.row[participant]))
+        team = sheet.column(*GROUP_HEADINGS)
         self.teams = _index(people, lambda person: [squash(person.row[team])])
         # Clones are called `<classroom>-<assignment>-<username>`, and any of the three may hold hyphens.
         prefixes = Counter(
@@ -128,7 +135,7 @@ class _IdIndex:
     def settles(self, student: Student) -> bool:
         """Whether the list has the platform's own ids, so that a namesake is someone else."""
         if student.platform == "moodle":
-            return self.roster.participants is not None
+            return self.roster.worksheet is not None
         return student.platform == "canvas" and self.roster.is_canvas
 
 

@@ -100,3 +100,17 @@ def test_blind_marking_matches_by_participant():
     text = "Identifier,Status,Grade,Maximum Grade,Grade can be changed,Modified\n"
     text += "Participant 9,Submitted,,10,Yes,-\n"
     assert matched(text, on("moodle", "9", "Participant")) == {"9": ["Participant 9"]}
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "name"),
+    [
+        ("Identifier,Status,Grade,Maximum Grade", "Submitted", ""),
+        ("Identifier,Status,Group,Grade,Maximum Grade", "Submitted,Red", ""),
+        ("Tunniste,Tila,Arviointi,Maksimi", "Palautettu", ""),
+        ("Tunniste,Koko nimi,Tila,Arviointi,Maksimi", "Aino Aho,Palautettu", "Aino Aho"),
+    ],
+)
+def test_a_blind_worksheets_status_is_no_ones_name(header, cells, name):
+    (person,) = roster(f"{header},Changeable,Modified\nParticipant 9,{cells},,10,Yes,-\n").people
+    assert (person.id, person.name) == ("Participant 9", name)

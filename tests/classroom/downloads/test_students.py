@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.classroom.downloads.layouts import READERS
+from grader.classroom.downloads.layouts import READERS, read_labels
 from grader.classroom.downloads.listing import list_download
 from grader.classroom.downloads.students import find_students, safe_id
 from grader.classroom.job import read_files
@@ -127,7 +127,8 @@ def test_elsewhere_an_id_is_the_entrys_own_name():
 
 @given(st.lists(st.sampled_from(["_", "1", " - ", "a", "-", "2026", "_attempt_", "_assignsubmission_", "\n"])))
 def test_no_name_breaks_a_reader(pieces):
-    assert all(label is None or label.owner for label in (read("".join(pieces)) for read in READERS.values()))
+    for platform in ("canvas", *READERS):
+        assert all(label.owner for label in read_labels(platform, ["".join(pieces)]).values())
 
 
 @pytest.mark.skipif(os.name == "nt", reason="making a link needs a privilege there")

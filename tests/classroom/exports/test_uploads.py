@@ -183,3 +183,41 @@ ruiz,Eva,Ruiz,,,,,,,,,
         ("", "10"),
         ("41", "6"),
     ]
+
+
+def test_a_blackboard_heading_gives_the_maximum_with_no_export(course, write, code):
+    write(course.source, {"Lab_ada_attempt_2026-10-05-14-03-59_solution.py": code.right})
+    heading = "Lab [Total Pts: 5 Score] |55"
+    course.batch("--column", heading)
+    assert course.rows("blackboard-upload.csv") == [{"Username": "ada", heading: "3"}]
+
+
+def test_moodle_teams_locked_rows_and_drafts(course, write, code):
+    teams = ("Default group", "Red_1", "Blue_2")
+    write(course.source, {f"{team}_assignsubmission_file/solution.py": code.right for team in teams})
+    text = """\
+Identifier,Full name,Status,Group,Grade,Maximum Grade,Grade can be changed,Last modified (grade),Feedback comments
+Participant 1,Ana Ruiz,Submitted for grading,Default group,,20.00,Yes,-,=) nice
+Participant 2,Bo Lind,Submitted for grading - Extension granted (5 October),Default group,,20.00,Yes,-,
+Participant 3,Cy Roy,Submitted for grading,Red,3.00,20.00,No,-,
+Participant 4,Di Paz,Submitted for grading,Red,,20.00,Yes,-,
+Participant 5,Ed Fox,Draft (not submitted),Blue,,20.00,Yes,-,
+"""
+    worksheet = write(course.folder, {"sheet.csv": text}) / "sheet.csv"
+    said = course.batch("--worksheet", worksheet, "--out-of", "50")
+    rows = course.rows("moodle-upload.csv")
+    assert [row["Grade"] for row in rows] == ["12", "12", "3", "12", ""]
+    assert rows[0]["Feedback comments"] == "=) nice"
+    assert listed(course, "nothing handed in") == []
+    (_, locked), (_, draft) = listed(course, "not uploaded")
+    assert "row 4: the grade cannot be changed" in locked
+    assert draft.endswith("never submitted, so decide whether it counts; enter 12 by hand")
+    assert "sheet.csv is out of 20" in said
+    assert "Upload the worksheet first" in said
+    assert "Upload the worksheet first" in (course.out / "index.html").read_text(encoding="utf-8")
+
+    header = "ID,Name,Status,Gruppe,Bewertung,Bestwertung,Änderbar,Bewertet,Feedback\n"
+    rest = text.partition("\n")[2].replace(",No,", ",Nein,").replace("Draft (not submitted)", "Entwurf (offen)")
+    worksheet.write_bytes((header + rest).encode())
+    course.again(worksheet=worksheet)
+    assert [row["Bewertung"] for row in course.rows("moodle-upload.csv")] == ["12", "12", "3", "12", ""]

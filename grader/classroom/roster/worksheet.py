@@ -1,0 +1,74 @@
+"""The columns of Moodle's grading worksheet, whose headings are in the site's language."""
+
+import re
+
+from msgspec import Struct
+
+from grader.classroom.sheets import Row, Sheet, number, squash
+
+FEWEST_COLUMNS = 6
+STATUS_HEADINGS = ("status", "statut", "estado", "estatus", "stato", "stav", "статус", "状态", "狀態", "ステータス")
+GROUP_HEADINGS = ("group", "groupe", "gruppe", "grupo", "gruppo", "groep", "grupa", "группа")
+NO = {squash(word) for word in ("no", "nein", "non", "nee", "não", "nie", "ne", "nej", "nei", "нет", "否", "いいえ")}
+
+
+class Worksheet(Struct, frozen=True, kw_only=True):
+    """Where each thing stands. They come in this order, with others between."""
+
+    participant: int  # `Participant 731`
+    name: int | None  # none while marking is blind
+    status: int | None
+    grade: int | None
+    maximum: int | None  # none unless the assignment is graded in points
+
+    def is_draft(self, row: Row) -> bool:
+        """`Draft (not submitted)`. In other languages too, no other status opens with words in brackets."""
+        return bool(re.match(r"[^-(（]+[(（]", row[self.status]))
+
+    def is_locked(self, row: Row) -> bool:
+        """`Grade can be changed` follows the maximum, or else the marking workflow's state does first."""
+        after = [] if self.maximum is None else row.cells[self.maximum + 1 : self.maximum + 3]
+        return any(squash(cell) in NO for cell in after)
+
+
+def find_worksheet(sheet: Sheet) -> Worksheet | None:
+    """None for any other class list."""
+    maximum = _maximum_column(sheet)
+    participant = _participant_column(sheet, maximum)
+    if participant is None:
+        return None
+    grade, status = sheet.column("grade"), sheet.column(*STATUS_HEADINGS)
+    if grade is None and maximum is not None:
+        grade = maximum - 1
+        if status is None:
+            group = sheet.column(*GROUP_HEADINGS)
+            status = grade - 1 if group is None else group - 1
+    name = participant + 1
+    is_blind = name in (status, grade, len(sheet.header))
+    return Worksheet(
+        participant=participant, name=None if is_blind else name, status=status, grade=grade, maximum=maximum
+    )
+
+
+def _participant_column(sheet: Sheet, maximum: int | None) -> int | None:
+    """Moodle starts every row with one word, in the site's language, and a number."""
+    if len(sheet.header) < FEWEST_COLUMNS:
+        return None
+    for column, heading in enumerate(sheet.header):
+        if squash(heading) == "identifier" or (column == 0 and maximum is not None):
+            matches = [re.fullmatch(r"(\D{3,}?) ?\d+", row[column]) for row in sheet.rows if row[column]]
+            words = {match[1] if match else None for match in matches}
+            if len(words) == 1 and None not in words:
+                return column
+    return None
+
+
+def _maximum_column(sheet: Sheet) -> int | None:
+    """By its heading or, in another language, the last with just one number."""
+    if (column := sheet.column("maximum grade")) is not None:
+        return column
+    for column in reversed(range(3, len(sheet.header) - 2)):
+        amounts = {number(row[column]) for row in sheet.rows}
+        if len(amounts) == 1 and amounts.pop():
+            return column
+    return None

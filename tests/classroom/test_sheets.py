@@ -1,0 +1,56 @@
+"""Sheets in a regional encoding, and workbooks."""
+
+import io
+from pathlib import Path
+
+import openpyxl
+import pytest
+
+from grader.classroom.roster.people import parse_roster
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        sheet.sheet_state = "hidden" if title == "hidden" else "visible"
+        for row in rows:
+            sheet.append(row)
+    saved = io.BytesIO()
+    book.save(saved)
+    return saved.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1251", ["Иван Петров", "Анна Смирнова"]),
+        ("cp1250", ["Łukasz Wałęsa", "Jiří Dvořák"]),
+        ("gbk", ["王伟", "李娜"]),
+        ("shift_jis", ["山田太郎", "佐藤花子"]),
+    ],
+)
+def test_a_regional_roster_is_read_and_the_guess_is_listed(graded, encoding, names):
+    path = graded.folder / "roster.csv"
+    path.write_bytes(f"username,name\nada,{names[0]}\nbob,{names[1]}\n".encode(encoding))
+    outcome = graded.again(roster=path)
+    assert [graded.grades("name")[student] for student in ("ada", "bob")] == names
+    (doubt,) = [item.detail for item in outcome.items if item.kind == "check sheets"]
+    assert doubt.startswith("roster.csv is not saved as UTF-8")
+    assert names[0] in doubt
+
+
+@pytest.mark.parametrize(("name", "encoding"), [("Zoë", "utf-8"), ("Zoë", "utf-16"), ("Zoe", "utf-16-le")])
+def test_nothing_is_said_where_no_cell_rests_on_a_guess(name, encoding):
+    roster = parse_roster(Path("roster.csv"), f"username,name\nzm,{name}\n".encode(encoding))
+    assert (roster.people[0].name, roster.sheet.guess) == (name, "")
+
+
+def test_a_workbooks_roster_is_found_on_the_visible_sheet_that_has_one():
+    saved = workbook(
+        hidden=[["id", "name", "email"], [1, "Last Year"]],
+        notes=[["Room 4"]],
+        students=[["Autumn"], [], [None, "id", "name"], [None, 20261234567, "王伟"], [None, "007", "Bond"]],
+    )
+    people = parse_roster(Path("roster.xlsx"), saved).people
+    assert [(p.row.number, p.id, p.name) for p in people] == [(4, "20261234567", "王伟"), (5, "007", "Bond")]
