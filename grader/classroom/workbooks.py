@@ -1,6 +1,7 @@
 """Read the sheets of an Excel or OpenDocument workbook as text, as if each were saved as CSV."""
 
 import io
+import warnings
 from pathlib import Path
 
 from grader.errors import UsageError
@@ -20,11 +21,15 @@ def read_workbook(path: Path, data: bytes) -> dict[str, list[list[str]]]:
 
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        tables = {
-            sheet.name: book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
+        names = [
+            sheet.name
             for sheet in book.sheets_metadata
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
-        }
+        ]
+        with warnings.catch_warnings():
+            # It asks for a choice about merged cells, which its release for Python 3.10 cannot take.
+            warnings.simplefilter("ignore", DeprecationWarning)
+            tables = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in names}
     except CalamineError as error:
         raise UsageError(
             f"{path} cannot be read as a workbook ({error}). "

@@ -24,8 +24,8 @@ title: Convert
 kind: written
 prompt: Convert 100 and 23 degrees.
 parts:
-  hot: {type: number, points: 2, answer: 37.78}
-  cold: {type: number, points: 2, answer: -5}
+  hot: {type: number, points: 2, value: 37.78}
+  cold: {type: number, points: 2, value: -5}
 """,
     "private/solution.py": 'def show(x):\n    return f"{x} °C"\n',
 }
