@@ -19,15 +19,15 @@ class Decoded(Struct, frozen=True):
     guess: str = ""  # the encoding, if it had to be guessed: only the ASCII in `text` is then sure
 
 
-def decode(data: bytes) -> Decoded:
-    """Any text but Python source."""
+def decode(data: bytes, sample: bytes = b"") -> Decoded:
+    """Any text but Python source. A guess goes by `sample`, if only that part of `data` is in a human language."""
     # UTF-8 needs no guess, and loading chardet would add more than half to the time of a `check`.
     with suppress(UnicodeDecodeError):
         if b"\0" not in data:
             return Decoded(data.decode("utf-8-sig"))
     import chardet
 
-    found = chardet.detect(data, include_encodings=LIKELY, max_bytes=len(data))
+    found = chardet.detect(sample or data, include_encodings=LIKELY, max_bytes=len(data))
     encoding = found["encoding"] or "UTF-8"
     text = data.decode(encoding, "replace")
     is_sure = found["confidence"] == 1 and "\ufffd" not in text

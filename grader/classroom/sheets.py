@@ -84,7 +84,7 @@ def parse_sheet(path: Path, data: bytes, fit: Fit) -> Sheet:
     """The table in a CSV file or a workbook. Its header is the first row to which `fit` gives the highest score."""
     if is_workbook(data):
         return _tabulate(path, ",", _workbook_rows(path, data, fit), fit)
-    saved = decode(data)
+    saved = decode(data, _prose(data))
     text = saved.text.replace("\0", "")
     csv.field_size_limit(MAX_MEGABYTES << 20)
     delimiter = max(",;\t|", key=lambda each: _best_header(_csv_rows(text[:SAMPLE], each), fit))
@@ -93,6 +93,13 @@ def parse_sheet(path: Path, data: bytes, fit: Fit) -> Sheet:
     if last.cells != ["end"]:
         raise UsageError(f'{path}, row {last.number}: a cell opens with " and is never closed.')
     return replace(_tabulate(path, delimiter, rows, fit), guess=_about_guess(path, saved.guess, rows))
+
+
+def _prose(data: bytes) -> bytes:
+    """The cells with more than ASCII. Among headings, ids and hashes, one Russian comment would pass for English."""
+    if data.isascii() or b"\0" in data:  # UTF-16 cannot be cut at bytes
+        return b""
+    return b",".join(cell for cell in re.split(rb"[,;\t\r\n]", data) if not cell.isascii())
 
 
 def _workbook_rows(path: Path, data: bytes, fit: Fit) -> list[Row]:
@@ -135,7 +142,7 @@ def _about_guess(path: Path, encoding: str, rows: list[Row]) -> str:
     shown = ", ".join(f"`{_around_unsure(cell)}`" for cell in cells)
     return (
         f"{path.name} is not saved as UTF-8, so its encoding was guessed ({encoding}). "
-        f'If {shown} is wrong, save it as "CSV UTF-8" or .xlsx and run this again'
+        f'If {shown} is wrong, correct it, save as "CSV UTF-8" or .xlsx, and run this again'
     )
 
 

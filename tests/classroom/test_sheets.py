@@ -24,17 +24,17 @@ def workbook(**sheets):
 @pytest.mark.parametrize(
     ("encoding", "names"),
     [
-        ("cp1251", ["Иван Петров", "Анна Смирнова"]),
-        ("cp1250", ["Łukasz Wałęsa", "Jiří Dvořák"]),
-        ("gbk", ["王伟", "李娜"]),
-        ("shift_jis", ["山田太郎", "佐藤花子"]),
+        ("cp1251", ["Иван Петров", "Анна Смирнова", "Олег Ким"]),
+        ("cp1250", ["Łukasz Wałęsa", "Jiří Dvořák", "Anna Wójcik"]),
+        ("gbk", ["王伟", "李娜", "张敏"]),
+        ("shift_jis", ["山田太郎", "佐藤花子", "高橋健"]),
     ],
 )
 def test_a_regional_roster_is_read_and_the_guess_is_listed(graded, encoding, names):
     path = graded.folder / "roster.csv"
-    path.write_bytes(f"username,name\nada,{names[0]}\nbob,{names[1]}\n".encode(encoding))
+    path.write_bytes(f"username,name\nada,{names[0]}\nbob,{names[1]}\n007,{names[2]}\n".encode(encoding))
     outcome = graded.again(roster=path)
-    assert [graded.grades("name")[student] for student in ("ada", "bob")] == names
+    assert [graded.grades("name")[student] for student in ("ada", "bob", "007")] == names
     (doubt,) = [item.detail for item in outcome.items if item.kind == "check sheets"]
     assert doubt.startswith("roster.csv is not saved as UTF-8")
     assert names[0] in doubt

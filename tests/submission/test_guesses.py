@@ -24,7 +24,7 @@ title: Convert
 kind: written
 prompt: Convert 100 and 23 degrees.
 parts:
-  hot: {type: number, points: 2, value: 37.78}
+  hot: {type: number, points: 2, value: 37.78, places: 2}
   cold: {type: number, points: 2, value: -5}
 """,
     "private/solution.py": 'def show(x):\n    return f"{x} °C"\n',
