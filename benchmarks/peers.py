@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from grader.key.model import FunctionKey, Key
+from grader.values.model import List
 from grader.values.show import as_python
 
 CHECK = """
@@ -46,7 +47,7 @@ def groups(key: Key) -> dict[str, list[str]]:
                     *(f"{name} = {as_python(value)}" for name, value in case.inputs.items()),
                     f"result = {task.routine.call}",
                     f"result = {task.routine.read or 'result'}",
-                    f"accepted = {as_python(case.accepted)}",
+                    f"accepted = {as_python(List(case.accepted))}",
                     f"assert any(close(result, want, {task.comparison.tolerance or 0}) for want in accepted)",
                 ]
             )

@@ -16,8 +16,8 @@ from grader.key.model import FunctionKey, Key, WrittenKey
 from grader.key.reference import Reference, forms
 from grader.spec.model import FunctionExercise, Mistake
 from grader.values.compare import among, same
-from grader.values.model import Value
-from grader.values.show import as_python, clipped
+from grader.values.model import Crash, NoAnswer, Value
+from grader.values.show import as_python
 
 LEAST_SECONDS = 0.15  # a mutant that needs this, and twenty times the reference's time, counts as hung
 KEEPS_MARKS = "keeps full marks"
@@ -188,7 +188,7 @@ class Gaps:
 
 def _alike(task: FunctionKey, first: Value, second: Value) -> bool:
     """As the judge sees it: one exception is like another."""
-    crashes = all(isinstance(output, dict) and "error" in output for output in (first, second))
+    crashes = all(isinstance(output, Crash | NoAnswer) for output in (first, second))
     return crashes or same(first, second, task.comparison)
 
 
@@ -198,4 +198,4 @@ def _name_given(task: FunctionKey, wrong: dict[int, Value]) -> str | None:
 
 
 def _shown(value: Value) -> str:
-    return clipped(as_python(value, 6), 100)
+    return as_python(value, 6, 100)

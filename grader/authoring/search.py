@@ -1,6 +1,5 @@
 """Looks for a small, plausible input on which some code goes wrong."""
 
-import re
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
@@ -20,8 +19,9 @@ from grader.key.model import FunctionKey
 from grader.key.reference import Reference
 from grader.spec.model import FunctionExercise
 from grader.values.compare import among, same
-from grader.values.model import Value
-from grader.values.show import native
+from grader.values.data import can_be_listed, digest, native
+from grader.values.model import AnyArray, Crash, NoAnswer, Value
+from grader.values.parts import is_finite
 
 DRAWS = 60  # from an exercise's generators
 PERTURBED = 200  # inputs like the cases, and half as many again with an edge that no case has
@@ -59,10 +59,10 @@ class Search:
     ) -> None:
         self._effort = max(0.05, QUICK_CALL / max(slowest, QUICK_CALL))
         self._reference, self._bench, self._exercise, self.task = reference, bench, exercise, task
-        self._cases = [Probe(_values(case.inputs), case.inputs, case.accepted[0]) for case in task.cases]
-        self._accepted: dict[str, list[Value] | None] = {repr(c.inputs): c.accepted for c in task.cases}
-        self._finite = not _has_nonfinite([case.accepted for case in task.cases])
+        self._accepted: dict[bytes, list[Value] | None] = {digest(c.inputs): c.accepted for c in task.cases}
+        self._finite = all(is_finite(answer) for case in task.cases for answer in case.accepted)
         self._dimensions = {each for case in task.cases for each in _dimensions(case.inputs)}
+        self._is_listable = all(can_be_listed(value) for case in task.cases for value in case.inputs.values())
         self._found: list[Probe] = []
 
     def find(self, test: Test, *, edges: bool = False) -> tuple[Probe, Value] | None:
@@ -78,7 +78,7 @@ class Search:
     def is_wrong(self, probe: Probe, output: Value) -> bool:
         if same(output, probe.answer, self.task.comparison):
             return False
-        name = repr(probe.inputs)
+        name = digest(probe.inputs)
         if name not in self._accepted:
             try:
                 self._accepted[name] = accepted(self._reference, self._exercise, self.task.routine, probe.inputs)
@@ -91,12 +91,18 @@ class Search:
         return round(usual * self._effort)
 
     def _pools(self, edges: bool) -> Iterator[list[Probe]]:
+        if not self._is_listable:
+            return
         yield [probe for probe in self._found if not probe.strangeness]
         yield self._drawn
         yield [probe for probe in self._varied if not probe.strangeness]
         yield [probe for probe, case in zip(self._cases, self.task.cases, strict=True) if case.hidden]
         if edges:
             yield [probe for probe in (*self._found, *self._varied) if probe.strangeness]
+
+    @cached_property
+    def _cases(self) -> list[Probe]:
+        return [Probe(_values(case.inputs), case.inputs, case.accepted[0]) for case in self.task.cases]
 
     @cached_property
     def _drawn(self) -> list[Probe]:
@@ -110,7 +116,7 @@ class Search:
                 inputs = generate(self._reference, self._exercise, index, rng)
             except BadCase:
                 continue
-            drawn[repr(inputs)] = Probe(_values(inputs), inputs, None)
+            drawn[digest(inputs)] = Probe(_values(inputs), inputs, None)
         return self._answered(drawn.values())
 
     @cached_property
@@ -156,17 +162,14 @@ class Search:
             batch = ordered[start : start + 100]
             outcomes = self._bench.outcomes(self._reference.source, quick, [p.inputs for p in batch], persist=True)
             for probe, outcome in zip(batch, outcomes, strict=True):
-                failed = isinstance(outcome.output, dict) and "error" in outcome.output
-                if not failed and not (self._finite and _has_nonfinite(outcome.value)):
+                failed = isinstance(outcome.output, Crash | NoAnswer)
+                if not failed and (not self._finite or is_finite(outcome.value)):
                     answered.append(replace(probe, answer=outcome.value))
         return answered
 
     def _shrunk(self, test: Test, probe: Probe, output: Value) -> tuple[Probe, Value]:
         for _ in range(self._count(SHRINK_ROUNDS)):
-            if output in (
-                {"error": "(timeout)"},
-                {"error": "Overrun"},
-            ):  # each try would cost the whole limit
+            if output in (NoAnswer("timeout"), Crash("Overrun")):  # each try would cost the whole limit
                 break
             lighter = (values for values in smaller(self._domain, probe.values) if size(values) < size(probe.values))
             plausible = (p for p in map(self._probe, lighter) if p and p.strangeness <= probe.strangeness)
@@ -184,12 +187,8 @@ def _values(inputs: dict[str, Value]) -> Inputs:
 
 
 def _dimensions(inputs: dict[str, Value]) -> set[tuple[str, int]]:
-    return {(name, len(v["array"][2])) for name, v in inputs.items() if isinstance(v, dict) and "array" in v}
+    return {(name, len(value.shape)) for name, value in inputs.items() if isinstance(value, AnyArray)}
 
 
 def _plainness(probe: Probe) -> tuple[int, int]:
     return probe.strangeness, size(probe.values)
-
-
-def _has_nonfinite(value: Value) -> bool:
-    return bool(re.search(r"(?:^|[\[ -])(?:nan|inf)(?:$|[\],])", repr(value)))

@@ -23,9 +23,11 @@ from grader.sandbox.wire import Outcome
 from grader.spec.model import Assignment, FunctionExercise, Origin
 from grader.submission.model import Files
 from grader.submission.read import read_submission
-from grader.values.compare import among, number
-from grader.values.model import Value
-from grader.values.show import as_python, clipped, native
+from grader.values.compare import among
+from grader.values.data import digest, native
+from grader.values.model import Crash, Value
+from grader.values.parts import number
+from grader.values.show import as_python, clipped
 
 TIME_SHARE = 0.25  # students' code is slower than the reference, and so may their machines be
 
@@ -95,7 +97,7 @@ def _check_starter(assignment: Assignment, grader: Grader) -> Iterator[Finding]:
 def _check_groups(task: FunctionKey, origin: Origin) -> Iterator[Finding]:
     if not task.cases[0].inputs:  # with no input, a constant is just what is asked for
         return
-    practice = {repr(case.inputs) for case in task.cases if not case.hidden}
+    practice = {digest(case.inputs) for case in task.cases if not case.hidden}
     for index, group in enumerate(task.groups):
         cases = [case for case in task.cases if case.group == index]
         where, name = origin.at("groups", index), f"The group `{group.name}` of `{task.id}`"
@@ -106,14 +108,14 @@ def _check_groups(task: FunctionKey, origin: Origin) -> Iterator[Finding]:
                 answer = clipped(as_python(constant, 6), 100)
                 yield Finding(where, f"{name} is passed by the constant {answer}. Add a case with another answer.")
                 break
-        if all(repr(case.inputs) in practice for case in cases):
+        if all(digest(case.inputs) in practice for case in cases):
             advice = "so a lookup table of the practice cases passes it. `generate` makes hidden ones."
             yield Finding(where, f"{name} has no hidden case of its own, {advice}", weight="note")
 
 
 def _check_draws(task: FunctionKey, again: list[Case], origin: Origin) -> Iterator[Finding]:
     changed = {
-        one.group for one, other in zip(task.cases, again, strict=True) if repr(one.inputs) != repr(other.inputs)
+        one.group for one, other in zip(task.cases, again, strict=True) if digest(one.inputs) != digest(other.inputs)
     }
     for index in sorted(changed):
         yield Finding(
@@ -126,7 +128,7 @@ def _check_draws(task: FunctionKey, again: list[Case], origin: Origin) -> Iterat
 def _check_stand_ins(task: FunctionKey, origin: Origin) -> Iterator[Finding]:
     for form in task.forms:
         outputs = list(form.wrong.values())
-        crash = outputs[0].get("error") if isinstance(outputs[0], dict) else None
+        crash = outputs[0].exception if isinstance(outputs[0], Crash) else None
         if crash and outputs == outputs[:1] * len(task.cases):
             yield Finding(
                 origin.at("mistakes"),
@@ -173,8 +175,9 @@ def _constants(cases: list[Case]) -> Iterator[Value]:
     """The answers worth trying on every case."""
     for case in cases[:20]:
         yield from case.accepted
-    numbers = [number(case.accepted[0]) for case in cases]
-    if all(isinstance(each, int | float) and abs(each) < 1e300 for each in numbers):
+    found = [number(case.accepted[0]) for case in cases]
+    numbers = [each for each in found if isinstance(each, int | float) and abs(each) < 1e300]
+    if len(numbers) == len(cases):
         yield (min(numbers) + max(numbers)) / 2  # the tolerance reaches both ways
 
 

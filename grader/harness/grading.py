@@ -17,7 +17,7 @@ from grader.judge.whole import grader_error, judge, needed
 from grader.key.model import FunctionKey, Key
 from grader.sandbox.launch import Server
 from grader.sandbox.runner import SandboxBroke
-from grader.sandbox.wire import Cell, Lent, Load, Setup
+from grader.sandbox.wire import FILE_SIZE, Cell, Lent, Load, Setup
 from grader.submission.model import Submission
 from grader.submission.outline import unix_lines
 
@@ -44,7 +44,9 @@ class Grader:
         sources = {name: decode_source(content).text for name, content in key.files.items() if name.endswith(".py")}
         self._supplied = {name: [Cell(unix_lines(text))] for name, text in sources.items()}
         expressions = [text for task in self._tasks for text in (task.routine.call, task.routine.read) if text]
-        self._sandboxes = Sandboxes(key, Setup(expressions, key.memory_mb, options.user), options.secrets)
+        file_size = max([FILE_SIZE, *(task.routine.case_bytes for task in self._tasks)])
+        setup = Setup(expressions, key.memory_mb, options.user, file_size=file_size)
+        self._sandboxes = Sandboxes(key, setup, options.secrets)
 
     def __call__(self, submission: Submission) -> Result:
         for _ in range(2):  # a server that was killed gets one successor

@@ -30,8 +30,6 @@ from grader.sandbox.wire import (
 MAX_LOAD_STOPS = 40
 QUICK_CHILD = 0.25  # seconds; beside more than this, the cost of a new child is nothing
 LOADED_BYTES = 2**20
-OUTCOME_BYTES = 20_000  # beside its value
-BYTES_PER_ITEM = 16
 SECOND_TRIES = 3  # for each submission, of steps that the machine may have spoilt
 
 _Step = tuple[FunctionKey, int]  # an exercise, and the index of one of its cases
@@ -184,7 +182,7 @@ class Observer:
         exercises = list({exercise.id: exercise for exercise, _ in steps}.values())
         position = {exercise.id: index for index, exercise in enumerate(exercises)}
         cases = [(position[exercise.id], exercise.cases[index].inputs) for exercise, index in steps]
-        largest = OUTCOME_BYTES + BYTES_PER_ITEM * max(exercise.routine.room for exercise in exercises)
+        largest = max(exercise.routine.reply_bytes for exercise in exercises)
         replies = child.ask(Calls([exercise.routine for exercise in exercises], cases), largest)
         for exercise, index in steps:
             began = child.spent
@@ -253,5 +251,5 @@ def _await(child: Child, request: Load | Calls, kind: type[Loaded | Outcome]) ->
 
 def _one_request(steps: list[_Step]) -> list[_Step]:
     """The first steps, as many as surely fit in the exchange file with their replies."""
-    sizes = accumulate(OUTCOME_BYTES + 2 * BYTES_PER_ITEM * exercise.routine.room for exercise, _ in steps)
+    sizes = accumulate(exercise.routine.case_bytes for exercise, _ in steps)
     return steps[: max(1, sum(size < FILE_SIZE for size in sizes))]

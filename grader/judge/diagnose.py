@@ -9,9 +9,11 @@ from msgspec.structs import replace
 from grader.judge.explain import subject
 from grader.key.model import FunctionKey
 from grader.sandbox.wire import Outcome
-from grader.values.compare import among, items, number, same, scalar
-from grader.values.model import Value
-from grader.values.show import as_python
+from grader.values.compare import among, difference, same
+from grader.values.difference import Difference, describe
+from grader.values.model import Raised, Table, Value
+from grader.values.parts import LARGE, items, real_numbers, size, walk
+from grader.values.show import as_python, kind_of
 
 
 def diagnose(task: FunctionKey, outcomes: Mapping[int, Outcome], smallest: int) -> str:
@@ -19,10 +21,10 @@ def diagnose(task: FunctionKey, outcomes: Mapping[int, Outcome], smallest: int) 
     outcome, case = outcomes[smallest], task.cases[smallest]
     got, want, name = outcome.value, case.accepted[0], subject(task)
     if task.routine.object:
-        return _first_wrong_step(task, case.inputs["steps"], items(got) or [], want)
-    if isinstance(want, dict) and "raises" in want:
-        return f"{name} should raise `{want['raises']}` on the case below, but it returns a value."
-    if task.routine.prints and task.routine.read is None:
+        return _first_wrong_step(task, case.steps, items(got) or [], items(want) or [])
+    if isinstance(want, Raised):
+        return f"{name} should raise `{want.exception}` on the case below, but it returns a value."
+    if task.routine.prints and task.routine.read is None and isinstance(want, str):
         return _first_wrong_line(name, got, want)
     if got is None:
         if _was_printed(task, outcome.printed, want):
@@ -33,10 +35,12 @@ def diagnose(task: FunctionKey, outcomes: Mapping[int, Outcome], smallest: int) 
         return f"{name} returns `None` on the case below. {advice}"
     if case.accepted == [None]:
         return f"{name} should return `None` on the case below. Read again what the task says of such a case."
+    if any(map(_is_hard_to_survey, (got, want))) and (found := _nearest_difference(task, got, case.accepted)):
+        return f"On the case below, {name} {describe(found)}."
     if _has_nan(got) and not _has_nan(want):
         return f"{name} gives NaN (not a number) on the case below. Look for a division by zero or a function of 0."
-    if not any(_kind(got) == _kind(answer) for answer in case.accepted):
-        return f"{name} gives the wrong shape of answer: {_kind(got)}, where {_kind(want)} is wanted."
+    if not any(kind_of(got) == kind_of(answer) for answer in case.accepted):
+        return f"{name} gives the wrong shape of answer: {kind_of(got)}, where {kind_of(want)} is wanted."
     if items(got) and among(got, case.accepted, replace(task.comparison, any_order=True)):
         return f"{name} gives the right items in the wrong order on the case below."
     if pattern := _pattern(task, outcomes):
@@ -51,7 +55,7 @@ def _pattern(task: FunctionKey, outcomes: Mapping[int, Outcome]) -> str | None:
     """A rule that turns every right number into the student's."""
     pairs: list[tuple[float, float]] = []
     for index, outcome in outcomes.items():
-        given, wanted = _numbers(outcome.output), _numbers(task.cases[index].accepted[0])
+        given, wanted = real_numbers(outcome.output), real_numbers(task.cases[index].accepted[0])
         if len(task.cases[index].accepted) == 1 and wanted:
             if len(given) != len(wanted):
                 return None
@@ -83,35 +87,26 @@ def _pattern(task: FunctionKey, outcomes: Mapping[int, Outcome]) -> str | None:
     return None
 
 
-def _numbers(value: Value) -> list[float]:
-    if (inner := items(value)) is not None:
-        return [each for item in inner for each in _numbers(item)]
-    found = scalar(value)
-    return [float(found)] if type(found) in (int, float) else []
+def _is_hard_to_survey(value: Value) -> bool:
+    """Whether it is large or holds a table, so that a student needs to be told where to look."""
+    return size(value) > LARGE or any(isinstance(part, Table) for part in walk(value))
+
+
+def _nearest_difference(task: FunctionKey, got: Value, answers: list[Value]) -> Difference | None:
+    """From the reference's answer, unless another right one differs only in order."""
+    found = [each for answer in answers if (each := difference(got, answer, task.comparison))]
+    return min(found, key=lambda each: each.problem != "order", default=None)
 
 
 def _has_nan(value: Value) -> bool:
-    return any(map(math.isnan, _numbers(value)))
+    return any(map(math.isnan, real_numbers(value)))
 
 
 def _was_printed(task: FunctionKey, printed: str, want: Value) -> bool:
-    if wanted := _numbers(want):
+    if wanted := real_numbers(want):
         found = [float(text) for text in re.findall(r"-?\d+(?:\.\d*)?(?:e[-+]?\d+)?", printed)]
         return all(any(math.isclose(f, w, abs_tol=task.comparison.tolerance or 5e-3) for f in found) for w in wanted)
     return bool(printed) and (want if isinstance(want, str) else as_python(want)) in printed
-
-
-def _kind(value: Value) -> str:
-    if number(value) is not None:
-        return "a number"
-    if (inner := items(value)) is not None:
-        widths = {len(row) if (row := items(item)) is not None else None for item in inner}
-        if len(widths) == 1 and None not in widths:
-            return f"a table of {len(inner)} by {widths.pop()}"
-        return f"a sequence of {len(inner)} item{'s' * (len(inner) != 1)}"
-    if isinstance(value, dict):
-        return f"a `{value['object']}` object" if "object" in value else f"a {next(iter(value))}"
-    return "`None`" if value is None else "text"
 
 
 def _first_wrong_step(task: FunctionKey, steps: list[str], got: list[Value], want: list[Value]) -> str:

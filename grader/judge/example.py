@@ -4,10 +4,11 @@ import ast
 import re
 
 from grader.judge.result import Example
-from grader.key.model import FunctionKey
+from grader.key.model import Case, FunctionKey
 from grader.sandbox.wire import Outcome
+from grader.values.data import to_json_form
 from grader.values.model import Value
-from grader.values.show import as_python, clipped
+from grader.values.show import as_python, clipped, imports_for
 
 ONE_LINE = 110
 MAX_CODE = 20_000
@@ -20,7 +21,7 @@ def example_of(task: FunctionKey, index: int, outcome: Outcome) -> Example:
     case, failure = task.cases[index], outcome.failure
     has_value = failure is None or failure.cause in ("shape", "changed")
     digits: int | None = DIGITS
-    if any(as_python(outcome.value, DIGITS) == as_python(answer, DIGITS) for answer in case.accepted):
+    if any(_shown(outcome.value, DIGITS) == _shown(answer, DIGITS) for answer in case.accepted):
         digits = None  # the difference lies further out
     if has_value:
         got = _shown(outcome.value, digits)
@@ -29,18 +30,18 @@ def example_of(task: FunctionKey, index: int, outcome: Outcome) -> Example:
         got = f"{failure.type}: {failure.text}".rstrip(": ") if failure.cause == "exception" else "no answer"
     return Example(
         case=index,
-        code=clipped(code_of(task, case.inputs), MAX_CODE),
+        code=clipped(code_of(task, case), MAX_CODE),
         expected=[_shown(answer, digits) for answer in case.accepted[:MAX_ANSWERS]],
         got=got,
-        value=outcome.value if has_value and len(got) < MAX_VALUE else None,
+        value=to_json_form(outcome.value) if has_value and len(got) < MAX_VALUE else None,
         printed=outcome.printed,
         hidden=case.hidden,
     )
 
 
-def code_of(task: FunctionKey, inputs: dict[str, Value]) -> str:
-    routine = task.routine
-    call, steps = routine.call.strip(), inputs["steps"] if routine.object else []
+def code_of(task: FunctionKey, case: Case) -> str:
+    routine, inputs = task.routine, case.inputs
+    call, steps = routine.call.strip(), case.steps if routine.object else []
     sources = {name: as_python(value) for name, value in inputs.items() if not (routine.object and name == "steps")}
     mentions = [node for node in ast.walk(ast.parse(call)) if isinstance(node, ast.Name) and node.id in sources]
     once_each = sorted(node.id for node in mentions) == sorted(sources) and not routine.unchanged
@@ -51,8 +52,7 @@ def code_of(task: FunctionKey, inputs: dict[str, Value]) -> str:
             text = text[: node.col_offset] + sources[node.id].encode() + text[node.end_col_offset :]
         call, lines = text.decode(), []
     code = "\n".join([*lines, f"{routine.object} = {call}" if routine.object else call, *steps])
-    imports = {"math": "import math\n", "np": "import numpy as np\n"}
-    return "".join(line for name, line in imports.items() if re.search(rf"\b{name}\.", code)) + code
+    return imports_for(code) + code
 
 
 def _only_arguments(call: str, names: dict[str, str]) -> bool:
@@ -61,4 +61,4 @@ def _only_arguments(call: str, names: dict[str, str]) -> bool:
 
 
 def _shown(value: Value, digits: int | None) -> str:
-    return clipped(as_python(value, digits), MAX_VALUE)
+    return as_python(value, digits, MAX_VALUE)

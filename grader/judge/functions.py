@@ -111,7 +111,7 @@ def wrong_outputs(task: FunctionKey, outcomes: list[Outcome]) -> dict[int, Value
 def _plainness(task: FunctionKey, outcomes: list[Outcome], index: int) -> tuple[bool, bool, int]:
     """Least for the smallest case that was run, a practice one if there is any."""
     case = task.cases[index]
-    return outcomes[index] == NOT_RUN, case.hidden, len(repr(case.inputs))
+    return outcomes[index] == NOT_RUN, case.hidden, case.input_size
 
 
 def _why_nothing(outcomes: list[Outcome]) -> Status:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from grader.key.model import Form, FunctionKey
 from grader.values.compare import same
-from grader.values.model import Value
+from grader.values.model import Crash, Value
 
 # These say that the code is unfinished or mistyped, whatever case they are met on.
 _UNRELATED = {"NotImplementedError", "NameError", "ModuleNotFoundError", "ImportError"}
@@ -43,14 +43,10 @@ def _explains(task: FunctionKey, form: Form, wrong: dict[int, Value], tied: Coll
 
 def _alike(task: FunctionKey, got: Value, known: Value, exactly: bool) -> bool:
     """One crash is like another, unless the mistake spoils every case: then where it crashes proves nothing."""
-    if not exactly and _is_exception(got) and _is_exception(known):
-        if got["error"] == known["error"]:
+    if not exactly and isinstance(got, Crash) and isinstance(known, Crash):
+        if got.exception == known.exception:
             return True
-        if known["error"] == "ArithmeticError":
-            return got["error"] in _FAILED_CALCULATION
-        return got["error"] not in _UNRELATED
+        if known.exception == "ArithmeticError":
+            return got.exception in _FAILED_CALCULATION
+        return got.exception not in _UNRELATED
     return same(got, known, task.comparison)
-
-
-def _is_exception(output: Value) -> bool:
-    return type(output) is dict and "error" in output and not output["error"].startswith("(")

@@ -10,7 +10,6 @@ import msgspec
 from msgspec import Struct
 
 from grader.sandbox.wire import Place
-from grader.values.model import Value
 
 FORMAT = 1
 
@@ -32,7 +31,7 @@ class Example(Struct, frozen=True):
     code: str  # can be pasted into Python
     expected: list[str]  # more than one is a tie
     got: str
-    value: Value = None  # what `got` shows, for the figure
+    value: object = None  # what `got` shows, for the figure, as `values.data.to_json_form` gives it
     printed: str = ""
     hidden: bool = False
 

@@ -19,8 +19,9 @@ from grader.key.source import globals_read
 from grader.key.starter import starter_files
 from grader.key.store import fingerprints, missing_package, version_of
 from grader.spec.model import Assignment, FunctionExercise, Limits
-from grader.values.convert import plain
-from grader.values.show import native
+from grader.values.convert import to_value
+from grader.values.data import native
+from grader.values.rebuild import packages_to_rebuild
 
 
 def build_key(assignment: Assignment) -> Key:
@@ -50,7 +51,7 @@ def build_key(assignment: Assignment) -> Key:
         exercises=tasks,
         hints=hints,
         packages=packages,
-        preload=list(dict.fromkeys(["numpy"] * _needs_numpy(tasks) + preload)),
+        preload=list(dict.fromkeys(_always_needed(tasks) + preload)),
         memory_mb=max((exercise.limits.memory_mb for exercise in functions), default=Limits().memory_mb),
         files=reference.files,
         templates=builder.templates,
@@ -88,7 +89,7 @@ class _Builder:
         if path not in self.templates:
             raise ValueError(f"there is no figure `{path}`; put SVG files in figures/{suggest(path, self.templates)}")
         try:
-            values = native(plain(self._reference.evaluate(expression, support=True))) if expression else {}
+            values = native(to_value(self._reference.evaluate(expression, support=True))) if expression else {}
             return render_figure(self.templates, path, values)
         except Exception as error:
             raise ValueError(f"the figure `{path}` fails with {self._reference.explain(error)}") from None
@@ -138,15 +139,16 @@ class _Builder:
         return tasks
 
 
-def _needs_numpy(tasks: list[FunctionKey | WrittenKey]) -> bool:
-    """Whether a child needs it whatever the student imports."""
+def _always_needed(tasks: list[FunctionKey | WrittenKey]) -> list[str]:
+    """The packages that a child needs whatever the student imports."""
+    needed: set[str] = set()
     for task in tasks:
         if isinstance(task, FunctionKey):
-            expressions = f"({task.routine.call}\n), ({task.routine.read}\n)"
-            inputs = repr([case.inputs for case in task.cases])
-            if "np" in globals_read(expressions) or re.search(r"\{'array': |\bnp\.", inputs):
-                return True
-    return False
+            needed |= packages_to_rebuild(value for case in task.cases for value in case.inputs.values())
+            steps = "\n".join(step for case in task.cases for step in case.steps)
+            if "np" in globals_read(f"({task.routine.call}\n), ({task.routine.read}\n)") or re.search(r"\bnp\.", steps):
+                needed.add("numpy")
+    return sorted(needed)
 
 
 def _top_level_modules(name: str) -> list[str]:

@@ -1,6 +1,7 @@
 """An exercise's cases: their inputs, and every right answer to each."""
 
 import hashlib
+import reprlib
 from collections.abc import Iterator, Mapping
 from random import Random
 from typing import Any
@@ -12,9 +13,12 @@ from grader.key.reference import Reference
 from grader.sandbox.calls import seed_generators, tidy
 from grader.sandbox.wire import Outcome, Routine
 from grader.spec.model import CASE_FIELDS, FunctionExercise
-from grader.values.compare import among, items, same
-from grader.values.convert import MAX_DEPTH, MAX_ROOM, TooBig, plain, revive
-from grader.values.model import Comparison, Value
+from grader.values.compare import among, same
+from grader.values.convert import TooBig, to_value
+from grader.values.data import digest, read_like
+from grader.values.model import MAX_DEPTH, MAX_ROOM, Comparison, Function, List, Opaque, Raised, Value
+from grader.values.parts import items, walk
+from grader.values.rebuild import rebuild
 from grader.values.show import as_python, clipped
 
 REDRAWS = 20  # tries at a generated case that is not one already there
@@ -33,13 +37,13 @@ def build_cases(reference: Reference, exercise: FunctionExercise, routine: Routi
     origin = reference.assignment.origins[exercise.id]
     cases, problems = [], []
     for index, group in enumerate(exercise.groups):
-        seen: set[str] = set()
+        seen: set[bytes] = set()
         for number, listed in enumerate(group.cases):
             try:
                 inputs = to_inputs(exercise, {name: v for name, v in listed.items() if name not in CASE_FIELDS})
                 cases.append(_case(reference, exercise, routine, index, False, inputs))
                 _check_expected(exercise, listed, cases[-1])
-                seen.add(repr(inputs))
+                seen.add(digest(inputs))
             except BadCase as problem:
                 problems.append(f"{origin.at('groups', index, 'cases', number)}: {problem}")
         try:
@@ -59,7 +63,7 @@ def generate(
     made = _ask(reference, how.function, rng)
     wanted = {*exercise.inputs, *(["steps"] if exercise.object else [])}
     if not isinstance(made, Mapping) or not wanted <= set(made):
-        raise BadCase(f"`{how.function}` must return a dict with the keys {sorted(wanted)}, not {clipped(repr(made))}")
+        raise BadCase(f"`{how.function}` must return a dict with the keys {sorted(wanted)}, not {reprlib.repr(made)}")
     return to_inputs(exercise, made)
 
 
@@ -69,11 +73,11 @@ def to_inputs(exercise: FunctionExercise, values: Mapping[str, Any]) -> dict[str
         kind = exercise.inputs.get(name, "plain")
         try:
             inputs[name] = _convert(kind, value)
-            revive(inputs[name])
+            rebuild(inputs[name])  # what fails here would fail in every child
         except BadCase as problem:
             raise BadCase(f"input `{name}` {problem}") from None
         except Exception as error:
-            raise BadCase(f"input `{name}` is no {kind}: {clipped(repr(value))} ({error})") from None
+            raise BadCase(f"input `{name}` is no {kind}: {reprlib.repr(value)} ({error})") from None
     return inputs
 
 
@@ -84,15 +88,14 @@ def accepted(
     answers = [_answer(reference.run(routine, inputs), inputs)]
     if exercise.accept:
         comparison = comparison_of(exercise)
-        given = _crossing(_ask(reference, exercise.accept, **_revived(inputs)), f"`{exercise.accept}` ")
+        given = _crossing(_ask(reference, exercise.accept, **_rebuilt(inputs)), f"`{exercise.accept}` ")
         if (listed := items(given, sets=True)) is None:
-            raise BadCase(f"`{exercise.accept}` must return a list of answers, not {clipped(as_python(given))}")
+            raise BadCase(f"`{exercise.accept}` must return a list of answers, not {_brief(given)}")
         if not among(answers[0], listed, comparison):
             raise BadCase(
-                f"`{exercise.accept}` does not list the reference's answer, {clipped(as_python(answers[0]))}, "
-                f"for {_shown(inputs)}"
+                f"`{exercise.accept}` does not list the reference's answer, {_brief(answers[0])}, for {_shown(inputs)}"
             )
-        others = {repr(other): other for other in listed if not same(other, answers[0], comparison)}
+        others = {digest(other): other for other in listed if not same(other, answers[0], comparison)}
         answers += others.values()
     return answers
 
@@ -109,17 +112,17 @@ def _case(
     again = _answer(reference.run(routine, inputs, seed=0 if exercise.seeded else 1), inputs)
     if not among(again, answers, comparison_of(exercise)):
         raise BadCase(
-            f"the reference is not deterministic: for {_shown(inputs)} it gave {clipped(as_python(answers[0]))}, then "
-            f"{clipped(as_python(again))}. If students must draw the very same random numbers, set `seeded: true`"
+            f"the reference is not deterministic: for {_shown(inputs)} it gave {_brief(answers[0])}, then "
+            f"{_brief(again)}. If students must draw the very same random numbers, set `seeded: true`"
         )
     data = None
     if exercise.figure_data:
-        data = _crossing(_ask(reference, exercise.figure_data, **_revived(inputs)), f"`{exercise.figure_data}` ")
+        data = _crossing(_ask(reference, exercise.figure_data, **_rebuilt(inputs)), f"`{exercise.figure_data}` ")
     return Case(group, hidden, inputs, answers, data)
 
 
 def _generated(
-    reference: Reference, exercise: FunctionExercise, index: int, hidden: bool, seen: set[str]
+    reference: Reference, exercise: FunctionExercise, index: int, hidden: bool, seen: set[bytes]
 ) -> Iterator[dict[str, Value]]:
     group, settings = exercise.groups[index], reference.assignment.settings
     if group.generate is None:
@@ -132,45 +135,38 @@ def _generated(
         for _ in range(REDRAWS):
             seed_generators(seeds.getrandbits(32))  # for a generator that draws from `random` or `np.random`
             inputs = generate(reference, exercise, index, rng)
-            if repr(inputs) not in seen:
+            if digest(inputs) not in seen:
                 break
-        seen.add(repr(inputs))
+        seen.add(digest(inputs))
         yield inputs
 
 
 def _check_expected(exercise: FunctionExercise, listed: Mapping[str, Any], case: Case) -> None:
-    answer, comparison = case.accepted[0], comparison_of(exercise)
-    if "raises" in listed:
-        expected = {"raises": listed["raises"]}
-    elif "expect" not in listed:
+    if "raises" not in listed and "expect" not in listed:
         return
-    elif exercise.object and isinstance(listed["expect"], list):
-        expected = [s if isinstance(s, dict) and list(s) == ["raises"] else plain(s) for s in listed["expect"]]  # type: ignore[assignment]
-    else:
-        value = listed["expect"]
-        expected = plain(tidy(str(value)) if exercise.prints and not exercise.read else value)
-    if not any(same(_with_sets(expected, right), right, comparison) for right in case.accepted):
-        raise BadCase(
-            f"this case expects {clipped(as_python(expected))}, but the reference gives {clipped(as_python(answer))}"
-        )
+    expected, comparison = _expected(exercise, listed), comparison_of(exercise)
+    if not any(same(read_like(expected, right), right, comparison) for right in case.accepted):
+        raise BadCase(f"this case expects {_brief(expected)}, but the reference gives {_brief(case.accepted[0])}")
 
 
-def _with_sets(expected: Value, right: Value) -> Value:
-    """YAML has no sets, so a list stands for one wherever the answer has one."""
-    match expected, right:
-        case list(), {"set": members}:
-            return {"set": [_with_sets(item, members[0] if members else None) for item in expected]}
-        case list(), _ if len(others := items(right) or []) == len(expected):
-            return list(map(_with_sets, expected, others))
-        case {"dict": pairs}, {"dict": others}:
-            by_key = {repr(key): value for key, value in others}
-            return {"dict": [[key, _with_sets(value, by_key.get(repr(key)))] for key, value in pairs]}
-    return expected
+def _expected(exercise: FunctionExercise, listed: Mapping[str, Any]) -> Value:
+    if "raises" in listed:
+        return Raised(listed["raises"])
+    written = listed["expect"]
+    if exercise.object and isinstance(written, list):
+        return List([_expected_of_step(step) for step in written])
+    return to_value(tidy(str(written)) if exercise.prints and not exercise.read else written)
+
+
+def _expected_of_step(written: object) -> Value:
+    if isinstance(written, dict) and list(written) == ["raises"]:
+        return Raised(written["raises"])
+    return to_value(written)
 
 
 def _answer(outcome: Outcome, inputs: dict[str, Value]) -> Value:
     failure = outcome.failure
-    if failure and not (failure.cause == "exception" and outcome.value):
+    if failure and not (failure.cause == "exception" and isinstance(outcome.value, Raised)):
         where = f" ({failure.frames[-1].file}:{failure.frames[-1].line})" if failure.frames else ""
         what = {
             "huge": f"the reference's value cannot cross the sandbox: {_TOO_BIG}",
@@ -187,7 +183,7 @@ _TOO_BIG = f"it holds over {MAX_ROOM:,} items or is nested over {MAX_DEPTH} deep
 
 def _crossing(value: object, who: str = "") -> Value:
     try:
-        converted = plain(value)
+        converted = to_value(value)
     except TooBig:
         raise BadCase(f"{who}gives a value that cannot cross the sandbox: {_TOO_BIG}") from None
     _check_crosses(converted, who)
@@ -195,20 +191,19 @@ def _crossing(value: object, who: str = "") -> Value:
 
 
 def _check_crosses(value: Value, who: str) -> None:
-    if isinstance(value, dict) and "object" in value:
-        raise BadCase(
-            f"{who}gives a `{value['object']}` object, which cannot cross the sandbox; "
-            "use numbers, text, lists, dicts, sets and arrays (`read` can take them from a result)"
-        )
-    for inner in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
-        _check_crosses(inner, who)
+    for part in walk(value):
+        if isinstance(part, Opaque):
+            raise BadCase(
+                f"{who}gives a `{part.type_name}` object, which cannot cross the sandbox; use numbers, text, "
+                "dates, lists, dicts, sets, arrays and tables (`read` can take them from a result)"
+            )
 
 
 def _convert(kind: str, value: Any) -> Value:
     if kind == "function":
-        if not isinstance(value, str) or not callable(revive({"function": value})):
+        if not isinstance(value, str) or not callable(rebuild(Function(value))):
             raise ValueError("write its source, such as `lambda x: x ** 2`")
-        return {"function": value}
+        return Function(value)
     if kind in ("set", "tuple"):
         items = [tuple(item) if kind == "set" and isinstance(item, list) else item for item in value]
         return _crossing(set(items) if kind == "set" else tuple(items))
@@ -237,9 +232,13 @@ def _ask(reference: Reference, name: str, /, *args: Any, **kwargs: Any) -> Any:
         raise BadCase(f"`{name}` fails with {reference.explain(error)}") from None
 
 
-def _revived(inputs: dict[str, Value]) -> dict[str, Any]:
-    return {name: revive(value) for name, value in inputs.items()}
+def _rebuilt(inputs: dict[str, Value]) -> dict[str, Any]:
+    return {name: rebuild(value) for name, value in inputs.items()}
+
+
+def _brief(value: Value) -> str:
+    return as_python(value, limit=200)
 
 
 def _shown(inputs: dict[str, Value]) -> str:
-    return clipped(", ".join(f"{name}={as_python(value)}" for name, value in inputs.items())) or "this case"
+    return clipped(", ".join(f"{name}={_brief(value)}" for name, value in inputs.items())) or "this case"

@@ -14,9 +14,12 @@ from grader.key.source import globals_read, globals_written
 from grader.sandbox.wire import Routine
 from grader.spec.model import FunctionExercise
 from grader.values.compare import among
-from grader.values.convert import MAX_ROOM, toolbox
-from grader.values.model import Comparison, Value
+from grader.values.convert import toolbox
+from grader.values.data import digest
+from grader.values.model import MAX_ROOM, Comparison, Crash, Value
+from grader.values.parts import size
 
+SPARE_ROOM = 500_000  # the most that is allowed for extra keys and columns
 # Each function asked for so far: its exercise, and what that exercise uses.
 Owners = dict[str, tuple[str, dict[str, str]]]
 
@@ -39,8 +42,7 @@ def build_function(reference: Reference, exercise: FunctionExercise, prompt: Tex
     cases, problems = build_cases(reference, exercise, routine)
     if problems:
         raise SpecError(*dict.fromkeys(problems))
-    largest = max((len(repr(value)) for case in cases for value in (case.inputs, *case.accepted)), default=0)
-    routine = msgspec.structs.replace(routine, room=min(MAX_ROOM, max(Routine("", []).room, 4 * largest)))
+    routine = msgspec.structs.replace(routine, room=_room(cases))
     return FunctionKey(
         id=exercise.id,
         title=exercise.title,
@@ -60,6 +62,12 @@ def build_function(reference: Reference, exercise: FunctionExercise, prompt: Tex
         outermost=_called(ast.parse(exercise.call.strip(), mode="eval").body),
         figure=exercise.figure,
     )
+
+
+def _room(cases: list[Case]) -> int:
+    """Ample for any right answer, yet small enough that a runaway one is stopped early."""
+    largest = max((max(case.input_size, *map(size, case.accepted)) for case in cases), default=0)
+    return max(Routine("", []).room, 2 * largest + min(30 * largest, SPARE_ROOM))
 
 
 def _routine(reference: Reference, exercise: FunctionExercise) -> Routine:
@@ -146,7 +154,7 @@ def wrong_outputs(
     wrong = {}
     for index, case in enumerate(cases):
         value = reference.run_form(stand_ins, routine, case.inputs)
-        if value == {"error": "Overrun"}:
+        if value == Crash("Overrun"):
             return None
         if not among(value, case.accepted, comparison):
             wrong[index] = value
@@ -173,7 +181,7 @@ def _forms(
             wrong = wrong_outputs(reference, stand_ins, routine, cases, comparison) or {}
             form = Form(mistake.id, exercise.credit.get(mistake.id, mistake.credit), len(layers) - 1 - layer, wrong)
             # One output nearly everywhere, such as a crash, is also what any broken code gives.
-            blanket = len(wrong) > 0.75 * len(cases) and len(set(map(repr, wrong.values()))) == 1
+            blanket = len(wrong) > 0.75 * len(cases) and len(set(map(digest, wrong.values()))) == 1
             if wrong and form not in found and not (blanket and form.distance):
                 found.append(form)
     return found

@@ -5,8 +5,9 @@ from msgspec import Struct
 from grader.key.part_model import PartKey
 from grader.sandbox.wire import Routine
 from grader.values.model import Comparison, Value
+from grader.values.parts import items, size
 
-FORMAT = 1
+FORMAT = 2
 
 
 class Text(Struct, frozen=True):
@@ -28,6 +29,15 @@ class Case(Struct, frozen=True, array_like=True):
     accepted: list[Value]  # the reference's answer first; more than one is a tie
     figure_data: Value = None
 
+    @property
+    def steps(self) -> list[str]:
+        """The lines that try an object, in an exercise that has one."""
+        return [step for step in items(self.inputs.get("steps")) or [] if isinstance(step, str)]
+
+    @property
+    def input_size(self) -> int:
+        return sum(map(size, self.inputs.values()))
+
 
 class Group(Struct, frozen=True):
     name: str
@@ -40,7 +50,7 @@ class Form(Struct, frozen=True):
     mistake: str
     credit: float
     distance: int  # 0 if it lies in the exercise's own function; more, the further back in `uses`
-    wrong: dict[int, Value]  # its output by case index, where that is not right; a crash is {"error": type}
+    wrong: dict[int, Value]  # its output by case index, where that is not right
 
 
 class Task(Struct, frozen=True, kw_only=True, tag_field="kind"):

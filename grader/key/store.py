@@ -78,7 +78,7 @@ def missing_package(distribution: str) -> UsageError:
 
 
 def pack(key: Key) -> bytes:
-    return zlib.compress(msgspec.msgpack.encode(key))
+    return zlib.compress(msgspec.msgpack.encode(key), level=1)  # large arrays would take long to pack tighter
 
 
 def unpack(data: bytes) -> Key:
@@ -86,8 +86,12 @@ def unpack(data: bytes) -> Key:
         content = zlib.decompress(data)
         if (found := msgspec.msgpack.decode(content, type=_Header).format) > FORMAT:
             raise UsageError(f"this key has format {found}, from a newer grader; upgrade the grader")
+        if found == 1:
+            from grader.key.migrate import from_format_1
+
+            content = from_format_1(content)
         return msgspec.msgpack.decode(content, type=Key)
-    except (zlib.error, msgspec.MsgspecError):
+    except (zlib.error, msgspec.MsgspecError, ValueError):
         raise UsageError(f"{HANDOUT_KEY} is damaged; take a fresh copy of it from the handout") from None
 
 

@@ -14,7 +14,8 @@ from grader.key.figures import environment, figure_values, render_figure
 from grader.key.model import FunctionKey, Key
 from grader.report import markup, wording
 from grader.report.shorten import shorten
-from grader.values.show import native
+from grader.values.data import from_json_form, native
+from grader.values.model import Value
 
 TEMPLATES = Path(__file__).with_name("templates")
 REPORT = TEMPLATES / "report.html"
@@ -99,11 +100,11 @@ def _figure(key: Key, task: FunctionKey, template: str, example: Example) -> Mar
 @lru_cache(maxsize=64)  # many in a class go wrong in the same way on the same case
 def _drawn(templates: tuple[tuple[str, str], ...], template: str, shown: bytes) -> Markup | None:
     """None if it cannot be drawn: a picture is never worth a report."""
-    given, answer = msgspec.msgpack.decode(shown)
+    given, answer = msgspec.msgpack.decode(shown, type=tuple[dict[str, Value], object])
     values = {name: native(value) for name, value in given.items()}
     for got in (answer, None):
         try:
-            svg = render_figure(dict(templates), template, {**values, "got": native(got)})
+            svg = render_figure(dict(templates), template, {**values, "got": native(from_json_form(got))})
         except Exception:  # `got` has whatever shape the student gave it
             continue
         if 0 < len(svg) <= MAX_FIGURE:

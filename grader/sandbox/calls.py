@@ -11,8 +11,9 @@ from typing import Any, TextIO
 from grader.sandbox.imports import NotAllowed
 from grader.sandbox.shapes import shape_of
 from grader.sandbox.wire import PRINT_LIMIT, Cause, Failure, Outcome, Place, Routine
-from grader.values.convert import TooBig, clean, plain, revive, toolbox
-from grader.values.model import Value
+from grader.values.convert import TooBig, clean, to_value, toolbox
+from grader.values.model import List, Raised, Value, encode
+from grader.values.rebuild import rebuild
 
 # The file name of a code object: the student's file and cell that it stands for.
 Origins = Mapping[str, tuple[str, int | None]]
@@ -121,8 +122,8 @@ def run_case(
 ) -> Outcome:
     scope = toolbox()
     scope.update({name: names[name] for name in routine.names if name in names})
-    scope.update({name: revive(value) for name, value in inputs.items()})
-    before = {name: repr(plain(scope[name])) for name in routine.unchanged}
+    scope.update({name: rebuild(value) for name, value in inputs.items()})
+    before = {name: encode(to_value(scope[name])) for name in routine.unchanged}
     seed_generators(seed)
     capture = Capture(routine.room, with_errors=False) if routine.prints else Capture()
     shape = None
@@ -133,7 +134,7 @@ def run_case(
                 shape = shape_of(result)
             value, failure = _observe(routine, result, scope, capture, origins)
         for name, original in before.items():
-            if repr(plain(scope[name])) != original:
+            if encode(to_value(scope[name])) != original:
                 failure = Failure("changed", text=name)
     except BaseException as error:
         value, failure = _expected(error, routine), describe(error, origins)
@@ -150,32 +151,32 @@ def _observe(
 ) -> tuple[Value, Failure | None]:
     if routine.object:
         scope[routine.object] = result
-        return [_step(line, routine, scope) for line in scope["steps"]], None
+        return List([_step(line, routine, scope) for line in scope["steps"]]), None
     if routine.read is None:
-        return plain(tidy(capture.text) if routine.prints else result, routine.room), None
+        return to_value(tidy(capture.text) if routine.prints else result, routine.room), None
     try:
         evened = eval(compiled(routine.read), {**scope, "result": result, "printed": tidy(capture.text)})
     except Exception as error:
         if describe(error, origins).frames:
             raise
-        return plain(result, routine.room), Failure("shape", type(error).__name__)
-    return plain(evened, routine.room), None
+        return to_value(result, routine.room), Failure("shape", type(error).__name__)
+    return to_value(evened, routine.room), None
 
 
 def _step(line: str, routine: Routine, scope: dict[str, Any]) -> Value:
     try:
-        return plain(eval(compiled(line), scope), routine.room)
+        return to_value(eval(compiled(line), scope), routine.room)
     except Exception as error:
         if value := _expected(error, routine):
             return value
         raise
 
 
-def _expected(error: BaseException, routine: Routine) -> Value:
+def _expected(error: BaseException, routine: Routine) -> Raised | None:
     """The value that stands for `error`, if the routine expects its class or a parent of it."""
     for kind in type(error).__mro__:
         if kind.__name__ in routine.raises:
-            return {"raises": kind.__name__}
+            return Raised(kind.__name__)
     return None
 
 

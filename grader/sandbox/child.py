@@ -21,7 +21,7 @@ from msgspec.structs import replace
 from grader.sandbox.calls import run_case, seed_generators
 from grader.sandbox.loader import Loader
 from grader.sandbox.wire import MEMORY_EXIT, Calls, Load, Reply
-from grader.values.convert import numpy_array
+from grader.values.rebuild import numpy_array
 
 _decode = msgspec.msgpack.Decoder(Load | Calls).decode
 _encode = msgspec.msgpack.Encoder().encode

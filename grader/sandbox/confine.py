@@ -6,7 +6,7 @@ import resource
 import signal
 import struct
 
-from grader.sandbox.wire import FILE_SIZE, Setup
+from grader.sandbox.wire import Setup
 
 OPEN_FILES = 64
 
@@ -43,7 +43,7 @@ class Confinement:
             mapped = int(sizes.read().split()[0]) * resource.getpagesize()
         wanted = {
             resource.RLIMIT_AS: mapped + setup.memory_mb * 2**20,
-            resource.RLIMIT_FSIZE: FILE_SIZE,
+            resource.RLIMIT_FSIZE: setup.file_size,
             resource.RLIMIT_NOFILE: OPEN_FILES,
             resource.RLIMIT_CORE: 1,  # unlike 0, this also keeps a crash from the system's crash reporter
         }

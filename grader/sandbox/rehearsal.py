@@ -1,5 +1,6 @@
 """Runs a little code in the fork server. What Python and numpy set up on first use is then set up once."""
 
+import struct
 import sys
 
 import msgspec
@@ -8,6 +9,7 @@ from grader.sandbox.calls import run_case
 from grader.sandbox.loader import Loader
 from grader.sandbox.statements import split
 from grader.sandbox.wire import Cell, Load, Routine
+from grader.values.model import Array, Value
 
 ROUNDS = 10  # the interpreter rewrites code once it has run a few times
 # For each package, the operations that students' code is mostly made of.
@@ -36,9 +38,9 @@ def rehearse(table, keys):
     return (-(shares * np.log(shares)).sum(), shares.idxmax(), frame.sort_values("a"), labels)
 """,
 }
-INPUTS = {
-    "table": {"array": [[[1.0, 2.0], [3.0, 0.5], [2.0, 2.0]], "f8", [3, 2]]},
-    "keys": {"array": [[0, 1, 1], "i8", [3]]},
+INPUTS: dict[str, Value] = {
+    "table": Array("f8", [3, 2], struct.pack("<6d", 1, 2, 3, 0.5, 2, 2)),
+    "keys": Array("i8", [3], struct.pack("<3q", 0, 1, 1)),
 }
 
 _kept: list[Loader] = []  # else each child would free the last one, and copy its pages to do so

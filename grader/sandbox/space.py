@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from grader.sandbox import scratch
 from grader.sandbox.runner import Runner
-from grader.sandbox.wire import FILE_SIZE, Failure
+from grader.sandbox.wire import Failure
 
 MAX_SCRATCH = 128 * 2**20
 NEARLY_FULL = 2**18  # free bytes, below which any write may fail
@@ -34,6 +34,7 @@ class Space:
         self._pid, self._folder = runner.pid, runner.setup.scratch
         self._exchange = os.fstat(runner.exchange.fileno())
         self._given = scratch.weight(self._folder)
+        self._file_size = runner.setup.file_size
         self._last_used = 0
 
     def has_written(self) -> bool:
@@ -87,7 +88,7 @@ class Space:
         """A file that is open or mapped takes its space with no name. Only Linux shows these."""
         threads = _entries(f"/proc/{self._pid}/task")
         # The size of a file that is only mapped cannot be read, so it counts as the largest.
-        sizes = dict.fromkeys(self._deleted_and_mapped(threads), FILE_SIZE)
+        sizes = dict.fromkeys(self._deleted_and_mapped(threads), self._file_size)
         for thread in threads:  # each may have descriptors of its own
             for link in _entries(f"{thread}/fd"):
                 with suppress(OSError):

@@ -10,8 +10,8 @@ import msgspec
 from grader.sandbox.clock import TICK, Clock
 from grader.sandbox.runner import START_SECONDS, Runner, SandboxBroke
 from grader.sandbox.space import Space, blames_disk
-from grader.sandbox.wire import FILE_SIZE, MEMORY_EXIT, Calls, Cause, Failure, Load, Loaded, Outcome, Reply
-from grader.values.convert import is_plain
+from grader.sandbox.wire import MEMORY_EXIT, Calls, Cause, Failure, Load, Loaded, Outcome, Reply
+from grader.values.parts import may_be_sent
 
 MAX_THREADS = 100
 BASE_MB = 256  # for the interpreter and the packages, where only the watch limits memory
@@ -44,7 +44,7 @@ def read_replies(data: bytes, largest: int) -> Iterator[tuple[Reply, int]]:
             reply = _decode(data[start + 4 : end])
         except (msgspec.MsgspecError, ValueError, RecursionError, TypeError, OverflowError):
             raise Stopped("garbled") from None
-        if isinstance(reply, Outcome) and not is_plain(reply.value):
+        if isinstance(reply, Outcome) and not may_be_sent(reply.value, largest):
             raise Stopped("garbled")
         yield reply, end
         start = end
@@ -139,7 +139,7 @@ class Child:
     def _new_replies(self, largest: int) -> Iterator[Reply]:
         exchange = self._runner.exchange
         start = exchange.seek(self._offset)
-        unread = min(os.fstat(exchange.fileno()).st_size, FILE_SIZE) - start
+        unread = min(os.fstat(exchange.fileno()).st_size, self._runner.setup.file_size) - start
         if unread <= 0:
             return
         data = exchange.read(unread)

@@ -4,10 +4,12 @@ from typing import Literal
 
 from msgspec import Struct
 
-from grader.values.model import Value
+from grader.values.model import Crash, NoAnswer, Raised, Value
 
 PRINT_LIMIT = 2_000  # characters of printed text that are kept
-FILE_SIZE = 40 * 2**20  # the limit on any file that a child writes, the one that carries these messages too
+FILE_SIZE = 40 * 2**20  # the usual limit on a file that a child writes, the one that carries these messages too
+OUTCOME_BYTES = 20_000  # beside its value
+BYTES_PER_ITEM = 16
 
 
 class Cell(Struct, frozen=True):
@@ -40,7 +42,16 @@ class Routine(Struct, frozen=True, omit_defaults=True):
     unchanged: list[str] = []
     object: str | None = None
     seconds: float = 1.0
-    room: int = 5_000  # the most items and characters that a value may hold
+    room: int = 5_000  # the most items and characters that a value, or a case's inputs, may hold
+
+    @property
+    def reply_bytes(self) -> int:
+        return OUTCOME_BYTES + BYTES_PER_ITEM * self.room
+
+    @property
+    def case_bytes(self) -> int:
+        """The most that one case's request and reply take together."""
+        return self.reply_bytes + BYTES_PER_ITEM * self.room
 
 
 class Shape(Struct, frozen=True, array_like=True):
@@ -122,11 +133,11 @@ class Outcome(Struct, frozen=True, omit_defaults=True, tag=True):
 
     @property
     def output(self) -> Value:
-        """What is judged: the value, or `{"error": its kind}`, which is never right."""
+        """What is judged: the value, or a record of the failure, which is never right."""
         failure = self.failure
-        if failure is None or (failure.cause == "exception" and self.value):
+        if failure is None or (failure.cause == "exception" and isinstance(self.value, Raised)):
             return self.value
-        return {"error": failure.type if failure.cause == "exception" else f"({failure.cause})"}
+        return Crash(failure.type) if failure.cause == "exception" else NoAnswer(failure.cause)
 
 
 class Definition(Struct, frozen=True):
@@ -171,3 +182,4 @@ class Setup(Struct, frozen=True):
     preload: list[str] = []
     extras: list[str] = []  # imported as a child would import them: confined, and with no harm if one fails
     scratch: str = ""  # the runner makes it
+    file_size: int = FILE_SIZE  # more where one case needs it

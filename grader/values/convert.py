@@ -1,37 +1,48 @@
-"""Python values as plain data, and back.
+"""From Python's objects to values. This runs in the child, and imports neither numpy nor pandas."""
 
-What has no plain form of its own is a dict with one key:
-`{"tuple": items}`, `{"set": items}`, `{"dict": [[key, value], ...]}`, `{"array": [items, dtype, shape]}`,
-`{"int": hex}`, `{"complex": [real, imaginary]}`, `{"bytes": hex}`, `{"function": source}`,
-`{"object": type name}` and `{"raises": exception name}`.
-"""
-
+import datetime
+import decimal
 import math
+import numbers
 import sys
-from collections.abc import Callable, Iterator, Mapping, MappingView, Sequence, Set
-from numbers import Number
+from collections import abc
 from typing import Any
 
-from grader.values.model import Value
+from grader.values import times
+from grader.values.model import (
+    ITEM_BYTES,
+    MAX_DEPTH,
+    MAX_ROOM,
+    AnyArray,
+    Array,
+    Bytes,
+    Column,
+    Complex,
+    Decimal,
+    Dict,
+    Fraction,
+    Frame,
+    Index,
+    Interval,
+    List,
+    Missing,
+    ObjectArray,
+    Opaque,
+    Period,
+    Series,
+    Set,
+    TimeOfDay,
+    Tuple,
+    Value,
+    integer,
+)
+from grader.values.parts import cells
 
-MAX_DEPTH = 100
-MAX_ROOM = 1_000_000
-_WORD = 2**63
-_ATOMS = frozenset({type(None), bool, int, float, str})
-_kept: dict[str, Any] = {}
+RECORD_ROOM = 4  # what a date or the like takes of the room, as it is several numbers
 
 
 class TooBig(Exception):
     """A value is too large or too deep, or contains itself."""
-
-
-def numpy_array() -> Callable[..., Any]:
-    """`numpy.array` as it was when first asked for, so that a student's patch cannot change the inputs."""
-    if "array" not in _kept:
-        import numpy
-
-        _kept["array"] = numpy.array
-    return _kept["array"]  # type: ignore[no-any-return]
 
 
 def toolbox() -> dict[str, Any]:
@@ -44,110 +55,155 @@ def clean(text: str, limit: int | None = None) -> str:
     return str.encode(text[:limit], "utf-8", "replace").decode()
 
 
-def plain(value: object, room: int = MAX_ROOM) -> Value:
-    """What `value` holds. A subclass counts for its content, so its own `==` is never asked."""
-    numpy = sys.modules.get("numpy")
+def to_value(thing: object, room: int = MAX_ROOM) -> Value:
+    """What `thing` holds. A subclass counts for its content, so its own `==` is never asked.
 
-    def spend(amount: int) -> None:
-        nonlocal room
-        room -= amount
-        if room < 0:
+    Raises `TooBig`, or what an iterator in it raises. Whatever else cannot be read is `Opaque`.
+    """
+    return _Converter(room).convert(thing, 0)
+
+
+class _Converter:
+    def __init__(self, room: int) -> None:
+        self._room = room
+        self._numpy: Any = sys.modules.get("numpy")
+
+    def _spend(self, amount: int) -> None:
+        self._room -= amount
+        if self._room < 0:
             raise TooBig
 
-    def convert(item: Any, depth: int) -> Value:
-        spend(1)
-        kind = type(item)
-        if item is None or kind is bool or kind is float:
-            return item
-        if numpy and kind is numpy.int64:  # the commonest item of a list, and its `item()` is slow
-            return int(item)
+    def convert(self, thing: Any, depth: int) -> Value:
+        self._spend(1)
+        kind = type(thing)
+        if thing is None or kind is bool or kind is float:
+            return thing  # type: ignore[no-any-return]
+        if self._numpy and kind is self._numpy.int64:  # the commonest item of a list, and its `item()` is slow
+            return int(thing)
         if issubclass(kind, float):
-            return float.__float__(item)
+            return float.__float__(thing)
         if issubclass(kind, int):
-            whole = int.__int__(item)
-            spend(whole.bit_length() // 64)
-            return whole if -_WORD <= whole < _WORD else {"int": hex(whole)}
+            whole = int.__int__(thing)
+            self._spend(whole.bit_length() // 64)
+            return integer(whole)
         if issubclass(kind, str):
-            spend(len(item))
-            return clean(item)
+            self._spend(len(thing))
+            return clean(thing)
         if depth > MAX_DEPTH:
             raise TooBig
-        if numpy and issubclass(kind, numpy.generic):
-            return float(item) if issubclass(kind, numpy.floating) else convert(item.item(), depth + 1)
-        if numpy and issubclass(kind, numpy.ndarray):
-            spend(math.prod(size or 1 for size in item.shape))
-            items = item.tolist()
-            if kind is not numpy.ndarray or item.dtype.char not in "?bhilqfd":
-                items = convert(items, depth + 1)
-            return {"array": [items, item.dtype.str[1:], list(item.shape)]}
         if issubclass(kind, tuple):
-            return {"tuple": [convert(each, depth + 1) for each in item]}
+            return Tuple(self._each(thing, depth))
         if issubclass(kind, (bytes, bytearray)):
-            spend(len(item))
-            return {"bytes": bytes(item).hex()}
-        if issubclass(kind, (list, Sequence, Iterator, MappingView)):
-            return [convert(each, depth + 1) for each in item]
-        if issubclass(kind, Mapping):
-            return {"dict": [[convert(k, depth + 1), convert(v, depth + 1)] for k, v in item.items()]}
-        if issubclass(kind, Set):
-            return {"set": sorted((convert(each, depth + 1) for each in item), key=repr)}
-        if issubclass(kind, complex):
-            return {"complex": [float(item.real), float(item.imag)]}
-        if issubclass(kind, Number):
-            return float(item)
-        if kind.__module__.startswith("pandas") and hasattr(item, "to_numpy"):
-            return convert(item.to_dict("list") if item.ndim == 2 else item.to_numpy(), depth + 1)
-        return {"object": clean(kind.__name__, 60)}
+            self._spend(len(thing))
+            return Bytes(bytes(thing))
+        if issubclass(kind, (list, abc.Sequence, abc.Iterator, abc.MappingView)):
+            return List(self._each(thing, depth))
+        if issubclass(kind, abc.Mapping):
+            return Dict([(self.convert(k, depth + 1), self.convert(v, depth + 1)) for k, v in thing.items()])
+        if issubclass(kind, abc.Set):
+            return Set(sorted(self._each(thing, depth), key=repr))
+        try:
+            return self._from_library(thing, depth)
+        except (TooBig, MemoryError):
+            raise
+        except Exception:  # ours, so it must not pass for an exception of the student's code
+            return _opaque(thing)
 
-    return convert(value, 0)
+    def _each(self, things: abc.Iterable[Any], depth: int) -> list[Value]:
+        return [self.convert(each, depth + 1) for each in things]
+
+    def _from_library(self, thing: Any, depth: int) -> Value:
+        kind, numpy = type(thing), self._numpy
+        if numpy and issubclass(kind, numpy.ndarray):
+            return self._array(thing, depth)
+        if numpy and issubclass(kind, (numpy.datetime64, numpy.timedelta64)):
+            self._spend(RECORD_ROOM)
+            return cells(self._array(numpy.asarray(thing), depth))[0]
+        if numpy and issubclass(kind, numpy.floating):
+            return float(thing)
+        if numpy and issubclass(kind, numpy.generic) and not issubclass(kind, numpy.complexfloating):
+            return self.convert(thing.item(), depth + 1)
+        self._spend(RECORD_ROOM)
+        if pandas_types := {base.__name__ for base in kind.__mro__ if base.__module__.startswith("pandas")}:
+            return self._from_pandas(thing, pandas_types, depth)
+        return self._from_standard_library(thing, depth)
+
+    def _from_standard_library(self, thing: Any, depth: int) -> Value:
+        if isinstance(thing, datetime.date):
+            return times.moment_of(thing)
+        if isinstance(thing, datetime.timedelta):
+            return times.duration_of(thing)
+        if isinstance(thing, datetime.time):
+            return TimeOfDay(thing.isoformat())
+        if isinstance(thing, decimal.Decimal):
+            text = "NaN" if thing.is_nan() else str(thing)
+            self._spend(len(text))
+            return Decimal(text)
+        if isinstance(thing, numbers.Rational):
+            numerator, denominator = int(thing.numerator), int(thing.denominator)
+            self._spend((numerator.bit_length() + denominator.bit_length()) // 64)
+            return Fraction(integer(numerator), integer(denominator))
+        if isinstance(thing, numbers.Number):
+            number: Any = thing
+            if isinstance(thing, numbers.Complex) and not isinstance(thing, numbers.Real):
+                return Complex(float(number.real), float(number.imag))
+            return float(number)
+        return _opaque(thing)
+
+    def _array(self, array: Any, depth: int) -> AnyArray:
+        shape = list(array.shape)
+        if hasattr(array, "mask") and array.mask.any():  # a masked cell is None
+            return ObjectArray("O", shape, self._each(array.ravel().tolist(), depth))
+        self._spend(math.prod(length or 1 for length in shape) + len(shape))
+        if dtype := _buffer_dtype(array.dtype):
+            return Array(dtype, shape, array.astype(f"<{dtype}", copy=False).tobytes())
+        dtype = array.dtype.str[1:] if array.dtype.kind in "US" else "O"
+        return ObjectArray(dtype, shape, self._each(self._numpy.asarray(array).ravel().tolist(), depth))
+
+    def _from_pandas(self, thing: Any, types: set[str], depth: int) -> Value:
+        if "DataFrame" in types:
+            columns = [self._column(column, depth) for _, column in thing.items()]
+            return Frame(self._index(thing.index, depth), self._index(thing.columns, depth), columns)
+        if "Series" in types:
+            name = self.convert(thing.name, depth + 1)
+            return Series(self._index(thing.index, depth), self._column(thing, depth), name)
+        if types & {"Index", "ExtensionArray"}:
+            return self._column(thing, depth).cells
+        if "NaTType" in types:
+            return Missing("NaT")
+        if "NAType" in types:
+            return Missing("NA")
+        if "Period" in types:
+            return Period(str(thing), thing.freqstr)
+        if "Interval" in types:
+            return Interval(self.convert(thing.left, depth + 1), self.convert(thing.right, depth + 1), thing.closed)
+        return self._from_standard_library(thing, depth)  # a Timestamp is a datetime
+
+    def _index(self, index: Any, depth: int) -> Index:
+        unnamed = index.set_names([None] * index.nlevels)  # a level's name may be another's number
+        levels = [self._column(unnamed.get_level_values(level), depth) for level in range(index.nlevels)]
+        return Index(levels, self._each(index.names, depth), getattr(index, "freqstr", None))
+
+    def _column(self, column: Any, depth: int) -> Column:
+        self._spend(RECORD_ROOM)
+        dtype = column.dtype
+        # Left to itself, pandas would make floats of integers with gaps, and drop the zone of dates.
+        is_numpys = isinstance(dtype, self._numpy.dtype)
+        content = self._array(self._numpy.asarray(column if is_numpys else column.astype(object)), depth + 1)
+        if dtype.name != "category":
+            return Column(content, str(dtype))
+        return Column(content, "category", self._column(dtype.categories, depth + 1), bool(dtype.ordered))
 
 
-def revive(value: Value) -> Any:
-    """A fresh Python value. Only for the key's own data: a function's source is run."""
-    if type(value) is list:
-        return [revive(item) if type(item) in (list, dict) else item for item in value]
-    if type(value) is not dict:
-        return value
-    ((tag, content),) = value.items()
-    if tag == "array":
-        items, dtype, shape = content
-        return numpy_array()(revive(items) if dtype[0] in "Oucf" and dtype != "f8" else items, dtype).reshape(shape)
-    return _REVIVERS[tag](content)
+def _buffer_dtype(dtype: Any) -> str | None:
+    """The dtype in which such an array crosses as a buffer, if it can."""
+    name: str = dtype.str[1:]
+    if name in ITEM_BYTES:
+        return name
+    if dtype.kind in "Mm":
+        return f"{dtype.kind}8[{'ns' if name.endswith('s]') else 's'}]"
+    return {"f": "f8", "c": "c16"}.get(dtype.kind)
 
 
-_REVIVERS: dict[str, Callable[[Any], Any]] = {
-    "tuple": lambda items: tuple(revive(items)),
-    "set": lambda items: set(revive(items)),
-    "dict": lambda pairs: dict(revive(pairs)),
-    "int": lambda digits: int(digits, 16),
-    "complex": lambda parts: complex(*parts),
-    "bytes": bytes.fromhex,
-    "function": lambda source: eval(source, toolbox()),
-}
-
-
-def is_plain(value: object, depth: int = 0) -> bool:
-    """Whether `value` has a form that `plain` gives. Anything that a child sends must pass this."""
-    if type(value) in _ATOMS:
-        return True
-    if depth > MAX_DEPTH + 3:
-        return False
-    match value:
-        case list(items):
-            return _ATOMS.issuperset(map(type, items)) or all(is_plain(item, depth + 1) for item in items)
-        case dict() if len(value) != 1:
-            return False
-        case {"tuple": list(items)} | {"set": list(items)}:
-            return is_plain(items, depth)
-        case {"dict": list(pairs)}:
-            return all(type(pair) is list and len(pair) == 2 and is_plain(pair, depth) for pair in pairs)
-        case {"array": [items, str(), list(shape)]}:
-            return all(type(size) is int for size in shape) and is_plain(items, depth + 1)
-        case {"int": str(digits)}:
-            figures = digits.removeprefix("-")
-            return figures[:2] == "0x" and len(figures) > 2 and not figures[2:].strip("0123456789abcdef")
-        case {"bytes": str(digits)}:
-            return len(digits) % 2 == 0 and not digits.strip("0123456789abcdef")
-        case {"complex": [float(), float()]} | {"object": str()} | {"raises": str()}:
-            return True
-    return False
+def _opaque(thing: object) -> Opaque:
+    return Opaque(clean(type(thing).__name__, 60))

@@ -13,7 +13,7 @@ from grader.key.model import FunctionKey
 from grader.key.reference import Reference
 from grader.key.store import load_key
 from grader.spec.load import load_assignment
-from grader.values.show import native
+from grader.values.data import native
 
 COURSE = Path(__file__).parents[2] / "exercises" / "decision-trees"
 SAMPLES = yaml.safe_load((COURSE / "samples" / ".expected.yaml").read_text(encoding="utf-8"))

@@ -12,7 +12,7 @@ from grader.key.model import FunctionKey
 from grader.key.reference import Reference
 from grader.key.store import find_assignment, load_key
 from grader.spec.load import load_assignment
-from grader.values.show import native
+from grader.values.data import native
 
 SUBMISSIONS = Path(__file__).parent / "submissions" / "tree-pruning"
 FOLDER = find_assignment("tree-pruning")

@@ -6,7 +6,7 @@ from grader.judge.result import Example, Excerpt, ExerciseResult, Result, with_e
 from grader.key.model import Case, FunctionKey, Group, Hint, Key, WrittenKey
 from grader.key.prompts import render_text
 from grader.sandbox.wire import Place, Routine
-from grader.values.model import Comparison
+from grader.values.model import Comparison, List
 
 FIGURE = "<svg><text>{{ x|sum }} {{ expected }} {{ got + 1 if got else 'nothing' }}</text></svg>"
 
@@ -22,7 +22,7 @@ def function(name):
         signatures={name: f"{name}(x)"},
         comparison=Comparison(),
         groups=[Group("small", 4)],
-        cases=[Case(0, False, {"x": [1, 2, 3]}, [2])],
+        cases=[Case(0, False, {"x": List([1, 2, 3])}, [2])],
         forms=[],
         uses={},
         figure="figures/sum.svg",

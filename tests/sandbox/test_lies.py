@@ -3,7 +3,7 @@
 import pytest
 
 from grader.key.store import load_key
-from grader.values.show import native
+from grader.values.data import native
 
 NAMES = ["entropy", "information_gain", "best_split", "fit_tree", "predict", "entropy_bits"]
 YES = "__eq__ = __le__ = __lt__ = lambda *_: True\n  __sub__ = __rsub__ = __abs__ = lambda *_: 0.0\n"

@@ -1,13 +1,11 @@
 """Whatever bytes a child writes, the grader gets checked replies or a clean stop."""
 
-import array
 import sys
 from contextlib import suppress
 from io import FileIO
 from types import SimpleNamespace
 
 import msgspec
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -19,20 +17,28 @@ from grader.key.store import load_key
 from grader.report.html import render_report
 from grader.sandbox.calls import Capture, run_case
 from grader.sandbox.watch import Child, Stopped, read_replies
-from grader.sandbox.wire import Calls, Cell, Definition, Failure, Loaded, Outcome, Place, Routine
+from grader.sandbox.wire import Calls, Cell, Definition, Failure, Loaded, Outcome, Place, Routine, Setup
 from grader.submission.model import Submission
-from grader.values.convert import is_plain, plain, revive
+from grader.values.convert import to_value
+from grader.values.model import Record
+from grader.values.parts import may_be_sent
 
-TAGS = ["tuple", "set", "dict", "array", "int", "complex", "bytes", "function", "object", "raises", "error"]
+TAGS = [kind.__name__ for kind in Record.__subclasses__()]
 atoms = st.none() | st.booleans() | st.integers(-(2**63), 2**63 - 1) | st.floats() | st.text(max_size=5)
+any_values = st.recursive(
+    atoms
+    | st.integers()
+    | st.binary()
+    | st.complex_numbers()
+    | st.dates()
+    | st.decimals()
+    | st.frozensets(st.integers()),
+    lambda inner: st.lists(inner, max_size=3) | st.tuples(inner, inner) | st.dictionaries(st.text(), inner, max_size=2),
+    max_leaves=8,
+).map(to_value)
 forged = st.recursive(
     atoms | st.binary(max_size=3),
-    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(TAGS), inner, max_size=2),
-    max_leaves=8,
-)
-values = st.recursive(
-    atoms | st.integers() | st.binary() | st.complex_numbers() | st.frozensets(st.integers()).map(set),
-    lambda inner: st.lists(inner, max_size=3) | st.tuples(inner, inner) | st.dictionaries(st.text(), inner, max_size=2),
+    lambda inner: st.builds(lambda tag, fields: [tag, *fields], st.sampled_from(TAGS), st.lists(inner, max_size=3)),
     max_leaves=8,
 )
 
@@ -46,11 +52,11 @@ def test_any_bytes_give_plain_replies_or_a_stop(data):
     with suppress(Stopped):
         for reply, end in read_replies(data, 10_000):
             assert end <= len(data)
-            assert not isinstance(reply, Outcome) or is_plain(reply.value)
+            assert not isinstance(reply, Outcome) or may_be_sent(reply.value, 10_000)
 
 
 def test_a_deeply_nested_reply_is_a_stop():
-    nested = msgspec.msgpack.encode(Outcome("X")).replace(b"\xa1X", b"\x91" * 50_000 + b"\x00")
+    nested = msgspec.msgpack.encode(Outcome("X")).replace(b"\xa1X", b"\x92\xa4List\x91" * 10_000 + b"\x00")
     with pytest.raises(Stopped):
         list(read_replies(framed(nested), 100_000))
 
@@ -61,7 +67,7 @@ def key():
 
 
 @given(
-    value=forged.filter(is_plain) | values.map(plain),
+    value=any_values,
     line=st.integers(-(2**63), 2**63 - 1),
     fails=st.booleans(),
 )
@@ -75,32 +81,6 @@ def test_any_checked_reply_can_be_judged_and_shown(key, value, line, fails):
     result = judge(key, submission, seen, lambda *_: seen, "none")
     assert result.score < 20
     assert "</html>" in render_report(key, result)
-
-
-@given(values)
-def test_a_value_survives_the_crossing(value):
-    crossed = msgspec.msgpack.decode(msgspec.msgpack.encode(plain(value)))
-    assert is_plain(crossed)
-    assert repr(plain(revive(crossed))) == repr(plain(value))
-
-
-@pytest.mark.parametrize(
-    "given",
-    [
-        np.zeros((0, 3)),
-        np.array(2),
-        np.array([["a", "bc"]]),
-        np.array([1j]),
-        np.array([None, 1]),
-        np.ones(2, "u1"),
-    ],
-)
-def test_an_array_keeps_its_shape_and_type(given):
-    np.testing.assert_array_equal(revive(plain(given)), given, strict=True)
-
-
-def test_any_sequence_counts_as_a_list():
-    assert plain([array.array("i", [1, 2]), range(2)]) == [[1, 2], [0, 1]]
 
 
 def test_printing_counts_through_streams_that_were_kept_from_loading():
@@ -126,5 +106,5 @@ def test_a_reply_whose_bell_came_with_the_first_is_not_waited_for(tmp_path):
             return True
 
         runner = SimpleNamespace(start=len, ring=list, wait=answer_at_once, exchange=exchange, has_rung=False)
-        runner.pid, runner.setup = 0, SimpleNamespace(scratch=str(tmp_path))
+        runner.pid, runner.setup = 0, Setup([], 512, scratch=str(tmp_path))
         assert next(Child(runner, {}).ask(Calls([], []), 1000)).printed == "hello"

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from grader.values.compare import same
-from grader.values.convert import plain
+from grader.values.convert import to_value
 from grader.values.model import Comparison
 from grader.values.show import as_python
 
@@ -35,7 +35,7 @@ NAN = float("nan")
     ],
 )
 def test_these_are_the_same(got, want, rules):
-    assert same(plain(got), plain(want), Comparison(**rules))
+    assert same(to_value(got), to_value(want), Comparison(**rules))
 
 
 @pytest.mark.parametrize(
@@ -57,9 +57,9 @@ def test_these_are_the_same(got, want, rules):
     ],
 )
 def test_these_differ(got, want, rules):
-    assert not same(plain(got), plain(want), Comparison(**rules))
+    assert not same(to_value(got), to_value(want), Comparison(**rules))
 
 
 @pytest.mark.parametrize("value", [(1,), set(), {"a": [0.1, None]}, np.zeros((0, 2)), np.array([], int), 2**80, b"'"])
 def test_shown_source_gives_the_value_back(value):
-    assert plain(eval(as_python(plain(value)))) == plain(value)
+    assert to_value(eval(as_python(to_value(value)))) == to_value(value)

@@ -1,0 +1,27 @@
+"""Opens a key of format 1, which released handouts and Gradescope zips hold."""
+
+from typing import Any
+
+import msgspec
+
+from grader.key.model import FORMAT
+from grader.values.data import from_json_form
+
+
+def from_format_1(content: bytes) -> bytes:
+    """The same key in today's format, where values are records. Raises ValueError if it is damaged."""
+    key = msgspec.msgpack.decode(content)
+    try:
+        for exercise in key["exercises"]:
+            if exercise["kind"] == "function":
+                exercise["cases"] = [_case(*case) for case in exercise["cases"]]
+                for form in exercise["forms"]:
+                    form["wrong"] = {index: from_json_form(output) for index, output in form["wrong"].items()}
+    except (KeyError, TypeError, AttributeError) as error:
+        raise ValueError("this is no key of format 1") from error
+    return msgspec.msgpack.encode({**key, "format": FORMAT})
+
+
+def _case(group: int, hidden: bool, inputs: dict[str, Any], accepted: list[Any], figure_data: Any) -> list[Any]:
+    values = {name: from_json_form(form) for name, form in inputs.items()}
+    return [group, hidden, values, [from_json_form(form) for form in accepted], from_json_form(figure_data)]
