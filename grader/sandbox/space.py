@@ -32,6 +32,7 @@ class Space:
 
     def __init__(self, runner: Runner) -> None:
         self._pid, self._folder = runner.pid, runner.setup.scratch
+        self.disk = os.path.dirname(self._folder)  # which, unlike its own folder, no child would remove
         self._exchange = os.fstat(runner.exchange.fileno())
         self._given = scratch.weight(self._folder)
         self._file_size = runner.setup.file_size
@@ -59,11 +60,11 @@ class Space:
         if complained:
             wanted = min(self._ever_written(), MAX_SCRATCH - used)
             return self._free() < wanted + NEARLY_FULL or not self._takes_a_file()
-        replies_on_disk = self._exchange.st_dev == os.stat(self._folder).st_dev
+        replies_on_disk = self._exchange.st_dev == os.stat(self.disk).st_dev
         return (used != 0 or replies_on_disk) and self._free() < NEARLY_FULL
 
     def _free(self) -> int:
-        return shutil.disk_usage(self._folder).free
+        return shutil.disk_usage(self.disk).free
 
     def _used(self) -> int:
         return scratch.weight(self._folder) - self._given + self._deleted_but_kept()
@@ -78,7 +79,7 @@ class Space:
     def _takes_a_file(self) -> bool:
         """A quota, or the number of files, can run out while there are free bytes."""
         try:
-            with tempfile.TemporaryFile(dir=self._folder) as file:
+            with tempfile.TemporaryFile(dir=self.disk) as file:
                 file.write(bytes(NEARLY_FULL))
         except OSError:
             return False

@@ -159,8 +159,7 @@ class Child:
             raise SandboxBroke(self._disk_is_full())
 
     def _disk_is_full(self) -> str:
-        folder = os.path.dirname(self._runner.setup.scratch)
-        return f"the disk of {folder} is full. Free some space, or set TMPDIR to another folder."
+        return f"the disk of {self._space.disk} is full. Free some space, or set TMPDIR to another folder."
 
     def _check_floods(self) -> None:
         if self._space.is_flooding():

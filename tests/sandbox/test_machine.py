@@ -156,6 +156,12 @@ def test_a_child_that_kills_itself_is_no_grader_error(run, in_function, monkeypa
     assert run(in_function("import os\nos.kill(os.getpid(), 9)")).score == WITHOUT_ONE
 
 
+@linux
+def test_code_that_removes_its_own_folder_is_graded(run, honest, monkeypatch):
+    monkeypatch.setenv("GRADER_RUNNER", "subprocess")
+    assert run(f"import os\nos.rmdir(os.getcwd())\n{honest}").score == ALL
+
+
 def test_the_graders_own_exception_in_a_child_is_a_grader_error(run, honest):
     key = load_key("decision-trees")
     case = next(each for each in key.exercises if each.id == "entropy").cases[0]
