@@ -64,6 +64,6 @@ def _note(source: Source, number: int) -> str:
     first_unsure = next((index for index, letter in enumerate(line) if not letter.isascii()), 0)
     start = max(0, first_unsure - LINE_SHOWN // 2)
     return (
-        f"`{source.path}` is not saved as UTF-8, so its encoding was guessed ({source.guess}). "
-        f"Line {number} was read as `{line[start : start + LINE_SHOWN]}`. If that is wrong, save the file as UTF-8."
+        f"`{source.notebook or source.path}` is not saved as UTF-8, so its encoding was guessed ({source.guess}). "
+        f"It was read as having `{line[start : start + LINE_SHOWN]}`. If that is wrong, save the file as UTF-8."
     )

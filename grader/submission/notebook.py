@@ -31,6 +31,7 @@ class Notebook(Struct, frozen=True):
     cells: list[Cell]
     written: dict[str, list[Cell]]  # what `%%writefile` cells make, by path from the notebook's folder
     idle: list[IdleCell]
+    guess: str = ""  # its encoding, if that was guessed
 
 
 class _Metadata(Struct):
@@ -52,8 +53,9 @@ class _Saved(Struct):
 
 def read_notebook(data: bytes) -> Notebook:
     """Cells are numbered from 1 as they stand on the page, text cells included. Raises Unreadable."""
+    decoded = decode(data)
     try:
-        saved = msgspec.json.decode(_whole_characters(decode(data).text), type=_Saved).cells
+        saved = msgspec.json.decode(_whole_characters(decoded.text), type=_Saved).cells
     except (msgspec.DecodeError, RecursionError) as error:
         raise Unreadable(f"it is damaged, or is not a notebook ({error})") from None
     if len(saved) > MAX_CELLS:
@@ -74,7 +76,8 @@ def read_notebook(data: bytes) -> Notebook:
     if sum(len(cell.text) for cell in cells) > LIMITS["code"].each:
         raise Unreadable(f"its code is larger than the limit of {LIMITS['code'].each // MB} MB")
     # A count that occurs twice shows that the kernel was restarted, and then counts say nothing of order.
-    return _from_cells(cells, idle, counts if len(set(counts.values())) == len(counts) else {})
+    notebook = _from_cells(cells, idle, counts if len(set(counts.values())) == len(counts) else {})
+    return msgspec.structs.replace(notebook, guess=decoded.guess)
 
 
 def _from_cells(raw: Sequence[Cell], idle: list[IdleCell], counts: dict[int, int]) -> Notebook:

@@ -106,11 +106,11 @@ def _sources(
             except Unreadable as error:
                 unread[path] = str(error)
                 continue
-            code.append(Source(path, notebook.cells))
+            code.append(Source(path, notebook.cells, guess=notebook.guess))
             room -= len(code[-1].text)
             idle_cells[path] = notebook.idle
             for name, cells in notebook.written.items():
-                written = Source(posixpath.join(posixpath.dirname(path), name), cells, path)
+                written = Source(posixpath.join(posixpath.dirname(path), name), cells, path, notebook.guess)
                 room -= len(written.text)
                 if kind_of(name) == "data":
                     data[written.path] = "".join(cell.text for cell in cells).encode()

@@ -4,7 +4,6 @@ import pytest
 
 from grader.classroom.run import Settings, run_batch
 from grader.key.store import load_key
-from grader.submission.read import read_submission
 
 ASSIGNMENT = {
     "assignment.yaml": "id: heat\ntitle: Heat\nreference: private/solution.py\nseed: 1\n",
@@ -73,8 +72,15 @@ def test_a_guess_is_named_and_never_makes_a_loss_final(graded, student):
     assert ("is not saved as UTF-8" in report) == bool(file)
 
 
-def test_prose_in_a_regional_encoding_is_read_and_quoted(unpack):
+def test_prose_in_a_regional_encoding_is_read_and_quoted(read):
     text = "explain:\n  why: Дерево запоминает шум\n"
-    submission = read_submission("ada", unpack({"answers.yaml": text.encode("cp1251")}), [])
+    submission = read({"answers.yaml": text.encode("cp1251")})
     assert submission.answers == text
-    assert "Line 2 was read as `why: Дерево запоминает шум`" in submission.notes[0]
+    assert "`why: Дерево запоминает шум`" in submission.answers_guess
+
+
+def test_a_notebook_that_an_editor_saved_again_is_named(read, notebook):
+    saved = notebook("unit = '20 @C'").replace(b"@", b"\xb0")
+    guess = read({"lab.ipynb": saved}).code_guess
+    assert guess.startswith("`lab.ipynb` is not saved as UTF-8")
+    assert "`unit = '20 °C'`" in guess

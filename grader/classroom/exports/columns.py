@@ -1,6 +1,7 @@
 """Find the assignment's column in a gradebook, and what it is out of."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 from msgspec import Struct
@@ -12,7 +13,7 @@ from grader.judge.result import points
 COLUMNS_SHOWN = 8
 # How each platform's export heads a column of grades. `heading` is what its import takes.
 HEADINGS = {
-    "canvas": r"(?P<heading>(?P<title>.+) \(\d+\))",
+    "canvas": r"(?P<heading>(?P<title>.+?) ?[(（]\d+[)）])",
     "blackboard": r"(?P<heading>(?P<title>.+?) ?\[[^\]:]+: ?(?P<maximum>[\d.,]+)[^\]]*\] ?(\|\d+)?)",
     "brightspace": r"(?P<heading>(?P<title>.+) Points Grade)( ?<Numeric MaxPoints: ?(?P<maximum>[\d.,]+).*>)?",
 }
@@ -92,7 +93,7 @@ def _named(asked: _Listed, listed: Sequence[_Listed]) -> list[_Listed]:
 
 def _spelling(title: str) -> str:
     """Case and spacing aside. Punctuation counts: `Lab 1.1` is not `Lab 11`."""
-    return "".join(title.casefold().split())
+    return "".join(unicodedata.normalize("NFKC", title).casefold().split())
 
 
 def _out_of(column: _Listed, wanted: Wanted) -> float:

@@ -20,15 +20,14 @@ class Worksheet(Struct, frozen=True, kw_only=True):
     status: int | None
     grade: int | None
     maximum: int | None  # none unless the assignment is graded in points
+    changeable: list[int]  # where `Grade can be changed` may be
 
     def is_draft(self, row: Row) -> bool:
         """`Draft (not submitted)`. In other languages too, no other status opens with words in brackets."""
         return bool(re.match(r"[^-(（]+[(（]", row[self.status]))
 
     def is_locked(self, row: Row) -> bool:
-        """`Grade can be changed` follows the maximum, or else the marking workflow's state does first."""
-        after = [] if self.maximum is None else row.cells[self.maximum + 1 : self.maximum + 3]
-        return any(squash(cell) in NO for cell in after)
+        return any(squash(row[column]) in NO for column in self.changeable)
 
 
 def find_worksheet(sheet: Sheet) -> Worksheet | None:
@@ -46,8 +45,20 @@ def find_worksheet(sheet: Sheet) -> Worksheet | None:
     name = participant + 1
     is_blind = name in (status, grade, len(sheet.header))
     return Worksheet(
-        participant=participant, name=None if is_blind else name, status=status, grade=grade, maximum=maximum
+        participant=participant,
+        name=None if is_blind else name,
+        status=status,
+        grade=grade,
+        maximum=maximum,
+        changeable=_changeable_columns(sheet, maximum),
     )
+
+
+def _changeable_columns(sheet: Sheet, maximum: int | None) -> list[int]:
+    """In another language, the two after the maximum: a marking workflow's state may stand between."""
+    if (column := sheet.column("grade can be changed")) is not None:
+        return [column]
+    return [] if maximum is None else list(range(maximum + 1, len(sheet.header))[:2])
 
 
 def _participant_column(sheet: Sheet, maximum: int | None) -> int | None:
