@@ -33,6 +33,10 @@ class GraderError(Exception):
     """Our fault, or the machine's. It is never a student's zero."""
 
 
+class ControlFailed(GraderError):
+    """The reference lost a point in the sandbox: the machine's fault or the author's. It stops the whole run."""
+
+
 def exit_status(action: Callable[..., int], *arguments: object) -> int:
     """Run a command: one message and a telling status in place of a traceback."""
     try:

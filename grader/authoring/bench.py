@@ -4,31 +4,22 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from grader.decoding import decode_source
 from grader.harness.grading import Grader, Options
 from grader.key.model import Case, FunctionKey, Key
-from grader.key.reference import Reference
 from grader.sandbox.wire import Cell, Lent, Outcome
 from grader.submission.model import Submission
 from grader.values.model import Value
 
 
 class Bench(Grader):
-    def __init__(self, key: Key, reference: Reference) -> None:
-        super().__init__(key, Options())
-        self._main = reference.path.name
-        self._neighbours = {
-            "/".join(path.parts[-name.count(".") - 1 - (path.stem == "__init__") :]): [
-                Cell(decode_source(path.read_bytes()).text)
-            ]
-            for name, path in reference.modules.items()
-            if name != reference.support.get("__name__") or name in reference.outline.imports()
-        }
+    def __init__(self, key: Key) -> None:
+        super().__init__(key, Options(control=False))
 
     def submission(self, source: str, answers: str | None = None) -> Submission:
-        """`source` in the place of the reference, beside the modules that it imports."""
-        modules = {**self._neighbours, self._main: [Cell(source)]}
-        return Submission(student="reference", main=self._main, modules=modules, answers=answers)
+        """`source` in the place of the reference, beside all that it imports and reads."""
+        reference = self.key.reference
+        assert reference and reference.main
+        return replace(reference, modules={**reference.modules, reference.main: [Cell(source)]}, answers=answers)
 
     def with_lent(self, source: str, task: FunctionKey) -> list[Outcome]:
         """Its cases, run as they are for a student whose earlier functions have all failed."""

@@ -40,7 +40,7 @@ class Review(Struct, frozen=True):
 def verify(assignment: Assignment) -> Review:
     key = build_key(assignment)
     tasks = [task for task in key.exercises if isinstance(task, FunctionKey) and not task.void]
-    with closing(Grader(key, Options())) as grader:
+    with closing(Grader(key, Options(control=False))) as grader:
         found = [*_check_starter(assignment, grader), *check_samples(assignment.folder / "samples", grader)]
     again = {task.id: task.cases for task in build_key(assignment).exercises if isinstance(task, FunctionKey)}
     for task in tasks:
@@ -51,7 +51,7 @@ def verify(assignment: Assignment) -> Review:
         found += _check_figure(key, task, assignment.origins[task.id])
     with Reference(assignment) as reference, ExitStack() as exits:
         slowest = {task.id: _slowest(reference, task) for task in tasks}
-        bench = exits.enter_context(closing(Bench(key, reference)))  # only now are late imports loaded
+        bench = exits.enter_context(closing(Bench(key)))
         model = graded(bench, bench.submission(reference.source, model_answers(key)))
         failed = {result.id: result for result in model.exercises if _loses_points(key, result)}
         found += [_reference_fails(result, assignment.origins[name]) for name, result in failed.items()]

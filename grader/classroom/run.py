@@ -29,6 +29,7 @@ from grader.classroom.seats import Seat
 from grader.errors import GraderError, UsageError
 from grader.judge.result import Result
 from grader.key.model import Key
+from grader.key.secret import remember_secret
 from grader.key.store import engine_version
 
 OUTPUTS = ("grades.csv", "attention.csv", "index.html", FEEDBACK, *UPLOADS.values())
@@ -69,6 +70,7 @@ def run_batch(key: Key, settings: Settings) -> Outcome:
     cohort, lists = _read_inputs(key, settings)
     output = Output(settings.output, key.id)
     with output.opened():
+        remember_secret(output.state, key.secret)
         names = {student.id: lists.name_of(student) for student in cohort.students}
         book = MarkBook(key, output, settings.marks, lists.absent_names() | names)
         records = _records(output, cohort.students)
@@ -76,7 +78,7 @@ def run_batch(key: Key, settings: Settings) -> Outcome:
         marks = book.read({student: record.work for student, record in records.items()})
         output.save_memory()
 
-        stamp = f"{key.version} {engine_version()} {settings.reveal} {settings.confined}"
+        stamp = f"{key.version} {key.secret} {engine_version()} {settings.reveal} {settings.confined}"
         jobs = {
             student.id: Job(student, output.student(student.id), stamp, marks.get(student.id, []))
             for student in cohort.students

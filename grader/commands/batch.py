@@ -11,10 +11,12 @@ from grader.classroom.attention import KINDS, in_brief
 from grader.classroom.downloads.layouts import Platform
 from grader.classroom.exports.feedback import FEEDBACK
 from grader.classroom.exports.uploads import UPLOADS
+from grader.classroom.output import STATE
 from grader.classroom.run import Outcome, Settings, run_batch
 from grader.classroom.seats import FINAL
 from grader.classroom.sheets import number
 from grader.errors import Exit, UsageError
+from grader.key.secret import recall_secret
 from grader.key.store import load_key
 from grader.report.terminal import printable
 
@@ -76,7 +78,7 @@ def run(args: argparse.Namespace) -> Exit:
         reveal=args.reveal,
         confined=not args.unconfined,
     )
-    key = load_key(args.assignment)
+    key = load_key(args.assignment, recall_secret(settings.output / STATE))
     try:
         outcome = run_batch(key, settings)
     except UsageError as error:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from grader.errors import Exit, UsageError
+from grader.errors import ControlFailed, Exit, UsageError
 from grader.harness.grading import Grader, Options
 from grader.harness.items import items_of, select
 from grader.harness.jobs import attempt
@@ -53,5 +53,8 @@ class DirectRun:
         if self._result is None:
             options = Options(only=self._only, secrets=(self._path,))
             with closing(Grader(self._key, options)) as grader:
-                self._result = attempt(partial(grade_path, self._path), student, self._key, grader, options)
+                try:
+                    self._result = attempt(partial(grade_path, self._path), student, self._key, grader, options)
+                except ControlFailed as error:
+                    pytest.exit(f"grader: {error}", Exit.GRADER_ERROR)
         return self._result

@@ -2,13 +2,14 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import closing
 
 from msgspec import Struct
 
 from grader.decoding import decode_source
 from grader.errors import UsageError
+from grader.harness.control import run_control
 from grader.harness.observe import Observer
 from grader.harness.sandboxes import Sandboxes
 from grader.judge.observation import Observation
@@ -34,6 +35,7 @@ class Options(Struct, frozen=True, kw_only=True):
     user: int | None = None  # run the child as this user; needs root
     secrets: tuple[str | os.PathLike[str], ...] = ()  # what no child may read, beside the key's own sources
     only: frozenset[str] | None = None  # the exercises that count
+    control: bool = True  # grade no one unless the reference earns its points here
 
 
 class Grader:
@@ -47,6 +49,7 @@ class Grader:
         file_size = max([FILE_SIZE, *(task.routine.case_bytes for task in self._tasks)])
         setup = Setup(expressions, key.memory_mb, options.user, file_size=file_size)
         self._sandboxes = Sandboxes(key, setup, options.secrets)
+        self._needs_control = options.control and bool(self._tasks)
 
     def __call__(self, submission: Submission) -> Result:
         for _ in range(2):  # a server that was killed gets one successor
@@ -74,10 +77,20 @@ class Grader:
         confinement = observer.runner.confinement
         if options.confined and not FULL_CONFINEMENT.issubset(confinement.split("+")):
             raise UsageError(UNCONFINED)
+        if self._needs_control:
+            run_control(self.key, self._grade_reference, (confinement, options.user, [t.id for t in self._tasks]))
+            self._needs_control = False
+        return self._judge(submission, observer, options.only, options.reveal)
+
+    def _grade_reference(self, reference: Submission) -> Result:
+        """Only on the exercises that use the sandbox, and with nothing held back about why one fails."""
+        return self._judge(reference, self._observer(reference), {task.id for task in self._tasks}, reveal=True)
+
+    def _judge(self, submission: Submission, observer: Observer, only: Collection[str] | None, reveal: bool) -> Result:
         with closing(observer):
             seen = observer.observe(self._tasks) if submission.main and self._tasks else Observation()
             self._sandboxes.learn(observer.load.preload, seen.loaded.missing)
-            return judge(self.key, submission, seen, observer.observe, confinement, options.only, options.reveal)
+            return judge(self.key, submission, seen, observer.observe, observer.runner.confinement, only, reveal)
 
     def _observer(self, submission: Submission) -> Observer:
         modules = self._supplied | submission.modules

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from queue import SimpleQueue
 
-from grader.errors import UsageError
+from grader.errors import ControlFailed, UsageError
 from grader.harness.grading import Grader, Options
 from grader.judge.result import Result
 from grader.judge.whole import grader_error
@@ -16,11 +16,13 @@ from grader.submission.model import Submission
 Grade = Callable[[Submission], Result]
 Job = Callable[[Key, Grade], Result]
 
+REFUSALS = (UsageError, ControlFailed)  # these stop the run; any other failure is one student's grader error
+
 
 def attempt(job: Job, student: str, key: Key, grade: Grade, options: Options) -> Result:
     try:
         return job(key, grade)
-    except UsageError:
+    except REFUSALS:
         raise
     except Exception as error:
         return grader_error(key, student, f"{type(error).__name__}: {error}", options.only)

@@ -11,9 +11,8 @@ from contextlib import suppress
 from multiprocessing.connection import wait
 from typing import Any, NamedTuple
 
-from grader.errors import UsageError
 from grader.harness.grading import Grader, Options
-from grader.harness.jobs import Job, attempt
+from grader.harness.jobs import REFUSALS, Job, attempt
 from grader.judge.result import Result
 from grader.judge.whole import grader_error
 from grader.key.model import Key
@@ -48,7 +47,7 @@ class Workers:
                 except (EOFError, OSError):
                     outcome = self._replace(pipe, student)
                 else:
-                    if isinstance(outcome, UsageError):
+                    if isinstance(outcome, REFUSALS):
                         raise outcome
                     self._assign(pipe)
                 if outcome:
@@ -123,7 +122,7 @@ def _work(pipe: Any, core: int | None, key: Key, jobs: Mapping[str, Job], option
             while (student := pipe.recv()) is not None:
                 try:
                     pipe.send(attempt(jobs[student], student, key, grader, options))
-                except UsageError as refusal:
+                except REFUSALS as refusal:
                     pipe.send(refusal)
     finally:
         grader.close()

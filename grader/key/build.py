@@ -6,6 +6,8 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from msgspec.structs import replace
+
 from grader.decoding import decode
 from grader.errors import SpecError
 from grader.key.figures import render_figure
@@ -15,6 +17,7 @@ from grader.key.part_rules import right_answers
 from grader.key.parts import build_parts
 from grader.key.prompts import render_text
 from grader.key.reference import Reference, forms, suggest
+from grader.key.secret import private_seed
 from grader.key.source import globals_read
 from grader.key.starter import starter_files
 from grader.key.store import fingerprints, missing_package, version_of
@@ -24,7 +27,10 @@ from grader.values.data import native
 from grader.values.rebuild import packages_to_rebuild
 
 
-def build_key(assignment: Assignment) -> Key:
+def build_key(assignment: Assignment, secret: str = "") -> Key:
+    """A `secret` picks the hidden cases in place of the assignment's seed."""
+    if secret:
+        assignment = replace(assignment, settings=replace(assignment.settings, seed=private_seed(secret)))
     settings, folder = assignment.settings, assignment.folder.resolve()
     packages = {name: _top_level_modules(name) for name in settings.packages if name not in sys.stdlib_module_names}
     figures = [path for pattern in ("*.svg", "*.jinja") for path in (folder / "figures").rglob(pattern)]
@@ -41,7 +47,9 @@ def build_key(assignment: Assignment) -> Key:
         used = {name for task in tasks if isinstance(task, FunctionKey) for name in task.uses}
         modules = {module for each in packages.values() for module in each}
         preload = [name for name in reference.outline.imports() if name.partition(".")[0] in modules - {"numpy"}]
-        sources = fingerprints(folder, [*reference.paths, *named.values(), *(folder / f for f in settings.files)])
+        listed = [folder / name for name in settings.files]
+        sources = fingerprints(folder, [*reference.paths, *reference.reads.readers, *named.values(), *listed])
+        handed_in = reference.as_submission()
     return Key(
         format=FORMAT,
         id=settings.id,
@@ -59,6 +67,8 @@ def build_key(assignment: Assignment) -> Key:
         share_written_answers=settings.share_written_answers,
         lendable={name: reference.outline.extract(name) for name in sorted(used)},
         sources=sources,
+        reference=handed_in,
+        secret=secret,
     )
 
 

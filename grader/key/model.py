@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from grader.key.part_model import PartKey
 from grader.sandbox.wire import Routine
+from grader.submission.model import Submission
 from grader.values.model import Comparison, Value
 from grader.values.parts import items, size
 
@@ -98,6 +99,8 @@ class Key(Struct, frozen=True, kw_only=True):
     practice: bool = False  # true once the hidden cases are taken out
     lendable: dict[str, str] = {}  # function name: reference source that defines it
     sources: dict[str, str] = {}  # absolute path of each file that the key was built from: its hash
+    reference: Submission | None = None  # as a student would hand it in, for the control run
+    secret: str = ""  # what picked the hidden cases, if the assignment has no private seed
 
     @property
     def function_names(self) -> list[str]:

@@ -18,11 +18,13 @@ from typing import Any
 
 from grader import decoding
 from grader.errors import SpecError
+from grader.key.reads import Reads
 from grader.key.source import Outline
 from grader.sandbox import scratch
 from grader.sandbox.calls import Capture, run_case
-from grader.sandbox.wire import Outcome, Routine
+from grader.sandbox.wire import Cell, Outcome, Routine
 from grader.spec.model import Assignment, Mistake
+from grader.submission.model import Submission
 from grader.values.convert import toolbox
 from grader.values.model import Value
 
@@ -58,6 +60,7 @@ class Reference:
     def __init__(self, assignment: Assignment) -> None:
         self.assignment = assignment
         settings, folder = assignment.settings, assignment.folder
+        self._folder = folder.resolve()
         self.path = (folder / settings.reference).resolve()
         self._support_path = (folder / settings.support).resolve() if settings.support else None
         self.files = {Path(name).name: (folder / name).read_bytes() for name in settings.files}
@@ -74,6 +77,7 @@ class Reference:
             exits.callback(os.chdir, os.getcwd())
             os.chdir(work)
             exits.enter_context(self._own_imports())
+            self.reads = Reads([self._folder, *map(Path, self._folders())], Path(work))
             self.names, self.source = self._load(self.path)
             self.support = self._load(self._support_path)[0] if self._support_path else {}
             self.outline = Outline(self.source, self._neighbours())
@@ -103,13 +107,31 @@ class Reference:
             if any(path.parent == place or place / name.partition(".")[0] in path.parents for place in places)
         }
 
+    def as_submission(self) -> Submission:
+        """The reference, with the modules that it has imported and the files that it has read so far."""
+        modules = {}
+        for name, path in self.modules.items():
+            place = name.replace(".", "/") + ("/__init__.py" if path.stem == "__init__" else ".py")
+            modules[place] = [Cell(decode_source(path.read_bytes()))]
+        modules[self.path.name] = [Cell(self.source)]
+        return Submission(student="reference", main=self.path.name, modules=modules, data=self._data_beside())
+
+    def _data_beside(self) -> dict[str, bytes]:
+        """The files in its folder that the reference itself has read."""
+        data, code = {}, self.paths
+        for path, readers in self.reads.readers.items():
+            only_support = str(self._support_path) in readers and str(self.path) not in readers
+            if path.is_relative_to(self.path.parent) and path.is_file() and path not in code and not only_support:
+                data[path.relative_to(self.path.parent).as_posix()] = path.read_bytes()
+        return data
+
     def evaluate(self, expression: str, support: bool = False) -> Any:
         return self.call(eval, expression, {**toolbox(), **self.names, **(self.support if support else {})})
 
     def call(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
         """Run some of the author's code, without its prints and warnings."""
         try:
-            with _quiet(), time_limit(), Capture():
+            with _quiet(), time_limit(), self.reads.listening(), Capture():
                 return function(*args, **kwargs)
         except (Overrun, SystemExit) as error:
             raise RuntimeError(str(error) if isinstance(error, Overrun) else "it called exit()").with_traceback(
@@ -117,7 +139,7 @@ class Reference:
             ) from None
 
     def run(self, routine: Routine, inputs: dict[str, Value], seed: int = 0, seconds: float = 0) -> Outcome:
-        with _quiet(), time_limit(seconds or PATIENCE * max(1, routine.seconds)):
+        with _quiet(), time_limit(seconds or PATIENCE * max(1, routine.seconds)), self.reads.listening():
             outcome = run_case(routine, self.names, inputs, {str(self.path): (self.path.name, None)}, seed)
         if outcome.failure and outcome.failure.type == "KeyboardInterrupt":
             raise KeyboardInterrupt

@@ -16,20 +16,24 @@ from grader.disk import cache_folder, keep
 from grader.errors import UsageError
 from grader.key.model import FORMAT, FunctionKey, Key, WrittenKey
 from grader.key.part_model import TextKey
+from grader.key.secret import PUBLIC_SEEDS, secret_for
 
 HANDOUT_KEY = ".grader/key"
 _PACKAGE = Path(__file__).parent.parent
 
 
-def load_key(name: str | None) -> Key:
-    """The key of a bundled id, an assignment's folder or a handout; with None, of the handout we are in."""
+def load_key(name: str | None, secret: str = "") -> Key:
+    """The key of a bundled id, an assignment's folder or a handout; with None, of the handout we are in.
+
+    `secret` is the one that an output folder remembers. It takes the place of the user's own.
+    """
     folders = [Path(name)] if name else [Path.cwd(), *Path.cwd().parents]
     # A student's clone may be named like a bundled assignment, and its key is not to be believed.
     handouts = [] if name in bundled() else [folder / HANDOUT_KEY for folder in folders]
     if packed := next(filter(Path.is_file, handouts), None):
         key = unpack(packed.read_bytes())
     elif name:
-        key = _cached(find_assignment(name))
+        key = _cached(find_assignment(name), secret)
     else:
         raise UsageError(f"say which assignment with -a: a folder, or one of {', '.join(bundled())}")
     require_packages(key)
@@ -111,14 +115,23 @@ def public(key: Key) -> Key:
         forms = [replace(f, wrong={i: v for i, v in f.wrong.items() if i < len(cases)}) for f in task.forms]
         return replace(task, cases=cases, forms=[form for form in forms if form.wrong])
 
-    return replace(key, exercises=[shared(task) for task in key.exercises], practice=True, lendable={}, sources={})
+    exercises = [shared(task) for task in key.exercises]
+    return replace(key, exercises=exercises, practice=True, lendable={}, sources={}, reference=None, secret="")
 
 
 def fingerprints(folder: Path, others: Iterable[Path]) -> dict[str, str]:
     """The hash of each file that a key is built from: `others`, and those that count just by being there."""
     patterns = ("*.[yY][aA][mM][lL]", "*.[yY][mM][lL]", "starter/**/*", "figures/**/*.*")
-    paths = {*(path for pattern in patterns for path in folder.glob(pattern)), *others}
-    return {os.path.abspath(path): _digest(path.read_bytes()) for path in sorted(paths) if path.is_file()}
+    present = [path for pattern in patterns for path in folder.glob(pattern) if path.is_file()]
+    paths = [path for path in sorted({*present, *others}) if path.is_file() or path.is_dir()]
+    return {os.path.abspath(path): _digest(_content(path)) for path in paths}
+
+
+def _content(path: Path) -> bytes:
+    """That of a folder, which the author's code has listed, is the names in it."""
+    if path.is_dir():
+        return repr(sorted(name for name in os.listdir(path) if not name.startswith((".", "__pycache__")))).encode()
+    return path.read_bytes()
 
 
 def version_of(sources: dict[str, str]) -> str:
@@ -140,19 +153,24 @@ def _digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:16]
 
 
-def _cached(folder: Path) -> Key:
+def _cached(folder: Path, secret: str) -> Key:
     place = folder.resolve()
     prefix = _digest(os.fsencode(place))
     path = cache_folder() / "keys" / f"{prefix}-{engine_version()}"
     with suppress(OSError, UsageError):
         key = unpack(path.read_bytes())
-        if fingerprints(place, map(Path, key.sources)) == key.sources:
+        same_cases = not key.secret or key.secret == (secret or secret_for(key.id))
+        if same_cases and fingerprints(place, map(Path, key.sources)) == key.sources:
             return key
 
     from grader.key.build import build_key
     from grader.spec.load import load_assignment
 
-    key = build_key(load_assignment(folder))
+    assignment = load_assignment(folder)
+    if assignment.settings.seed in PUBLIC_SEEDS:
+        key = build_key(assignment, secret or secret_for(assignment.settings.id))
+    else:
+        key = build_key(assignment)
     with suppress(OSError):
         for stale in path.parent.glob(f"{prefix}-*"):
             stale.unlink()

@@ -83,7 +83,7 @@ def test_no_public_handout_holds_a_secret(private, tmp_path, kind):
 def test_the_search_finds_what_the_private_autograder_holds(private, tmp_path):
     secrets = secrets_of(load_key(str(private))) | {"written answer": {"119401", "119400.99"}}
     assert handout(private, tmp_path, "gradescope") == 0
-    assert leaks(tmp_path, secrets) == {"hidden case", "written answer"}
+    assert leaks(tmp_path, secrets) == {"hidden case", "written answer", "source"}
 
 
 @pytest.mark.parametrize("name", sorted(bundled()))
