@@ -27,7 +27,7 @@ def root():
 def private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("GRADER_CACHE", str(tmp_path_factory.mktemp("cache")))
-        patch.setenv("GRADER_SECRET", "tests")
+        patch.setenv("GRADER_SECRET", "c")
         yield
 
 

@@ -95,7 +95,7 @@ def _check_starter(assignment: Assignment, grader: Grader) -> Iterator[Finding]:
 
 
 def _check_groups(task: FunctionKey, origin: Origin) -> Iterator[Finding]:
-    if not task.cases[0].inputs:  # with no input, a constant is just what is asked for
+    if task.has_one_answer:  # with no input, a constant is just what is asked for
         return
     practice = {digest(case.inputs) for case in task.cases if not case.hidden}
     for index, group in enumerate(task.groups):

@@ -8,6 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from grader.errors import UsageError
+from grader.harness.addresses import require_private, scheduler_address
 from grader.harness.grading import Grader, Options
 from grader.harness.jobs import Job, attempt
 from grader.judge.result import Result
@@ -22,20 +23,21 @@ IDLE_SECONDS = 2
 
 class Cluster:
     def __init__(self, key: Key, jobs: Mapping[str, Job], options: Options, address: str) -> None:
+        checked = scheduler_address(address)
         try:
             from distributed import Client
         except ImportError:
             raise UsageError('--cluster needs Dask: in the grader\'s folder, run pip install ".[cluster]"') from None
         try:
-            client: Any = Client(address, timeout=10, set_as_default=False)  # type: ignore[no-untyped-call]
-        except (OSError, ValueError) as error:
+            client: Any = Client(checked, timeout=10, set_as_default=False)  # type: ignore[no-untyped-call]
+        except (OSError, TypeError, ValueError) as error:  # a TypeError, if TLS has no certificates
             raise UsageError(f"cannot reach a Dask scheduler at {address}: {error}") from None
         self._client = client
         try:
-            self._client.wait_for_workers(1, timeout=WAIT_SECONDS)
-        except TimeoutError:
+            self._inspect(address)
+        except BaseException:
             self._client.close()
-            raise UsageError(f"the Dask cluster at {address} has no workers") from None
+            raise
         theirs = replace(options, secrets=tuple(map(str, options.secrets)))
         # As a task's result, not scattered data, this is made again if the worker that holds it dies.
         self._graders = self._client.submit(_Graders, engine_version(), pack(key), theirs, pure=False)
@@ -53,9 +55,25 @@ class Cluster:
         self._threads.shutdown(wait=False, cancel_futures=True)
         self._client.close()
 
+    def _inspect(self, address: str) -> None:
+        """Raises UsageError unless the cluster has a worker, and no stranger could talk to any part of it."""
+        require_private("the Dask scheduler", self._client.run_on_scheduler(_listening))
+        try:
+            self._client.wait_for_workers(1, timeout=WAIT_SECONDS)
+        except TimeoutError:
+            raise UsageError(f"the Dask cluster at {address} has no workers") from None
+        require_private("a Dask worker", self._client.nthreads())
+        for addresses in self._client.run(_listening).values():
+            require_private("a Dask worker", addresses)
+
     def _grade(self, submission: Submission) -> Result:
         result: Result = self._client.submit(_Graders.grade, self._graders, submission, pure=False).result()
         return result
+
+
+def _listening(dask_scheduler: Any = None, dask_worker: Any = None) -> list[str]:
+    """Runs in the cluster, where Dask passes whichever of the two it is."""
+    return [listener.listen_address for listener in (dask_scheduler or dask_worker).listeners]
 
 
 class _Graders:

@@ -1,4 +1,4 @@
-"""Grading when the user starts pytest: `pytest ASSIGNMENT --submission PATH`, or plain `pytest` in a handout."""
+"""Grading when the user starts pytest: `pytest ASSIGNMENT --submission=PATH`, or plain `pytest` in a handout."""
 
 from contextlib import closing
 from functools import partial
@@ -28,10 +28,6 @@ class DirectRun:
         try:
             self._key = load_key(self._assignment)
             student = student_at(self._path)
-            if not self._key.practice and config.inipath and config.inipath.parent == self._path.resolve():
-                raise UsageError(
-                    f"pytest took its settings from the submission's {config.inipath.name}; use grader check"
-                )
         except UsageError as error:
             pytest.exit(f"grader: {error}", Exit.USAGE)
         items = items_of(session, self._key, student, partial(self._grade, student))

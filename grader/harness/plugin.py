@@ -7,14 +7,19 @@ import pytest
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_load_initial_conftests(early_config: pytest.Config, parser: pytest.Parser, args: list[str]) -> None:
-    paths = early_config.known_args_namespace.file_or_dir or ["."]
+    # Until it is added below, `--submission=Ada Lovelace` is taken for a path.
+    paths = [word for word in early_config.known_args_namespace.file_or_dir if not word.startswith("-")] or ["."]
+    if "--submission" in args:  # with a space, its value is among the paths and hides the default
+        paths = [*paths, "."]
     asked = any(word.partition("=")[0] == "--submission" for word in args)
     graded = ("assignment.yaml", ".grader/key") if asked else (".grader/key",)
     for path in paths if asked else paths[:1]:
         if any(os.path.isfile(os.path.join(path, name)) for name in graded):
+            from grader.harness.command_line import refuse_unsafe_form
             from grader.harness.direct import DirectRun
 
-            parser.addoption("--submission", metavar="PATH", help="the work to grade")
+            refuse_unsafe_form(early_config, args, path)
+            parser.addoption("--submission", metavar="PATH", help="the work to grade; write --submission=PATH")
             early_config.known_args_namespace.noconftest = True
             early_config.pluginmanager.register(DirectRun(os.path.abspath(path)))
             return

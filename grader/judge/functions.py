@@ -48,7 +48,8 @@ def judge_function(
             source=place and source.around(submission, place),
         )
 
-    faulty = [used.id for used in earlier.values() if used.id in task.uses.values() and used.status != "passed"]
+    builds_on = [used for used in earlier.values() if used.id in task.uses.values()]
+    faulty = [used.id for used in builds_on if used.status not in ("passed", "pending")]
     forms = mistakes.matching(task, wrong)
     if carried := [used for used in faulty if {f.mistake for f in forms}.intersection(earlier[used].mistakes)]:
         groups = [replace(group, passed=True) for group in groups]

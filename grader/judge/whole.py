@@ -8,6 +8,7 @@ from grader.judge import explain, source
 from grader.judge.functions import judge_function, voided, with_lent
 from grader.judge.lending import lent_for
 from grader.judge.observation import Observation
+from grader.judge.one_answer import judge_form, without_answer
 from grader.judge.result import FORMAT, ExerciseResult, Note, Result, points, with_exercises
 from grader.key.model import FunctionKey, Key, WrittenKey
 from grader.sandbox.wire import PRINT_LIMIT, Lent
@@ -43,10 +44,14 @@ def judge(
     for task in needed(key, only):
         if isinstance(task, WrittenKey):
             result = written[task.id]
+        elif task.lacks_answer:
+            result = judge_form(key, task, submission, seen)
         else:
             result = judge_function(key, task, submission, seen, results, reveal)
             if result.fix_first and key.lendable:
                 result = with_lent(task, result, _judge_lent(key, task, submission, seen, result.fix_first, lend))
+            if task.has_one_answer and not reveal:
+                result = without_answer(task, result, seen)
         results[task.id] = result
     notes = [Note(text) for text in (*filter(None, [submission.unread]), *submission.notes, *remarks)]
     # Only now, as a void exercise's faults are carried like any other's.

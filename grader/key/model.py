@@ -76,6 +76,16 @@ class FunctionKey(Task, frozen=True, kw_only=True, tag="function"):
     outermost: str | None = None  # the function whose answer is the value of `call`
     figure: str | None = None  # a name in `Key.templates`
 
+    @property
+    def has_one_answer(self) -> bool:
+        """With no inputs, to show a case's right output is to give the exercise away."""
+        return not any(case.inputs for case in self.cases)
+
+    @property
+    def lacks_answer(self) -> bool:
+        """Whether this is such an exercise in a handout that does not share it."""
+        return any(not case.accepted for case in self.cases)
+
 
 class WrittenKey(Task, frozen=True, kw_only=True, tag="written"):
     parts: list[PartKey]

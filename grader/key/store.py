@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from grader.disk import cache_folder, keep
 from grader.errors import UsageError
-from grader.key.model import FORMAT, FunctionKey, Key, WrittenKey
+from grader.key.model import FORMAT, Case, FunctionKey, Key, WrittenKey
 from grader.key.part_model import TextKey
 from grader.key.secret import PUBLIC_SEEDS, secret_for
 
@@ -112,6 +112,8 @@ def public(key: Key) -> Key:
             parts = [replace(part, rubric="") if isinstance(part, TextKey) else part for part in task.parts]
             return replace(task, parts=parts if key.share_written_answers else without_answers(parts))
         cases = [case for case in task.cases if not case.hidden]
+        if task.has_one_answer and not key.share_written_answers:
+            return replace(task, cases=[Case(case.group, False, {}, accepted=[]) for case in cases], forms=[])
         forms = [replace(f, wrong={i: v for i, v in f.wrong.items() if i < len(cases)}) for f in task.forms]
         return replace(task, cases=cases, forms=[form for form in forms if form.wrong])
 

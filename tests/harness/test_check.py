@@ -102,7 +102,7 @@ def test_watch_checks_again_on_a_save(write, tmp_path):
 
 
 def test_pytest_has_an_item_for_each_exercise(pytester, root, samples):
-    words = [root / "exercises/decision-trees", "--submission", samples / "natural-log", "--junitxml=out.xml"]
+    words = [root / "exercises/decision-trees", f"--submission={samples / 'natural-log'}", "--junitxml=out.xml"]
     run = pytester.runpytest_subprocess(*words, "-k", "(entropy and not hand) or information")
     run.assert_outcomes(passed=1, failed=1, deselected=8)
     run.stdout.fnmatch_lines(["*natural logarithm*"])
@@ -119,7 +119,7 @@ def test_pytest_skips_what_waits_for_a_person(pytester, root, samples):
 
 
 def test_pytest_names_a_missing_submission(pytester, root):
-    run = pytester.runpytest_subprocess(root / "exercises/decision-trees", "--submission", "nowhere")
+    run = pytester.runpytest_subprocess(root / "exercises/decision-trees", "--submission=nowhere")
     assert run.ret == 2
     assert "no submission at nowhere" in run.stdout.str() + run.stderr.str()
 

@@ -1,0 +1,44 @@
+"""An exercise with no inputs has one answer, which is kept from students as a written one is."""
+
+from msgspec.structs import replace
+
+from grader.judge import explain, source
+from grader.judge.observation import Observation
+from grader.judge.result import ExerciseResult, points
+from grader.key.model import FunctionKey, Key
+from grader.submission.model import Submission
+
+
+def judge_form(key: Key, task: FunctionKey, submission: Submission, seen: Observation) -> ExerciseResult:
+    """In a handout that lacks the answer: code that gives any value is pending."""
+    nothing = ExerciseResult(id=task.id, status="error", score=0, max_score=points(task.points))
+    if absence := explain.absence(key, task, submission, seen):
+        status, message, place = absence
+        return replace(nothing, status=status, message=message, source=place and source.around(submission, place))
+    outcome = seen.outcomes[task.id][0]
+    failure = outcome.failure
+    if failure and not (failure.cause == "exception" and outcome.value):  # else the exercise lists it in `raises`
+        message = _wrong_shape(task) if failure.cause == "shape" else explain.failure(key, task, failure, seen)
+        where = source.of_definition(submission, seen, task.functions, failure)
+        return replace(nothing, message=message, source=where, printed=outcome.printed)
+    message = "It gives an answer. Whether that is right is checked when you hand it in."
+    return replace(nothing, status="pending", pending=nothing.max_score, message=message, printed=outcome.printed)
+
+
+def without_answer(task: FunctionKey, result: ExerciseResult, seen: Observation) -> ExerciseResult:
+    """No example, and so no figure, and no message that was made by comparing with the answer."""
+    if result.example is None:
+        return result
+    failure = seen.outcomes[task.id][result.example.case].failure
+    if result.mistakes or result.carried or (failure and failure.cause != "shape"):
+        message = result.message
+    elif failure:
+        message = _wrong_shape(task)
+    else:
+        got = result.example.got[:200].replace("`", "'")
+        message = f"{explain.subject(task)} gives `{got}`, which is not the right answer."
+    return replace(result, example=None, message=message)
+
+
+def _wrong_shape(task: FunctionKey) -> str:
+    return f"{explain.subject(task)} gives the wrong shape of answer. Read again what the exercise asks for."
