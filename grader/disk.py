@@ -1,19 +1,37 @@
 """File plumbing that every stage shares."""
 
 import os
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 
-def replace_file(path: Path, data: bytes) -> None:
-    """Write `path` so that a kill at any moment leaves the old content or the new."""
+@contextmanager
+def drafted(path: Path) -> Iterator[Path]:
+    """A file to write, which then takes the place of `path`: a kill leaves the old content or the new."""
     draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
-        draft.write_bytes(data)
+        yield draft
         os.replace(draft, path)
     except BaseException:
         draft.unlink(missing_ok=True)
         raise
+
+
+def replace_file(path: Path, data: bytes, *, durable: bool = False) -> None:
+    """`durable` is for what cannot be made again, and must outlast a power cut too."""
+    with drafted(path) as draft, open(draft, "wb") as file:
+        file.write(data)
+        if durable:
+            file.flush()
+            os.fsync(file.fileno())
+
+
+def remove_drafts(folder: Path) -> None:
+    """Clear up after a run that was killed."""
+    for name in os.listdir(folder):
+        if name.startswith(".") and name.endswith(".tmp") and name.split(".")[-2].isdigit():
+            (folder / name).unlink(missing_ok=True)
 
 
 def cache_folder() -> Path:

@@ -16,6 +16,7 @@ from grader.submission.names import is_litter
 KINDS = {
     "grader_error": "The grader failed: no grade, and none is exported",
     "conflict": "Marks conflict: keep one row of each in marks.csv",
+    "to confirm": "Points have changed since marking: in marks.csv, change each mark, or empty its hash to keep it",
     "unreadable": "Could not be read: held back; an adjustment of 0 in marks.csv lets the score stand",
     "check sheets": "Check before you upload",
     "not uploaded": "Final, but not in the upload",
@@ -54,12 +55,14 @@ def about_seat(seat: Seat) -> Iterator[Item]:
     if seat.state == "unreadable":
         yield item("unreadable", seat.work.problem or "")
     for marks in seat.marks.conflicts:
-        yield item("conflict", f"{marks[0].slot.what}: {' against '.join(map(str, marks))}")
+        yield item("conflict", f"{marks[0].subject.what}: {' against '.join(map(str, marks))}")
+    for mark in seat.marks.to_confirm:
+        yield item("to confirm", f"{mark.subject.what}: {mark}: {mark.worth}")
     # A mark for an old answer matters no more once the new answer has one.
-    settled = {(mark.slot.exercise, mark.slot.part) for mark in seat.marks.applied}
+    settled = {(mark.subject.exercise, mark.subject.part) for mark in seat.marks.applied}
     for mark in seat.marks.set_aside:
-        if (mark.slot.exercise, mark.slot.part) not in settled:
-            yield item("set aside", f"{mark.slot.what}: {mark} was given for work that has since changed")
+        if (mark.subject.exercise, mark.subject.part) not in settled:
+            yield item("set aside", f"{mark.subject.what}: {mark} was given for work that has since changed")
     for doubt in filter(None, (seat.student.doubt, seat.work.doubt)):
         yield item("check files", doubt)
     if seat.grade.score == 0 and seat.state == FINAL:
@@ -71,7 +74,7 @@ def about_strays(marks: Mapping[str, list[Mark]]) -> Iterator[Item]:
     """Marks of students who are not in this download."""
     for student, theirs in marks.items():
         for mark in theirs:
-            yield Item("set aside", student, "", f"{mark.slot.what}: {mark} is for no submission in this download")
+            yield Item("set aside", student, "", f"{mark.subject.what}: {mark} is for no submission in this download")
 
 
 def about_roster(matches: Matches, seats: Sequence[Seat]) -> Iterator[Item]:

@@ -1,7 +1,9 @@
 """One student's turn, in a worker: read the work, have it graded, apply the marks, write the report."""
 
 import os
+import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from hashlib import sha256
 from pathlib import Path
@@ -12,19 +14,23 @@ from msgspec.structs import replace
 
 from grader.classroom.downloads.listing import read_member
 from grader.classroom.downloads.students import Student
-from grader.classroom.marks.model import Mark, Slot, apply_marks, bases_of, standing
-from grader.classroom.output import Grade, Line, Record, StudentFiles, Work, remove_drafts
-from grader.disk import replace_file
+from grader.classroom.marks.model import TOTAL, Graded, Mark, Subject, short_hash
+from grader.classroom.marks.standing import apply_marks, standing
+from grader.classroom.marks.work import work_hashes
+from grader.classroom.output import Grade, Line, Record, StudentFiles, Work
+from grader.disk import remove_drafts, replace_file
 from grader.judge.result import ExerciseResult, Result
 from grader.key.model import Key
 from grader.submission.files import Reader
 from grader.submission.guesses import misread_work
 from grader.submission.listing import Entry, Listing, Unreadable, file_entry, list_entries, list_folder
 from grader.submission.model import Files, Submission
+from grader.submission.names import is_litter
 
 ANSWER_SHOWN = 4000  # characters; a spreadsheet's cell holds 32,767
 MESSAGE_SHOWN = 200
 UNUSED_SHOWN = 200
+UPLOAD_HASHED = 20 << 20  # bytes of each file; the rest counts by its size
 
 
 class Saved(Record, frozen=True):
@@ -55,8 +61,15 @@ class Job(Struct, frozen=True):
 
     def _work(self, key: Key, files: Files, submission: Submission, result: Result) -> Work:
         digest, student = digest_of(files), self.student.id
-        bases = bases_of(result, digest)
         problem = submission.unread or misread_work(submission, result)
+        upload = _upload_hash(self.student) if problem else short_hash(digest[:32])
+        hashes = work_hashes(key, submission, result, upload, unread=bool(problem))
+        answers = [
+            (Subject(student, exercise.id, part.name, hashes[f"{exercise.id}/{part.name}"]), part.answer)
+            for exercise in result.exercises
+            for part in exercise.parts
+            if part.status == "pending" and exercise.pending
+        ]
         unused = list((files.left_out | submission.unused).items())
         if len(unused) > UNUSED_SHOWN:
             unused[UNUSED_SHOWN:] = [("…", f"{len(unused) - UNUSED_SHOWN} more files play no part")]
@@ -65,16 +78,8 @@ class Job(Struct, frozen=True):
             stamp=self.stamp,
             digest=digest,
             checksum="" if problem else self.student.checksum,
-            bases=bases,
-            answers=[
-                (
-                    Slot(student, exercise.id, part.name, bases[f"{exercise.id}/{part.name}"]),
-                    _cut(part.answer, ANSWER_SHOWN),
-                )
-                for exercise in result.exercises
-                for part in exercise.parts
-                if part.status == "pending" and exercise.pending
-            ],
+            graded=Graded(student, hashes, [subject.question for subject, _ in answers], digest[:10]),
+            answers=[(subject, _cut(answer, ANSWER_SHOWN)) for subject, answer in answers],
             unused=dict(unused),
             problem=problem,
             doubt=submission.doubt,
@@ -114,7 +119,26 @@ def digest_of(files: Files) -> str:
     return contents.hexdigest()[:32] + rest.hexdigest()[:16]
 
 
+def _upload_hash(student: Student) -> str:
+    """Of all that was handed in, read or not: it tells one unreadable upload from the next."""
+    checksums = []
+    for name, entry in student.files:
+        if entry.members is not None:
+            checksums += [(member.size, member.crc) for member in entry.members if not is_litter(member.path)]
+            continue
+        top = Path(entry.path)
+        for path in top.rglob("*") if entry.is_folder else [top]:
+            below = path.relative_to(top).as_posix() if entry.is_folder else name
+            with suppress(OSError):
+                if path.is_file() and not path.is_symlink() and not is_litter(below):
+                    with open(path, "rb") as file:
+                        checksums.append((path.stat().st_size, zlib.crc32(file.read(UPLOAD_HASHED))))
+    return short_hash(repr(sorted(checksums)))
+
+
 def is_unchanged(student: Student, work: Work) -> bool:
+    if work.problem and work.graded.hashes[TOTAL] != _upload_hash(student):
+        return False
     if work.checksum and work.checksum == student.checksum:
         return True
     return work.digest == digest_of(read_files(student))
@@ -122,7 +146,7 @@ def is_unchanged(student: Student, work: Work) -> bool:
 
 def publish(key: Key, files: StudentFiles, work: Work, result: Result, marks: list[Mark]) -> Record:
     """Write a student's report, and then the record which says that it stands."""
-    applied = standing(marks, work.bases).applied
+    applied = standing(key, marks, work.graded.hashes).applied
     marked = apply_marks(result, applied)
     write_unrecorded(key, files, marked)
     grade = grade_of(marked)

@@ -1,7 +1,6 @@
 """The output folder, and what a run leaves in it for the next."""
 
 import os
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,9 +9,9 @@ from typing import TypeVar
 import msgspec
 from msgspec import Struct
 
-from grader.classroom.marks.ledger import Ledger
-from grader.classroom.marks.model import Mark, Slot
-from grader.disk import replace_file
+from grader.classroom.locks import lock
+from grader.classroom.marks.model import Graded, Mark, Subject
+from grader.disk import drafted, remove_drafts, replace_file
 from grader.errors import UsageError
 from grader.judge.result import Status
 
@@ -28,8 +27,8 @@ class Work(Struct, frozen=True, kw_only=True):
     stamp: str  # of all else that decides the result: assignment, engine, options
     digest: str  # of the files
     checksum: str  # as in `Student`
-    bases: dict[str, str]
-    answers: list[tuple[Slot, str]]  # those that need a person
+    graded: Graded
+    answers: list[tuple[Subject, str]]  # those that need a person
     unused: dict[str, str]
     problem: str | None  # why the score is held back
     doubt: str  # a choice of files that the instructor should hear of
@@ -109,8 +108,8 @@ class Output:
             (self.state / "students").mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise UsageError(f"cannot write in {self.folder}: {error.strerror}.") from None
-        with open(self.state / "lock", "wb") as lock:
-            if not _try_lock(lock.fileno()):
+        with open(self.state / "lock", "wb") as lock_file:
+            if not lock(lock_file.fileno(), wait=False):
                 raise UsageError(f"another run is writing to {self.folder}. Wait for it to end.")
             memory = self._load("run.json", Memory) or self.memory
             if memory.assignment != self.memory.assignment:
@@ -125,16 +124,6 @@ class Output:
 
     def student(self, student: str) -> StudentFiles:
         return StudentFiles(self.absolute, student)
-
-    def load_ledger(self) -> Ledger:
-        return self._load("marks.json", Ledger) or Ledger()
-
-    def save_ledger(self, ledger: Ledger) -> None:
-        path = self.state / "marks.json"
-        with drafted(path) as draft, open(draft, "wb") as file:
-            file.write(msgspec.json.encode(ledger))
-            file.flush()
-            os.fsync(file.fileno())  # the one file that cannot be made again
 
     def save_memory(self) -> None:
         replace_file(self.state / "run.json", msgspec.json.encode(self.memory))
@@ -177,38 +166,4 @@ class Output:
         try:
             return msgspec.json.decode(path.read_bytes(), type=kind) if path.exists() else None
         except msgspec.DecodeError:
-            raise UsageError(f"{path} is damaged. Move it away and run again: marks.csv has the marks.") from None
-
-
-@contextmanager
-def drafted(path: Path) -> Iterator[Path]:
-    """A file to write bit by bit, which then takes the place of `path` at once."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
-    try:
-        yield draft
-        os.replace(draft, path)
-    finally:
-        draft.unlink(missing_ok=True)
-
-
-def remove_drafts(folder: Path) -> None:
-    """Clear up after a run that was killed."""
-    for name in os.listdir(folder):
-        if name.startswith(".") and name.endswith(".tmp") and name.split(".")[-2].isdigit():
-            (folder / name).unlink(missing_ok=True)
-
-
-def _try_lock(descriptor: int) -> bool:
-    """A lock that ends with its process, and that no worker inherits."""
-    try:
-        if sys.platform == "win32":
-            import msvcrt
-
-            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
-        else:
-            import fcntl
-
-            fcntl.lockf(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except OSError as error:  # some network drives have no locks
-        return not isinstance(error, BlockingIOError | PermissionError)
-    return True
+            raise UsageError(f"{path} is damaged. Move it away and run again.") from None

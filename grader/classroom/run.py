@@ -21,7 +21,8 @@ from grader.classroom.exports.feedback import FEEDBACK, write_feedback
 from grader.classroom.exports.uploads import UPLOADS, Upload, make_uploads
 from grader.classroom.job import Job, Saved, grade_of, is_unchanged, publish, write_unrecorded
 from grader.classroom.marks.markbook import MarkBook
-from grader.classroom.marks.model import Mark, standing
+from grader.classroom.marks.model import Mark
+from grader.classroom.marks.standing import standing
 from grader.classroom.output import Output, Record
 from grader.classroom.progress import progress
 from grader.classroom.roster.matching import Lists, load_lists
@@ -89,8 +90,8 @@ def run_batch(key: Key, settings: Settings) -> Outcome:
         records |= _records(output, [job.student for student, job in jobs.items() if student not in failures])
         works = {student: record.work for student, record in records.items()}
         if jobs:
-            marks = book.read(works)  # again, as a marker may have saved in the meantime
-        book.write(works)
+            book.read(works)  # again, as a marker may have saved in the meantime
+        marks = book.write(works)
 
         seats = [
             _seat(
@@ -190,8 +191,8 @@ def _seat(
     if isinstance(outcome, Result):
         with suppress(OSError):  # that may be the very failure, which is reported in any case
             write_unrecorded(key, files, outcome)
-        return Seat(*about, grade_of(outcome), None, standing(marks, {}))
-    now = standing(marks, outcome.work.bases)
+        return Seat(*about, grade_of(outcome), None, standing(key, marks, {}))
+    now = standing(key, marks, outcome.work.graded.hashes)
     if now.applied != outcome.marks or not files.has_report():
         if (saved := files.load(Saved)) is None:
             raise GraderError(f"{files.record} is damaged. Remove it and run again.")

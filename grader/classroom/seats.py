@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from grader.classroom.downloads.students import Student
-from grader.classroom.marks.model import Standing
+from grader.classroom.marks.standing import Standing, accepts_upload
 from grader.classroom.output import Grade, Work
 
 FINAL = "final"
@@ -25,10 +25,10 @@ class Seat(Struct, frozen=True):
         if self.marks.conflicts:
             return "conflict"
         # The fault may lie in the download, so the score waits for an override or an adjustment of 0.
-        seen = (not m.slot.part and (m.slot.exercise or not m.points) for m in self.marks.applied)
+        seen = (accepts_upload(mark, self.work.graded.hashes) for mark in self.marks.applied)
         if self.work.problem and not any(seen):
             return "unreadable"
-        return "pending" if self.grade.pending else FINAL
+        return "pending" if self.grade.pending or self.marks.to_confirm else FINAL
 
     @property
     def final_score(self) -> float | None:

@@ -165,7 +165,7 @@ def test_a_sheet_kept_open_over_several_runs_can_be_corrected(graded):
     window = graded.rows("marks.csv")
     graded.save(graded.marked({"ada": ("1", "")}, add=[("007", "", "-3", "late")], rows=window))
     graded.again()
-    graded.save(graded.marked({"ada": ("2", "")}, add=[("007", "", "-1", "a day late")], rows=window))
+    graded.save(graded.marked({"ada": ("2", "")}, add=[("007", "", "-1", "late")], rows=window))
     graded.again()
     assert (graded.grades()["ada"], graded.grades()["007"]) == ("8", "5")
 
@@ -263,7 +263,7 @@ def test_a_save_at_the_last_moment_is_not_overwritten(graded, monkeypatch):
 
     def save_first(book, works):
         graded.save(graded.marked({"bob": ("2", "")}))
-        write(book, works)
+        return write(book, works)
 
     graded.save(graded.marked({"ada": ("3", "")}))
     with monkeypatch.context() as patch:
