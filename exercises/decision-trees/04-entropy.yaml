@@ -22,11 +22,13 @@ groups:
       - {y: [0, 0, 1], expect: 0.9183}
       - {y: [0, 0, 0, 1, 1, 1], expect: 1}
       - {y: [1, 1, 1, 1, 0, 0], expect: 0.9183}
+      - {y: [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0], expect: 0.2423}  # a rare class counts too
     generate: {with: two_classes, count: 2}
   - name: more classes
     points: 4
     cases:
       - {y: [0, 1, 2], expect: 1.585}
+      - {y: [0, 1, 2, 3, 4, 5, 6, 7], expect: 3}
     generate: {with: more_classes, count: 2}
   - name: classes that do not occur
     points: 2

@@ -35,4 +35,5 @@ groups:
       - {parent: [0, 0, 0, 1, 1, 1], left: [0, 0, 0], right: [1, 1, 1], expect: 1}
       - {parent: [0, 1, 0, 0, 1, 0], left: [], right: [0, 1, 0, 0, 1, 0], expect: 0}
       - {parent: [1, 1, 0, 1, 1, 0], left: [1, 1, 0, 1, 1, 0], right: [], expect: 0}
+      - {parent: [1, 0, 1, 0, 0], left: [1], right: [0, 1, 0, 0], expect: 0.3219}
     generate: {with: split_with_pure_side, count: 1}

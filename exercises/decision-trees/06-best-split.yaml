@@ -37,6 +37,9 @@ groups:
         y: [0, 0, 0, 0, 1, 0, 0, 1]
         expect: [0, 4.5]
       - {X: [[1], [2], [3], [4], [5], [6]], y: [0, 2, 0, 1, 2, 3], expect: [0, 3.5]}  # and here 5.5
+      - X: [[1], [2], [3], [4], [5], [6], [7], [8], [9], [10], [11], [12], [13], [14]]
+        y: [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1]
+        expect: [0, 12.5]
     generate: {with: sorted_rows, count: 1}
   - name: rows in any order, and repeated values
     points: 4
@@ -44,6 +47,9 @@ groups:
       - {X: [[5], [1], [2]], y: [1, 0, 0], expect: [0, 3.5]}
       - {X: [[1], [-1], [-4], [1], [-1]], y: [0, 1, 1, 0, 1], expect: [0, 0]}
       - {X: [[0.004], [0.001], [0.002], [0.001]], y: [1, 0, 1, 0], expect: [0, 0.0015]}
+      # However equal values are ordered, in one of these the labels do not change across the gap.
+      - {X: [[1], [2], [1]], y: [0, 1, 1], expect: [0, 1.5]}
+      - {X: [[1], [2], [1]], y: [1, 1, 0], expect: [0, 1.5]}
     generate: {with: shuffled_rows, count: 1}
   - name: several features
     points: 7
@@ -51,10 +57,14 @@ groups:
       - {X: [[1, 2], [1, 6], [2, 2]], y: [0, 1, 0], expect: [1, 4]}
       - {X: [[1, 7], [4, 3], [1, 3], [4, 3]], y: [0, 1, 0, 1], expect: [0, 2.5]}
       - {X: [[1, 8, 2], [1, 8, 7], [3, 5, 2], [3, 8, 7], [3, 5, 2]], y: [0, 1, 0, 2, 0], expect: [2, 4.5]}
+      - {X: [[3, 5, 8, 1], [3, 5, 8, 4]], y: [1, 0], expect: [3, 2.5]}  # more features than rows
     generate: {with: several_features, count: 1}
   - name: little or nothing to split on
     points: 3
     cases:
       - {X: [[2, 5], [2, 5]], y: [0, 1], expect: null}
       - {X: [[0, 0], [0, 1], [1, 0], [1, 1]], y: [0, 1, 1, 0]}  # every gain is 0
+      - X: [[1], [2], [1], [2], [1], [2], [1], [2], [1]]  # a gain of 0.007 is still a gain
+        y: [0, 0, 1, 1, 0, 0, 1, 1, 0]
+        expect: [0, 1.5]
     generate: {with: one_constant_feature, count: 1}

@@ -35,6 +35,10 @@ groups:
         y: [0, 0, 1, 1, 1, 0]
         points: [[0], [2.25], [2.75], [5.25], [5.75], [7]]
         expect: [0, 0, 1, 1, 0, 0]
+      - X: [[-0.04], [-0.02], [0.02], [0.04], [0.06]]  # the thresholds are 0 and 0.05
+        y: [1, 1, 0, 0, 1]
+        points: [[-0.03], [-0.01], [0.01], [0.045], [0.055]]
+        expect: [1, 1, 0, 0, 1]
     generate: {with: tree_on_a_line, count: 1}
   - name: two features
     points: 6
@@ -46,6 +50,10 @@ groups:
       - X: [[0, 0], [0, 1], [1, 0], [1, 1]]  # the root gains 0
         y: [0, 1, 1, 0]
         points: [[0, 0], [0, 1], [1, 0], [1, 1]]
+      - X: [[1, 5, 2], [1, 5, 6], [1, 5, 2], [1, 5, 6]]  # only the last of three features tells
+        y: [0, 1, 0, 1]
+        points: [[1, 5, 1], [1, 5, 3], [1, 5, 5], [1, 5, 7]]
+        expect: [0, 0, 1, 1]
     generate: {with: tree_in_a_plane, count: 1}
   - name: more classes
     points: 4

@@ -25,6 +25,9 @@ groups:
       - tree: {feature: 1, threshold: 3.5, left: {label: Red}, right: {label: Blue}}
         point: [2, 7]
         expect: Blue
+      - tree: {feature: 0, threshold: 0, left: {label: Red}, right: {label: Blue}}
+        point: [-2, 7]
+        expect: Red
     generate: {with: stump_and_point, count: 8}
   - name: deeper trees
     points: 4

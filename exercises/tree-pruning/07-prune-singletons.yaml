@@ -51,6 +51,10 @@ groups:
         X: [[1, 3], [2, 8], [1, 7], [5, 2], [8, 4], [6, 8]]
         y: [Red, Red, Red, Blue, Blue, Red]
         expect: *one-split
+      - tree: *one-split  # a point on the threshold goes left, so neither side has a lone point
+        X: [[1, 2], [3.5, 7], [5, 3], [8, 6]]
+        y: [Red, Red, Blue, Blue]
+        expect: *one-split
     generate: {with: lone_point_at_the_bottom, count: 3}
   - name: a lone point beside a subtree
     points: 5

@@ -45,6 +45,10 @@ groups:
         y: [Red, Blue]
         max_depth: 1
         expect: {feature: 0, threshold: 2.5, left: {label: Red}, right: {label: Blue}}
+      - X: [[-1, 4], [-1, 4], [-1, 4], [-1, 4], [-1, 4], [1, 4], [1, 4], [1, 4], [1, 4], [1, 4], [1, 4]]
+        y: [Blue, Blue, Blue, Red, Red, Red, Red, Red, Red, Blue, Blue]
+        max_depth: 1  # a small gain, at 0, where the label does not change from row to row
+        expect: {feature: 0, threshold: 0, left: {label: Blue}, right: {label: Red}}
     generate: {with: depth_one, count: 2}
   - name: the limit stops the tree
     points: 6

@@ -85,4 +85,8 @@ groups:
         y: [Blue, Red, Red, Blue, Blue]
         max_leaves: 4
         expect: {feature: 0, threshold: 4, left: {label: Red}, right: {label: Blue}}
+      - X: [[-1, 4], [-1, 4], [-1, 4], [-1, 4], [-1, 4], [1, 4], [1, 4], [1, 4], [1, 4], [1, 4], [1, 4]]
+        y: [Blue, Blue, Blue, Red, Red, Red, Red, Red, Red, Blue, Blue]
+        max_leaves: 2  # a small gain, at 0, where the label does not change from row to row
+        expect: {feature: 0, threshold: 0, left: {label: Blue}, right: {label: Red}}
     generate: {with: leaves_to_spare, count: 2}

@@ -19,7 +19,11 @@ tolerance: 1.0e-4
 # Facts about the model that every tie-break shares. A subclass counts as its scikit-learn base.
 read: >-
   {"model": [kind.__name__ for kind in type(result).__mro__ if kind.__module__.startswith("sklearn.")][0],
-  "criterion": result.criterion} | ({"points fitted": 0} if not hasattr(result, "tree_") else
+  "criterion": result.criterion,
+  "settings to put back": sorted(
+  name for name, usual in {"max_leaf_nodes": None, "min_samples_split": 2, "min_samples_leaf": 1,
+  "min_weight_fraction_leaf": 0, "min_impurity_decrease": 0, "ccp_alpha": 0, "max_features": None,
+  "splitter": "best", "class_weight": None}.items() if getattr(result, name, usual) != usual)} | ({"points fitted": 0} if not hasattr(result, "tree_") else
   {"depth at most 3": result.get_depth() <= 3,
   "points fitted": result.tree_.n_node_samples[0],
   "first split": {"feature": result.tree_.feature[0], "threshold": result.tree_.threshold[0]}

@@ -127,6 +127,11 @@ def every_simplest_tree(trees, X, y, min_accuracy):
 
 
 def every_fitted_model(X, y):
-    model = {"model": "DecisionTreeClassifier", "criterion": "gini", "depth at most 3": True}
+    model = {
+        "model": "DecisionTreeClassifier",
+        "criterion": "gini",
+        "settings to put back": [],
+        "depth at most 3": True,
+    }
     splits = [split for _, split in best_splits(points_of(X, y), gini_gain)]
     return [model | {"points fitted": len(y), "first split": split} for split in splits or [None]]
