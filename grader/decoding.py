@@ -7,10 +7,10 @@ from contextlib import suppress
 from msgspec import Struct
 
 # What editors and spreadsheets save. Rarer encodings would win many guesses about short files.
-LIKELY = (
-    "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "mac-roman",
+UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+REGIONAL = (
     "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp874",
-    "gb18030", "big5", "cp932", "cp949",
+    "mac-roman", "gb18030", "big5", "cp932", "cp949",
 )  # fmt: skip
 
 
@@ -27,7 +27,7 @@ def decode(data: bytes, sample: bytes = b"") -> Decoded:
             return Decoded(data.decode("utf-8-sig"))
     import chardet
 
-    found = chardet.detect(sample or data, include_encodings=LIKELY, max_bytes=len(data))
+    found = chardet.detect(sample or data, include_encodings=UNICODE + REGIONAL, max_bytes=len(data))
     encoding = found["encoding"] or "UTF-8"
     text = data.decode(encoding, "replace")
     is_sure = found["confidence"] == 1 and "\ufffd" not in text
@@ -44,3 +44,10 @@ def decode_source(data: bytes) -> Decoded:
     except (SyntaxError, UnicodeError, LookupError):
         return decode(data)
     return decode(data) if "\0" in text else Decoded(text)
+
+
+def misreadings(text: str, guess: str) -> set[str]:
+    """What `text` can become once it is saved in a regional encoding, and read back by `guess`."""
+    if text.isascii():
+        return {text}
+    return {text.encode(encoding, "replace").decode(guess or "utf-8", "replace") for encoding in REGIONAL}

@@ -108,7 +108,7 @@ def run_batch(key: Key, settings: Settings) -> Outcome:
         items = [
             *(item for seat in seats for item in attention.about_seat(seat)),
             *(item for upload in uploads for item in upload.left_out),
-            *attention.about_sheets([*lists.guesses, *(upload.doubt for upload in uploads)]),
+            *attention.about_sheets([*lists.guesses, *book.guesses, *(upload.doubt for upload in uploads)]),
             *(attention.about_roster(lists.main, seats) if lists.main else ()),
             *attention.about_strays(marks),
             *attention.about_files(cohort.not_graded, seats),

@@ -5,7 +5,6 @@ import io
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
-from itertools import islice
 from pathlib import Path
 
 from msgspec import Struct
@@ -42,7 +41,22 @@ class Sheet(Struct, frozen=True):
     delimiter: str
     header: list[str]
     rows: list[Row]
-    guess: str = ""  # for the instructor, if some cells rest on a guess at the encoding
+    guessed_encoding: str = ""
+
+    @property
+    def guess(self) -> str:
+        """A note that quotes the cells which rest on the guess, since only a person can tell if they are right."""
+        if not self.guessed_encoding:
+            return ""
+        table = [*(row.cells for row in self.rows), self.header]
+        unsure = dict.fromkeys(_around_unsure(cell) for cells in table for cell in cells if not cell.isascii())
+        if not unsure:
+            return ""
+        shown = ", ".join(f"`{cell}`" for cell in list(unsure)[:CELLS_SHOWN])
+        return (
+            f"{self.path.name} is not saved as UTF-8, so its encoding was guessed ({self.guessed_encoding}). "
+            f'If {shown} is wrong, correct it, save as "CSV UTF-8" or .xlsx, and run this again'
+        )
 
     def column(self, *names: str) -> int | None:
         """The column under the first of these headings that the sheet has."""
@@ -92,7 +106,7 @@ def parse_sheet(path: Path, data: bytes, fit: Fit) -> Sheet:
     *rows, last = _csv_rows(text + "\nend", delimiter)
     if last.cells != ["end"]:
         raise UsageError(f'{path}, row {last.number}: a cell opens with " and is never closed.')
-    return replace(_tabulate(path, delimiter, rows, fit), guess=_about_guess(path, saved.guess, rows))
+    return replace(_tabulate(path, delimiter, rows, fit), guessed_encoding=saved.guess)
 
 
 def _prose(data: bytes) -> bytes:
@@ -132,18 +146,6 @@ def _tabulate(path: Path, delimiter: str, rows: list[Row], fit: Fit) -> Sheet:
     header, *body = [Row(row.number, (row.cells + [""] * width)[:width]) for row in rows]
     # Sheets that were pasted together repeat their header.
     return Sheet(path, delimiter, header.cells, [row for row in body if row.cells != header.cells])
-
-
-def _about_guess(path: Path, encoding: str, rows: list[Row]) -> str:
-    """With a few cells as they were read, since only a person can tell whether they are right."""
-    unsure = (cell for row in rows for cell in row.cells if not cell.isascii())
-    if not encoding or not (cells := list(islice(unsure, CELLS_SHOWN))):
-        return ""
-    shown = ", ".join(f"`{_around_unsure(cell)}`" for cell in cells)
-    return (
-        f"{path.name} is not saved as UTF-8, so its encoding was guessed ({encoding}). "
-        f'If {shown} is wrong, correct it, save as "CSV UTF-8" or .xlsx, and run this again'
-    )
 
 
 def _around_unsure(cell: str) -> str:

@@ -50,7 +50,11 @@ def test_a_run_with_nothing_changed_rewrites_nothing_and_imports_nothing_heavy(g
     imports = graded.cli(*arguments, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
     assert times() == before
     assert "grader.classroom.run" in imports
-    assert [name for name in ("harness.run", "pytest", "jinja2", "bs4", "rich", "numpy") if name in imports] == []
+    assert [
+        name
+        for name in ("harness.run", "pytest", "jinja2", "chardet", "python_calamine", "rich", "numpy")
+        if name in imports
+    ] == []
 
 
 def test_deleted_reports_are_written_again_to_the_byte_whatever_the_code_returned(course, write):

@@ -6,6 +6,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
+from grader.classroom.marks.rows import parse_marks
 from grader.classroom.roster.people import parse_roster
 
 
@@ -54,3 +55,56 @@ def test_a_workbooks_roster_is_found_on_the_visible_sheet_that_has_one():
     )
     people = parse_roster(Path("roster.xlsx"), saved).people
     assert [(p.row.number, p.id, p.name) for p in people] == [(4, "20261234567", "王伟"), (5, "007", "Bond")]
+
+
+def comment(course, student):
+    return course.result(student)["exercises"][1]["parts"][0]["comment"]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1251", "Хорошо"),
+        ("cp1250", "Dobře, ale chybí příklad"),
+        ("gbk", "很好，但是缺少例子"),
+        ("shift_jis", "よくできました"),
+    ],
+)
+def test_a_regional_comment_is_read_and_the_guess_is_listed(graded, encoding, text):
+    rows = [row for row in graded.marked({"ada": ("3", text)}) if row["student"].isascii()]
+    graded.save(rows, encoding=encoding)
+    outcome = graded.again()
+    assert comment(graded, "ada") == text
+    (doubt,) = [item.detail for item in outcome.items if item.kind == "check sheets"]
+    assert doubt.startswith("marks.csv is not saved as UTF-8")
+
+
+def test_a_wrong_guess_does_not_change_a_comment_that_was_read_before(graded):
+    graded.save(graded.marked({"ada": ("3", "Perché è così")}))
+    graded.again()
+    path = graded.save(graded.marked({"bob": ("1", "")}), encoding="cp1252")
+    assert "Perché è così" not in str(parse_marks(path, path.read_bytes()).rows)
+    graded.again()
+    assert (comment(graded, "ada"), graded.grades()["bob"]) == ("Perché è così", "1")
+
+
+def test_a_workbook_saved_beside_the_marks_is_read_as_it_is_edited(graded):
+    opened = graded.rows("marks.csv")
+
+    def save(marks, add=()):
+        rows = graded.marked(marks, add, opened)
+        (graded.out / "marks.xlsx").write_bytes(workbook(marks=[list(rows[0]), *(list(r.values()) for r in rows)]))
+        graded.again()
+        return [graded.grades()[student] for student in ("ada", "bob", "007")]
+
+    late = [("007", "", -2, "Late.")]
+    assert save({"ada": (2.5, "很好"), "bob": (1, "")}, late) == ["8.5", "1", "4"]
+    assert comment(graded, "ada") == "很好"
+    assert save({"ada": (4, "很好")}, late) == ["10", "0", "4"]
+
+    # The workbook stays in the folder, and must not undo what is then changed in marks.csv.
+    graded.save(graded.marked({"ada": ("1", "")}))
+    for given in ([], [graded.out / "marks.xlsx"]):
+        graded.again(marks=given)
+        assert [graded.grades()[student] for student in ("ada", "007")] == ["7", "4"]
+        assert graded.grades("status")["ada"] == "final"

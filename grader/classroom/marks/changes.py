@@ -121,7 +121,8 @@ class Comparison:
 
     def _carries_on(self, earlier: set[Saying], now: set[Saying]) -> bool:
         """Two markers' files may come by one path, and neither may then undo the other's marks."""
-        if earlier <= now:
+        is_edited_in_place = not PurePath(self.sheet.source.path).is_absolute()
+        if is_edited_in_place or earlier <= now:
             return True
         if re.fullmatch(NAMES_NO_ONE, PurePath(self.sheet.source.path).stem):
             return now <= earlier and (bool(now) or len(earlier) == 1)

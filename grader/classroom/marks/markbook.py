@@ -16,6 +16,7 @@ from grader.classroom.marks.standing import standing
 from grader.classroom.marks.subjects import row_hash
 from grader.classroom.output import Output, Work
 from grader.classroom.sheets import Cell, Row, Sheet, read_bytes, squash, to_csv
+from grader.classroom.workbooks import WORKBOOK_SUFFIXES
 from grader.disk import replace_file
 from grader.key.model import Key, WrittenKey
 from grader.key.part_model import TextKey
@@ -29,7 +30,9 @@ class MarkBook:
     def __init__(self, key: Key, output: Output, copies: Sequence[Path], names: Mapping[str, str]) -> None:
         self.key, self.output, self.names = key, output, names
         self.path = output.folder / "marks.csv"
-        self.copies = [path for path in copies if path.resolve() != self.path.resolve()]
+        self.workbooks = [path for path in map(self.path.with_suffix, WORKBOOK_SUFFIXES) if path.is_file()]
+        own = {path.resolve() for path in (self.path, *self.workbooks)}
+        self.copies = [*self.workbooks, *(path for path in copies if path.resolve() not in own)]
         self.file = LogFile(output.state)
         if not self.file.path.exists():
             from grader.classroom.marks.migrate import released_lines
@@ -37,6 +40,7 @@ class MarkBook:
             replace_file(self.file.path, encode(released_lines(output.state)), durable=True)
         self.log = self.file.read()
         self.notes: list[str] = []
+        self.guesses: list[str] = []  # as in `Sheet`
         self.seen: bytes | None = None  # marks.csv as last read
         self.highest_revision = 0  # of any sheet, even one that was written beside another log
 
@@ -48,6 +52,7 @@ class MarkBook:
         sheets = [parse_marks(path, read_bytes(path)) for path in self.copies]
         if self.seen and sha256(self.seen).hexdigest() != self._last_written()[0]:
             sheets.insert(0, parse_marks(self.path, self.seen))
+        self.guesses += [sheet.guess for sheet in sheets]
         # Nothing is logged until every sheet has been read without a fault.
         log = self.log
         for sheet in sheets:
@@ -109,7 +114,8 @@ class MarkBook:
             if sheet.header and (layout := _layout(sheet, reader.cells)) != log.layout:
                 yield layout
         else:
-            reading = reader.read(str(sheet.path.resolve()), sheet.path.name)
+            path = sheet.path.name if sheet.path in self.workbooks else str(sheet.path.resolve())
+            reading = reader.read(path, sheet.path.name)
         changes = list(Comparison(log, reading, self._last_written()[1]).changes())
         notes = _notes(sheet.path.name, log, reading, changes)
         self.notes += [note for note in notes if note not in self.notes]

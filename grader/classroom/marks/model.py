@@ -37,7 +37,7 @@ Saying = tuple[Subject, float | None, str]  # a subject, points and a comment
 class Source(Struct, frozen=True):
     """The sheet that a mark was read from."""
 
-    path: str  # empty for the output folder's own marks.csv
+    path: str  # empty for the output folder's own marks.csv, and just a name for a workbook beside it
     revision: int  # of the marks.csv that it was made from; 0 if it does not say
     number: int = 0  # tells apart the copies of one revision that came by one path
 

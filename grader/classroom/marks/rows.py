@@ -13,6 +13,7 @@ from grader.classroom.marks.model import ANY_REVISION, TOTAL, Mark, Source, Subj
 from grader.classroom.marks.subjects import HASH, BadRow, SubjectFinder, row_hash
 from grader.classroom.marks.work import answer_hash
 from grader.classroom.sheets import Row, Sheet, number, parse_sheet, squash
+from grader.decoding import misreadings
 from grader.errors import UsageError
 from grader.judge.result import points
 from grader.key.model import Key
@@ -131,11 +132,11 @@ class SheetReader:
             raise BadRow(f"{mark.points:g} points is out of range: {what} takes {least:g} to {most:g}.")
 
     def _as_first_written(self, subject: Subject, comment: str) -> str:
-        """Undo Excel's plain CSV format, which saves `?` for each letter outside the Windows code page."""
+        """Undo Excel's plain CSV format, which saves `?` for each letter outside its code page, and names none."""
         earlier = [mark.comment for mark in self.earlier.get((subject.student, subject.question), [])]
         if comment in earlier:
             return comment
-        fits = (text for text in earlier if text.encode("cp1252", "replace").decode("cp1252") == comment)
+        fits = (text for text in earlier if comment in misreadings(text, self.sheet.guessed_encoding))
         return next(fits, comment)
 
     def _work_seen(self, student: str, question: str) -> str:
