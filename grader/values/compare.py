@@ -19,7 +19,7 @@ from grader.values.model import (
     Table,
     Value,
 )
-from grader.values.parts import LARGE, cells, is_missing, items, length, number, scalar
+from grader.values.parts import LARGE, cells, is_missing, items, length, number, scalar, size
 from grader.values.tables import Grid, identity
 
 DEFAULT_TOLERANCE = 1e-9
@@ -38,7 +38,7 @@ def among(got: Value, answers: list[Value], comparison: Comparison) -> bool:
 def difference(got: Value, want: Value, comparison: Comparison) -> Difference | None:
     """The first difference; None just where they are the `same`."""
     found = None if got == want else _outermost(got, want, comparison, comparison.any_order)
-    if found and length(got) and _outermost(got, want, comparison, any_order=True) is None:
+    if found and length(got) and size(want) <= LARGE and _outermost(got, want, comparison, any_order=True) is None:
         return Difference("order", got, want)
     return found
 
@@ -219,6 +219,8 @@ def _in_tables(got: Value, want: Value, comparison: Comparison, any_order: bool)
     found = misplaced or _in_columns(given, wanted, comparison)
     if found is None or (misplaced and misplaced.problem != "order"):
         return found
+    if wanted.height > LARGE and not (any_order or misplaced):
+        return found  # to sort so many rows only for the wording would cost too much
     unordered = _in_any_row_order(given, wanted, comparison)
     if unordered is None:
         return None if any_order else Difference("order", got, want)

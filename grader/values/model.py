@@ -159,7 +159,7 @@ class Column(Record, frozen=True):
     ordered: bool = False
 
     def __post_init__(self) -> None:
-        _require(len(self.cells.shape) == 1)
+        _require(len(self.cells.shape) == 1 and (self.categories is None or self.categories.categories is None))
 
     @property
     def length(self) -> int:
@@ -183,7 +183,8 @@ class Index(Record, frozen=True):
     @property
     def is_labelled(self) -> bool:
         """An unnamed index of integers only numbers the rows, or remembers where they once were."""
-        return self.names != [None] or (self.length > 0 and self.levels[0].cells.dtype[:1] not in ("i", "u"))
+        is_integers = self.levels[0].dtype.lower().rstrip("0123456789") in ("int", "uint")
+        return self.names != [None] or (self.length > 0 and not is_integers)
 
 
 class Series(Record, frozen=True):

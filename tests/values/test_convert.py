@@ -188,6 +188,7 @@ TWO = ["Column", ["Array", "i1", [2], b"12"], "int8"]
         ["Series", ["Index", [ONE], [None]], TWO],
         ["Series", ["Index", [], []], ONE],
         ["Frame", ["Index", [ONE], [None]], ["Index", [TWO], [None]], [ONE]],
+        ["Series", ["Index", [ONE], [None]], [*ONE, [*ONE, ONE]]],
         ["Fraction", 1, 0],
         ["Decimal", "one"],
         ["Moment", "date", 2**60],
@@ -199,13 +200,10 @@ def test_a_record_that_disagrees_with_itself_is_refused(forged):
 
 
 def test_what_converting_never_gives_is_refused():
-    deep = column = model.Column(model.Array("i1", [1], b"1"), "int8")
     tower = 1
     for _ in range(200):
         tower = List([tower])
-        deep = model.Column(column.cells, "category", deep)
     assert not may_be_sent(tower, 10_000)
-    assert not may_be_sent(model.Series(model.Index([column], [None]), deep), 10_000)
     assert not may_be_sent(List([model.Function("print")]), 10_000)
     assert not may_be_sent(model.Array("f8", [10**9, 0], b""), 10_000)
 

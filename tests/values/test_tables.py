@@ -95,7 +95,7 @@ def test_these_are_the_same(got, want, rules):
         (S([5, 6]), YEARS, {}, "without their labels"),
         (1, PETS[:1], {}, "a number, where a Series of 1 item"),
         (PAIRS.swaplevel(), PAIRS, {}, "no label `('a', 1)`"),
-        (PETS, PETS[:0], {}, "not wanted"),
+        (PETS, PETS[:0], {}, "where a Series of 0 items"),
         ([1], PETS[:0], {}, "a sequence of 1 item"),
         (PETS.to_frame(), PETS, {}, "a DataFrame of 2 rows and 1 column, where a Series"),
         (PEOPLE.assign(age=[30, 41]), PEOPLE, {}, "`41` at row `'bo'`, column `'age'`"),
