@@ -106,7 +106,7 @@ class Grader:
             preload=preload,
             names=list(dict.fromkeys(name for task in self._tasks for name in (*task.routine.names, *task.uses))),
         )
-        seconds = max([1.0, *(task.routine.seconds for task in self._tasks)])
+        seconds = self.key.load_limit
         return Observer(self._sandboxes.runner_for(preload), load, {**submission.data, **self.key.files}, seconds)
 
 

@@ -3,7 +3,7 @@
 from grader.harness.limits import SHRUNK, SLOW
 from grader.sandbox.wire import Place, Skipped
 
-LOAD_SHARES = 5  # a whole file may take this many statements' time
+LOAD_SHARES = 5  # at first, a statement gets one of this many shares of the whole file's time
 RELOAD_SHARES = 20  # once all its loads have taken this, every statement's limit shrinks; twice this ends loading
 FULL_STOPS = 2  # after this many slow stops a statement's limit shrinks; after one more, trial runs are skipped
 
@@ -11,15 +11,22 @@ FULL_STOPS = 2  # after this many slow stops a statement's limit shrinks; after 
 class LoadLimits:
     """The account of one submission, over all its children."""
 
-    def __init__(self, statement_seconds: float) -> None:
-        self._seconds = statement_seconds
+    def __init__(self, file_seconds: float) -> None:
+        self.file_seconds = file_seconds
+        self._seconds = file_seconds / LOAD_SHARES  # for one statement
         self.stops: list[Skipped] = []  # the statements that have stopped a child
         self.finished: set[Place] = set()  # slow statements that came back, and so keep the full limit
         self.spent = 0.0  # seconds, in all the loads so far
 
     @property
-    def file_seconds(self) -> float:
-        return self._seconds * LOAD_SHARES
+    def stopped_early(self) -> bool:
+        """Whether a statement was stopped that more time might have let finish."""
+        return self._seconds < self.file_seconds and self._slow_stops > 0
+
+    def allow_all_the_time(self) -> None:
+        """Start the account again, with the whole file's time open to any one statement."""
+        self._seconds, self.spent = self.file_seconds, 0.0
+        self.stops = [stop for stop in self.stops if stop.failure.cause not in SLOW]
 
     @property
     def is_used_up(self) -> bool:
@@ -32,7 +39,9 @@ class LoadLimits:
     def seconds_for(self, statement: Place) -> float:
         loads_too_long = self.spent > RELOAD_SHARES * self._seconds
         may_hang = self._slow_stops >= FULL_STOPS and statement not in self.finished
-        return self._seconds * SHRUNK if loads_too_long or may_hang else self._seconds
+        if loads_too_long or may_hang:
+            return self.file_seconds / LOAD_SHARES * SHRUNK
+        return self._seconds
 
     @property
     def _slow_stops(self) -> int:

@@ -50,6 +50,15 @@ class Observer:
         """The last child lives until `close`, as a call with `lent` may find it of use."""
         if lent and len(exercises) == 1 and (seen := self._without_new_child(exercises[0], lent)):
             return seen
+        seen = self._observe_afresh(exercises, lent)
+        # Most slow statements are trial calls that hang, so they get more time only if points may rest on them.
+        if self._loading.stopped_early and not lent and any(_fails_quickly(each, seen) for each in exercises):
+            self._loading.allow_all_the_time()
+            self._limits = CallLimits()
+            return self._observe_afresh(exercises, lent)
+        return seen
+
+    def _observe_afresh(self, exercises: Sequence[FunctionKey], lent: Sequence[Lent]) -> Observation:
         self.close()
         self._begin(lent)
         outcomes = {exercise.id: [NOT_RUN] * len(exercise.cases) for exercise in exercises}
@@ -233,6 +242,12 @@ def _steps(exercises: Sequence[FunctionKey], hidden: bool) -> list[_Step]:
 def _group(step: _Step) -> tuple[str, int]:
     exercise, index = step
     return exercise.id, exercise.cases[index].group
+
+
+def _fails_quickly(exercise: FunctionKey, seen: Observation) -> bool:
+    outcomes = seen.outcomes[exercise.id]
+    hangs = any(outcome.failure and outcome.failure.cause in SLOW for outcome in outcomes)
+    return not hangs and bool(wrong_outputs(exercise, outcomes))
 
 
 def _has_overrun(child: Child, running: Running | None, limits: LoadLimits) -> bool:

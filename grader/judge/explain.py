@@ -6,6 +6,7 @@ from grader.judge.observation import Observation
 from grader.judge.result import Status
 from grader.key.model import FunctionKey, Key
 from grader.sandbox.wire import Cause, Failure, Outcome, Place, Skipped
+from grader.submission import outline
 from grader.submission.model import Submission
 
 VOID = "This exercise is not marked: everyone gets its points."
@@ -96,8 +97,14 @@ def absence(
             return "missing", submission.idle[name], None
         if skipped:
             what, advice = what_happened(key, skipped.failure)
+            if _status(skipped.failure) == "timeout":
+                advice = _load_advice(key)
             place = skipped.failure.frames[-1] if skipped.failure.frames else skipped.place
             return _status(skipped.failure), f"`{name}` {what} ({_place(place)}). {advice}".strip(), place
+        if stopped := _stopped_while_defining(name, submission, seen):
+            what, _ = what_happened(key, stopped.failure)
+            message = f"`{name}` did not get its value: the statement at {_place(stopped.place)} {what}."
+            return "timeout", f"{message} {_load_advice(key)}", stopped.place
         missing = f"`{task.signatures[name]}` is {'not written yet' if definition else 'not defined'}."
         advice = _near_miss(name, seen.loaded.others, bool(definition))
         if not advice and not definition and _is_indented(name, submission):
@@ -132,6 +139,17 @@ def _status(failure: Failure) -> Status:
 
 def _skipped_definition(seen: Observation, name: str) -> Skipped | None:
     return next((skipped for skipped in reversed(seen.loaded.skipped) if name in skipped.names), None)
+
+
+def _stopped_while_defining(name: str, submission: Submission, seen: Observation) -> Skipped | None:
+    """A statement that ran out of time, if the student's code does set `name` somewhere."""
+    slow = [skipped for skipped in seen.loaded.skipped if _status(skipped.failure) == "timeout"]
+    cells = (cell for cells in submission.modules.values() for cell in cells)
+    return slow[0] if slow and any(outline.assigns(cell.text, name) for cell in cells) else None
+
+
+def _load_advice(key: Key) -> str:
+    return f"Your whole file may take {key.load_limit:g} s to load: look for a loop that never ends, or do less work."
 
 
 def _near_miss(name: str, others: list[str], defined: bool) -> str:

@@ -12,6 +12,7 @@ from grader.decoding import decode
 from grader.errors import SpecError
 from grader.key.figures import render_figure
 from grader.key.functions import Owners, build_function
+from grader.key.loading import load_step
 from grader.key.model import FORMAT, FunctionKey, Hint, Key, Text, WrittenKey
 from grader.key.part_rules import right_answers
 from grader.key.parts import build_parts
@@ -61,6 +62,8 @@ def build_key(assignment: Assignment, secret: str = "") -> Key:
         packages=packages,
         preload=list(dict.fromkeys(_always_needed(tasks) + preload)),
         memory_mb=max((exercise.limits.memory_mb for exercise in functions), default=Limits().memory_mb),
+        load_seconds=settings.load_seconds,
+        load_step=load_step(reference),
         files=reference.files,
         templates=builder.templates,
         starter=starter_files(assignment, tasks),

@@ -9,6 +9,7 @@ from grader.values.model import Comparison, Value
 from grader.values.parts import items, size
 
 FORMAT = 2
+LOAD_MARGIN = 5  # by default, loading may take this many times as long as the reference, or as one call
 
 
 class Text(Struct, frozen=True):
@@ -106,11 +107,19 @@ class Key(Struct, frozen=True, kw_only=True):
     templates: dict[str, str]  # figure templates, by path from the assignment's folder
     starter: dict[str, str]  # solution.py and answers.yaml
     share_written_answers: bool
+    load_seconds: float | None = None  # as the author set it
+    load_step: float = 5.0  # the seconds that the reference's loading calls for
     practice: bool = False  # true once the hidden cases are taken out
     lendable: dict[str, str] = {}  # function name: reference source that defines it
     sources: dict[str, str] = {}  # absolute path of each file that the key was built from: its hash
     reference: Submission | None = None  # as a student would hand it in, for the control run
     secret: str = ""  # what picked the hidden cases, if the assignment has no private seed
+
+    @property
+    def load_limit(self) -> float:
+        """Seconds for all the top-level statements of a submission."""
+        calls = [exercise.routine.seconds for exercise in self.exercises if isinstance(exercise, FunctionKey)]
+        return self.load_seconds or max(self.load_step, LOAD_MARGIN * max(calls, default=0))
 
     @property
     def function_names(self) -> list[str]:

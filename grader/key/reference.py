@@ -7,6 +7,7 @@ import signal
 import sys
 import tempfile
 import threading
+import time
 import traceback
 import warnings
 from collections.abc import Callable, Iterable, Iterator
@@ -78,7 +79,9 @@ class Reference:
             os.chdir(work)
             exits.enter_context(self._own_imports())
             self.reads = Reads([self._folder, *map(Path, self._folders())], Path(work))
+            began = time.process_time()
             self.names, self.source = self._load(self.path)
+            self.load_time = time.process_time() - began
             self.support = self._load(self._support_path)[0] if self._support_path else {}
             self.outline = Outline(self.source, self._neighbours())
             self._exits = exits.pop_all()
@@ -130,8 +133,9 @@ class Reference:
 
     def call(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
         """Run some of the author's code, without its prints and warnings."""
+        patience = max(PATIENCE, self.assignment.settings.load_seconds or 0)
         try:
-            with _quiet(), time_limit(), self.reads.listening(), Capture():
+            with _quiet(), time_limit(patience), self.reads.listening(), Capture():
                 return function(*args, **kwargs)
         except (Overrun, SystemExit) as error:
             raise RuntimeError(str(error) if isinstance(error, Overrun) else "it called exit()").with_traceback(
@@ -194,7 +198,10 @@ class Reference:
         except Exception as error:
             lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
             line = lines[-1] if lines else getattr(error, "lineno", 1)
-            raise SpecError(f"{path}:{line or 1}: {type(error).__name__}: {getattr(error, 'msg', error)}") from None
+            problem = f"{path}:{line or 1}: {type(error).__name__}: {getattr(error, 'msg', error)}"
+            if isinstance(error.__context__, Overrun):
+                problem += ". If it needs more time, set `load_seconds` in assignment.yaml."
+            raise SpecError(problem) from None
         return vars(module), source
 
     def _folders(self) -> list[str]:

@@ -46,6 +46,10 @@ class Settings(Spec, frozen=True, kw_only=True):
     packages: Annotated[list[str], Meta(description="Distributions that students may import.")] = []
     files: Annotated[list[str], Meta(description="Data files that students and their code get.")] = []
     seed: Annotated[int, Meta(ge=0, le=2**63 - 1, description="Picks the hidden cases. Keep it private.")] = 0
+    load_seconds: Annotated[
+        Annotated[float, Meta(ge=1, le=3600)] | None,
+        Meta(description="How long a student's file may take to load. By default it follows the reference's time."),
+    ] = None
     share_written_answers: Annotated[bool, Meta(description="Let handouts mark written answers.")] = False
     mistakes: Annotated[list[Mistake], Meta(description="Known mistakes, to be named in reports.")] = []
 

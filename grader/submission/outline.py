@@ -93,6 +93,14 @@ def needed(block: str) -> set[str]:
     return set(re.findall(r"(?<![\w.])\w+", re.sub(PROSE, "", "\n".join(kept))))
 
 
+def assigns(source: str, name: str) -> bool:
+    """Whether a line, however deep it is nested, gives the variable a real value."""
+    word = rf"\b{re.escape(name)}\b"
+    sets_it = rf"^[\w, (]*{word}[\w, )]*(?:: [^=]+)?=(?!=)|^for [\w, ]*{word}[\w, ]* in | as {word}"
+    lines = (line.strip()[:200] for block in blocks(source) for line in block.split("\n"))
+    return any(re.search(sets_it, line) and not is_placeholder(line) for line in lines if name in line)
+
+
 def is_placeholder(block: str) -> bool:
     """Whether an assignment still stands as a starter leaves it: `mean = ...`."""
     return bool(re.fullmatch(rf"{_TARGETS}\s*(?:\.\.\.|None)", block))
