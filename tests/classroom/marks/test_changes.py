@@ -142,13 +142,13 @@ class Season:
 
     def edit_sheet(self):
         rows = self.desk.rows()
-        self.backups.append((self.desk.rows(), dict(self.desk.versions)))
+        self.backups.append(self.desk.rows())
         self.edit(rows, self.desk.versions)
         self.desk.apply(rows)
 
     def restore(self):
         if self.backups:
-            rows, versions = self.random.choice(self.backups)
+            rows = self.random.choice(self.backups)
             rows = self.desk.edited(rows, ("ada", "", "-1", f"mark {len(self.seen)}"))
             self.seen[rows[-1]["comment"]] = None
             self.desk.apply(rows)
