@@ -36,7 +36,8 @@ def diagnose(task: FunctionKey, outcomes: Mapping[int, Outcome], smallest: int) 
     if case.accepted == [None]:
         return f"{name} should return `None` on the case below. Read again what the task says of such a case."
     if any(map(_is_hard_to_survey, (got, want))) and (found := _nearest_difference(task, got, case.accepted)):
-        return f"On the case below, {name} {describe(found)}."
+        pattern = _pattern(task, outcomes) if found.problem == "value" else None
+        return f"On the case below, {name} {describe(found)}." + (f" It {pattern}" if pattern else "")
     if _has_nan(got) and not _has_nan(want):
         return f"{name} gives NaN (not a number) on the case below. Look for a division by zero or a function of 0."
     if not any(kind_of(got) == kind_of(answer) for answer in case.accepted):

@@ -7,6 +7,9 @@ from grader.judge.observation import Observation
 from grader.judge.result import ExerciseResult, points
 from grader.key.model import FunctionKey, Key
 from grader.submission.model import Submission
+from grader.values.compare import difference
+from grader.values.difference import Difference
+from grader.values.model import Frame, Series, Value
 
 
 def judge_form(key: Key, task: FunctionKey, submission: Submission, seen: Observation) -> ExerciseResult:
@@ -29,15 +32,29 @@ def without_answer(task: FunctionKey, result: ExerciseResult, seen: Observation)
     """No example, and so no figure, and no message that was made by comparing with the answer."""
     if result.example is None:
         return result
-    failure = seen.outcomes[task.id][result.example.case].failure
+    outcome = seen.outcomes[task.id][result.example.case]
+    failure = outcome.failure
     if result.mistakes or result.carried or (failure and failure.cause != "shape"):
         message = result.message
     elif failure:
         message = _wrong_shape(task)
+    elif remark := _about_labels(task, outcome.value, task.cases[result.example.case].accepted):
+        message = f"{explain.subject(task)} {remark}."
     else:
         got = result.example.got[:200].replace("`", "'")
         message = f"{explain.subject(task)} gives `{got}`, which is not the right answer."
     return replace(result, example=None, message=message)
+
+
+def _about_labels(task: FunctionKey, got: Value, answers: list[Value]) -> str | None:
+    """What is wrong with a table, where that gives away none of its labels or values."""
+    for answer in answers:
+        match difference(got, answer, task.comparison):
+            case Difference("order", want=Series() | Frame()):
+                return "gives the right values, and only their order differs"
+            case Difference("unlabelled"):
+                return "gives values without their labels"
+    return None
 
 
 def _wrong_shape(task: FunctionKey) -> str:

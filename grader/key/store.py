@@ -19,6 +19,7 @@ from grader.key.part_model import TextKey
 from grader.key.secret import PUBLIC_SEEDS, secret_for
 
 HANDOUT_KEY = ".grader/key"
+_LARGE_KEY = 16 * 2**20
 _PACKAGE = Path(__file__).parent.parent
 
 
@@ -82,7 +83,9 @@ def missing_package(distribution: str) -> UsageError:
 
 
 def pack(key: Key) -> bytes:
-    return zlib.compress(msgspec.msgpack.encode(key), level=1)  # large arrays would take long to pack tighter
+    content = msgspec.msgpack.encode(key)
+    # A large key is mostly arrays of floats, which take long to compress and hardly shrink.
+    return zlib.compress(content, level=0 if len(content) > _LARGE_KEY else zlib.Z_DEFAULT_COMPRESSION)
 
 
 def unpack(data: bytes) -> Key:

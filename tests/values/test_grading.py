@@ -7,6 +7,8 @@ RIGHT = """
 import pandas as pd
 
 pets = pd.Series({"cat": 1, "dog": 2})
+ordered = pd.Series({"first": 1, "second": 2})
+due = pd.Timestamp("2020-01-31")
 counts = pd.DataFrame({"n": [1]})
 
 def ranked(names):
@@ -41,6 +43,8 @@ def results(grade, write, tmp_path_factory):
         "support.py": SUPPORT,
         "1.yaml": exercise("pets", "pets", more="any_order: true"),
         "2.yaml": exercise("counts", "counts", more="extra_keys: true"),
+        "5.yaml": exercise("ordered", "ordered"),
+        "6.yaml": exercise("due", "due", "cases: [{expect: 2020-01-31}]"),
         "3.yaml": exercise("ranked", "ranked(names)", names, "inputs: {names: plain}"),
         "4.yaml": exercise(
             "monthly",
@@ -67,6 +71,12 @@ def test_without_any_order_a_student_is_told_that_only_the_order_differs(results
     assert "only their order differs" in ranked["message"]
 
 
+def test_a_variable_is_told_of_its_order_and_none_of_its_answer(results):
+    message = results('"first": 1, "second": 2', '"second": 2, "first": 1')["ordered"]["message"]
+    assert message == "`ordered` gives the right values, and only their order differs."
+    assert "second" not in results('"second": 2', '"last": 2')["ordered"]["message"]
+
+
 def test_an_extra_column_of_dates_passes(results):
     assert results('"n": [1]', '"d": pd.to_datetime(["2020-01-01"]), "n": [1]')["counts"]["status"] == "passed"
 
@@ -74,6 +84,7 @@ def test_an_extra_column_of_dates_passes(results):
 def test_a_table_is_an_input_and_its_case_can_be_pasted(results):
     monthly = results(".sum()", ".sum() + 1")["monthly"]
     assert "at label `pd.Period('2020-" in monthly["message"]
+    assert "each answer is 1 too high" in monthly["message"]
     exec(RIGHT + monthly["example"]["code"], {})
 
 
