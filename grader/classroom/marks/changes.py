@@ -126,6 +126,9 @@ class Comparison:
             return True
         if re.fullmatch(NAMES_NO_ONE, PurePath(self.sheet.source.path).stem):
             return now <= earlier and (bool(now) or len(earlier) == 1)
-        marked = {(subject.student, subject.question) for subject, _, _ in now}
-        still_marked = sum((subject.student, subject.question) in marked for subject, _, _ in earlier)
-        return now <= earlier or still_marked > len(earlier) / 2
+        marked_before, marked_now = _questions(earlier), _questions(now)
+        return marked_now <= marked_before or len(marked_now & marked_before) > len(marked_before) / 2
+
+
+def _questions(marks: set[Saying]) -> set[tuple[str, str]]:
+    return {(subject.student, subject.question) for subject, _, _ in marks}

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from grader.classroom.locks import lock
 from grader.classroom.marks.model import TOTAL, Graded, Layout, LogLine, Mark, Revision, Subject
+from grader.disk import replace_file
 from grader.errors import UsageError
 
 _DECODER = msgspec.json.Decoder(LogLine)
@@ -23,7 +24,7 @@ class LogFile:
 
     def read(self) -> "Log":
         with self._locked():
-            data = self.path.read_bytes() if self.path.exists() else b""
+            data = self.path.read_bytes()
         lines = []
         for number, text in enumerate(data[: _whole_length(data)].splitlines(), 1):
             try:
@@ -50,9 +51,14 @@ class LogFile:
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
+        """Whoever comes first begins the log, with any marks that release 0.1 left in the folder."""
         with _THREADS, open(self.path.with_suffix(".lock"), "wb") as file:
             if not lock(file.fileno(), wait=True):
                 raise UsageError(f"another program is holding {self.path}. Try again.")
+            if not self.path.exists():
+                from grader.classroom.marks.migrate import released_lines
+
+                replace_file(self.path, encode(released_lines(self.path.parent)), durable=True)
             yield
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from grader.classroom.marks.changes import Comparison, Reading
-from grader.classroom.marks.log import Log, LogFile, by_subject, encode, in_force
+from grader.classroom.marks.log import Log, LogFile, by_subject, in_force
 from grader.classroom.marks.model import Graded, Layout, LogLine, Mark, Revision, Subject, most_points
 from grader.classroom.marks.rows import COLUMNS, REVISION, SheetReader, parse_marks, revision_of
 from grader.classroom.marks.standing import standing
@@ -34,10 +34,6 @@ class MarkBook:
         own = {path.resolve() for path in (self.path, *self.workbooks)}
         self.copies = [*self.workbooks, *(path for path in copies if path.resolve() not in own)]
         self.file = LogFile(output.state)
-        if not self.file.path.exists():
-            from grader.classroom.marks.migrate import released_lines
-
-            replace_file(self.file.path, encode(released_lines(output.state)), durable=True)
         self.log = self.file.read()
         self.notes: list[str] = []
         self.guesses: list[str] = []  # as in `Sheet`

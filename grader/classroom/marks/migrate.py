@@ -88,9 +88,9 @@ def released_lines(folder: Path) -> list[LogLine]:
 
 def _records(folder: Path) -> list[_Record]:
     records = []
-    for name in sorted(os.listdir(folder)):
+    for path in sorted(folder.glob("*")):
         try:
-            records.append(msgspec.msgpack.decode((folder / name).read_bytes(), type=_Record))
+            records.append(msgspec.msgpack.decode(path.read_bytes(), type=_Record))
         except msgspec.DecodeError:
             continue  # that student is graded afresh
     return records

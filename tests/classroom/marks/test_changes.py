@@ -71,6 +71,28 @@ def test_a_marker_takes_back_what_they_delete_or_empty(desk, name):
     assert desk.marks == {}
 
 
+def test_a_marker_changes_one_mark_and_takes_back_another_at_once(desk):
+    for rows in (desk.rows(ada="4", bob="1"), desk.rows(bob="2")):
+        desk.apply(rows, "grace.csv")
+    assert (desk.points("ada"), desk.points("bob")) == ([], [2])
+
+
+def test_a_file_that_marks_other_answers_is_another_markers_whatever_its_name(desk):
+    for rows in (desk.rows(ada="4", bob="1"), desk.rows(bob="2", cy="3")):
+        desk.apply(rows, "returned.csv")
+    assert (desk.points("ada"), len(desk.standing("bob").conflicts), desk.points("cy")) == ([4], 1, [3])
+
+
+def test_a_mark_given_before_there_is_any_work_is_for_the_first_work(desk):
+    desk.versions["di"] = 0
+    sheet = script(("di", "double", "5", ""))
+    desk.apply(sheet, "script.csv")
+    assert desk.points("di") == [5]
+    desk.versions["di"] = 1
+    desk.apply(sheet, "script.csv")
+    assert desk.points("di") == []
+
+
 def test_a_copy_of_some_rows_takes_back_only_what_it_empties(desk):
     desk.apply(desk.rows(("cy", "", "-1", ""), ada="4", bob="1"))
     desk.apply(desk.rows(ada="")[:1], "part.csv")
