@@ -48,8 +48,7 @@ def judge_function(
             source=place and source.around(submission, place),
         )
 
-    builds_on = [used for used in earlier.values() if used.id in task.uses.values()]
-    faulty = [used.id for used in builds_on if used.status not in ("passed", "pending")]
+    faulty = faulty_among(earlier, task)
     forms = mistakes.matching(task, wrong)
     if carried := [used for used in faulty if {f.mistake for f in forms}.intersection(earlier[used].mistakes)]:
         groups = [replace(group, passed=True) for group in groups]
@@ -82,22 +81,15 @@ def judge_function(
     )
 
 
+def faulty_among(earlier: Mapping[str, ExerciseResult], task: FunctionKey) -> list[str]:
+    """The exercises that this one builds on and that were not passed."""
+    builds_on = [used for used in earlier.values() if used.id in task.uses.values()]
+    return [used.id for used in builds_on if used.status not in ("passed", "pending")]
+
+
 def voided(task: FunctionKey) -> ExerciseResult:
     full = points(task.points)
     return ExerciseResult(id=task.id, status="passed", score=full, max_score=full, message=explain.VOID)
-
-
-def with_lent(task: FunctionKey, own: ExerciseResult, lent: ExerciseResult) -> ExerciseResult:
-    """The better of the two runs. Of the run with the reference's functions, only the verdict is shown."""
-    assert own.score is not None and lent.score is not None
-    if (lent.score, bool(lent.mistakes)) <= (own.score, bool(own.mistakes)) and lent.status != "passed":
-        return own
-    verdict = {"status": lent.status, "score": lent.score, "groups": lent.groups, "mistakes": lent.mistakes}
-    note = explain.carried(task, own.fix_first, whole=lent.status == "passed")
-    result = replace(own, **verdict, carried=own.fix_first, fix_first=[], fingerprint="", message=note)
-    if lent.status == "passed":
-        return replace(result, example=None, source=None, trace=[])
-    return replace(result, message=f"{lent.message} {note}") if lent.mistakes else result
 
 
 def wrong_outputs(task: FunctionKey, outcomes: list[Outcome]) -> dict[int, Value]:

@@ -1,23 +1,20 @@
 """Judges a whole submission."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable
 
 from msgspec.structs import replace
 
 from grader.judge import explain, source
-from grader.judge.functions import judge_function, voided, with_lent
-from grader.judge.lending import lent_for
+from grader.judge.functions import voided
+from grader.judge.lending import Lend, judge_with_lending
 from grader.judge.observation import Observation
 from grader.judge.one_answer import judge_form, without_answer
 from grader.judge.result import FORMAT, ExerciseResult, Note, Result, points, with_exercises
 from grader.key.model import FunctionKey, Key, WrittenKey
-from grader.sandbox.wire import PRINT_LIMIT, Lent
+from grader.sandbox.wire import PRINT_LIMIT
 from grader.submission.model import Submission
 
 MAX_NOTES = 20
-
-# Observes exercises again, with the reference's version of some functions.
-Lend = Callable[[list[FunctionKey], list[Lent]], Observation]
 
 
 def needed(key: Key, only: Collection[str] | None) -> list[FunctionKey | WrittenKey]:
@@ -47,9 +44,7 @@ def judge(
         elif task.lacks_answer:
             result = judge_form(key, task, submission, seen)
         else:
-            result = judge_function(key, task, submission, seen, results, reveal)
-            if result.fix_first and key.lendable:
-                result = with_lent(task, result, _judge_lent(key, task, submission, seen, result.fix_first, lend))
+            result = judge_with_lending(key, task, submission, seen, results, lend, reveal)
             if task.has_one_answer and not reveal:
                 result = without_answer(task, result, seen)
         results[task.id] = result
@@ -73,19 +68,6 @@ def _written(key: Key, submission: Submission, reveal: bool) -> tuple[dict[str, 
     if submission.answers is None and (why := submission.problem or submission.no_answers):
         results |= {each.id: replace(each, message=why) for each in results.values() if each.status == "missing"}
     return results, answers.notes
-
-
-def _judge_lent(
-    key: Key, task: FunctionKey, submission: Submission, seen: Observation, faulty: list[str], lend: Lend
-) -> ExerciseResult:
-    """The exercise's result with the reference's version of the functions that `faulty` exercises ask for."""
-    owners = {each.id: each for each in key.exercises if isinstance(each, FunctionKey)}
-    lent = [
-        lent_for(name, key.lendable[name], owners[owner], seen) for name, owner in task.uses.items() if owner in faulty
-    ]
-    # What is left once a function is lent is the exercise's own fault.
-    own = replace(task, forms=[form for form in task.forms if form.distance == 0])
-    return judge_function(key, own, submission, lend([own], lent), {})
 
 
 def grader_error(key: Key, student: str, cause: str, only: Collection[str] | None = None) -> Result:

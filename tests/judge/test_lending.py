@@ -4,6 +4,7 @@ import pytest
 
 SAMPLE = "exercises/decision-trees/samples/perfect/solution.py"
 CALL, END = "split = best_split(X, y)", "    return best\n"
+MIDPOINTS = "(values[:-1] + values[1:]) / 2"
 FAULT = ("gain > best_gain", "gain > best_gain and threshold > 2")  # one that no known mistake explains
 
 
@@ -78,3 +79,14 @@ def test_what_a_faulty_function_left_in_a_package_is_not_named_as_a_mistake(edit
     cached = ("entropy(parent) -", "vars(np).setdefault(str(parent), entropy(parent)) -")
     gain = edited(("-np.sum(p * np.log2(p))", "1.0"), cached)["information-gain"]
     assert (gain["status"], gain["mistakes"]) == ("passed", [])
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [(END, "    return best or (0, 0.0)\n"), (END, "    return best[0], best[1]\n"), (MIDPOINTS, "values[:-1]")],
+    ids=["never None", "a crash for None", "a data value"],
+)
+@pytest.mark.parametrize("slip", [("depth == 2 or", "depth == 2 and"), ("depth + 1", "1")], ids=["and", "one side"])
+def test_two_faults_that_look_like_one_known_mistake_are_both_charged(edited, slip, fault):
+    alone, together = (sum(each["score"] for each in edited(*edits).values()) for edits in ([slip], [slip, fault]))
+    assert together < alone
