@@ -3,6 +3,7 @@
 import array
 import ast
 import datetime as dt
+import itertools
 from decimal import Decimal
 from fractions import Fraction
 from zoneinfo import ZoneInfo
@@ -15,9 +16,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grader.values import model
-from grader.values.compare import same
+from grader.values.compare import difference, same
 from grader.values.convert import TooBig, to_value
 from grader.values.data import from_json_form, native, to_json_form
+from grader.values.difference import describe
 from grader.values.model import Comparison, List, Opaque, Value, encode
 from grader.values.parts import may_be_sent
 from grader.values.rebuild import packages_to_rebuild, rebuild
@@ -213,3 +215,15 @@ def test_values_import_nothing_else_of_the_grader(root):
         imports = [node for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, ast.ImportFrom)]
         ours = [node.module for node in imports if node.module.startswith("grader")]
         assert all(module.startswith("grader.values") for module in ours), path
+
+
+@pytest.mark.parametrize("rules", [{}, {"any_order": True, "extra_keys": True, "tolerance": 0.1}])
+def test_any_two_values_can_be_compared_and_their_difference_told(rules):
+    series = [FRAME["band"], FRAME["mixed"], pd.Series([1]), pd.Series([[1]]), pd.Series([]), pd.DataFrame()]
+    others = [None, pd.NaT, 1, 10**400, "a", [], [[]], [[1, 2]], [1, 2], {}, {"a": [1]}, {"a": {}}, {1}, object()]
+    values = [to_value(thing) for thing in (*FRAMES, *ARRAYS, *SINGLES, *series, *others)]
+    for got, want in itertools.product(values, repeat=2):
+        found = difference(got, want, Comparison(**rules))
+        assert (found is None) == same(got, want, Comparison(**rules))
+        assert found is None or (got is not want and describe(found).startswith("gives "))
+    assert all(same(decode(encode(value)), value, Comparison(**rules)) for value in values)
