@@ -96,15 +96,14 @@ def absence(
         if name in submission.idle:
             return "missing", submission.idle[name], None
         if skipped:
-            what, advice = what_happened(key, skipped.failure)
-            if _status(skipped.failure) == "timeout":
-                advice = _load_advice(key)
+            what, _ = what_happened(key, skipped.failure)
+            advice = _load_advice(key, skipped.failure)
             place = skipped.failure.frames[-1] if skipped.failure.frames else skipped.place
             return _status(skipped.failure), f"`{name}` {what} ({_place(place)}). {advice}".strip(), place
         if stopped := _stopped_while_defining(name, submission, seen):
             what, _ = what_happened(key, stopped.failure)
             message = f"`{name}` did not get its value: the statement at {_place(stopped.place)} {what}."
-            return "timeout", f"{message} {_load_advice(key)}", stopped.place
+            return _status(stopped.failure), f"{message} {_load_advice(key, stopped.failure)}", stopped.place
         missing = f"`{task.signatures[name]}` is {'not written yet' if definition else 'not defined'}."
         advice = _near_miss(name, seen.loaded.others, bool(definition))
         if not advice and not definition and _is_indented(name, submission):
@@ -142,13 +141,15 @@ def _skipped_definition(seen: Observation, name: str) -> Skipped | None:
 
 
 def _stopped_while_defining(name: str, submission: Submission, seen: Observation) -> Skipped | None:
-    """A statement that ran out of time, if the student's code does set `name` somewhere."""
-    slow = [skipped for skipped in seen.loaded.skipped if _status(skipped.failure) == "timeout"]
+    """A statement that ran out of time or memory, if the student's code does set `name` somewhere."""
+    slow = [each for each in seen.loaded.skipped if each.failure.cause in ("timeout", "waiting", "memory")]
     cells = (cell for cells in submission.modules.values() for cell in cells)
     return slow[0] if slow and any(outline.assigns(cell.text, name) for cell in cells) else None
 
 
-def _load_advice(key: Key) -> str:
+def _load_advice(key: Key, failure: Failure) -> str:
+    if _status(failure) != "timeout":
+        return what_happened(key, failure)[1]
     return f"Your whole file may take {key.load_limit:g} s to load: look for a loop that never ends, or do less work."
 
 

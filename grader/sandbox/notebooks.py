@@ -6,8 +6,9 @@ import os
 import re
 import sys
 import time
-from collections.abc import Awaitable, Iterator, Sequence
-from contextlib import redirect_stderr, redirect_stdout
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import redirect_stderr, redirect_stdout, suppress
+from functools import partial
 from types import CodeType, SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
@@ -142,6 +143,12 @@ class ZMQInteractiveShell(Silent):
         times = dict.fromkeys(("best", "worst", "average"), taken)
         return SimpleNamespace(**times, stdev=0.0, loops=1, repeat=1, timings=[taken], all_runs=[taken])
 
+    def forgive_numpy(self) -> None:
+        """`%pylab` puts numpy's functions in place of Python's, but which ones depends on the student's numpy."""
+        for own in (sum, max, min):
+            if (theirs := self.user_ns.get(own.__name__, own)) is not own:
+                self.user_ns[own.__name__] = partial(_first_that_works, theirs, own)
+
     def remember(self, count: int, value: object) -> None:
         """Keep the value that a cell ends on. Once the student has a `_` of their own, it is left alone."""
         if value is None:
@@ -202,6 +209,13 @@ class _Display(Silent):
 async def _evaluate(code: CodeType, names: dict[str, Any]) -> None:
     if coroutine := eval(code, names):
         await coroutine
+
+
+def _first_that_works(first: Callable[..., object], second: Callable[..., object], /, *args: Any, **kwargs: Any) -> Any:
+    if args and not isinstance(args[0], Iterator):  # numpy takes a generator for one item
+        with suppress(TypeError, ValueError):
+            return first(*args, **kwargs)
+    return second(*args, **kwargs)
 
 
 def _environment(arguments: str) -> object:

@@ -14,15 +14,15 @@ MAX_TRIED = 200_000  # characters that are tried as answers
 
 def idle_work(notebooks: Mapping[str, list[IdleCell]], progress: Progress) -> dict[str, str]:
     """What to tell the student, for each function that is only in such a cell, and for `answers.yaml`."""
-    found = {}
+    found: dict[str, str] = {}
     room = MAX_TRIED
     for path, cells in notebooks.items():
         for cell in cells:
             where = f"cell {cell.number} of `{path}`, which is a {cell.kind} cell and so was not read"
-            for name in _definitions(cell.text, progress.key):
-                if name not in progress.names_done:
-                    found[name] = f"`{name}` is in {where}. Put it in an ordinary code cell."
-            if ":" in cell.text and room > 0 and progress.lacks_answers:
+            names = [name for name in _definitions(cell.text, progress.key) if name not in progress.names_done]
+            listed = ", ".join(f"`{name}`" for name in dict.fromkeys(names))
+            found |= dict.fromkeys(names, f"Your code for {listed} is in {where}. Put it in an ordinary code cell.")
+            if room > 0 and _names_an_exercise(cell.text, progress.key) and progress.lacks_answers:
                 room -= len(cell.text)
                 if _holds_answers(cell.text, progress.key):
                     advice = f"Put them in a code cell whose first line is `%%writefile {ANSWERS}`."
@@ -33,7 +33,8 @@ def idle_work(notebooks: Mapping[str, list[IdleCell]], progress: Progress) -> di
 def _definitions(text: str, key: Key) -> Iterator[str]:
     """The names that the cell gives a finished definition of the student's own."""
     names = set(key.function_names)
-    if names.isdisjoint(outline.words(text)):
+    line_starts = re.findall(r"\n(?:(?:async )?def\s+\w+|class\s+\w+|[\w, ()]{1,200}[:=])", f"\n{text}")
+    if names.isdisjoint(outline.words(" ".join(line_starts))):  # as in nearly every cell
         return
     blocks = outline.blocks(outline.plain_spaces(text))
     for block in blocks:
@@ -51,13 +52,15 @@ def _is_python(blocks: list[str]) -> bool:
     return outline.parsed(code) is not None
 
 
+def _names_an_exercise(text: str, key: Key) -> bool:
+    """The reader of answers forgives much, so it must not be let loose on sentences."""
+    headings = {word.lower() for word in re.findall(r"\n([\w.-]+) *:", f"\n{text}")}
+    return not headings.isdisjoint(exercise.id.lower() for exercise in key.exercises)
+
+
 def _holds_answers(text: str, key: Key) -> bool:
     from grader.submission.answers import read_answers
 
-    # The reader forgives much, so it must not be let loose on sentences.
-    keys = {word.lower() for word in re.findall(r"(?m)^([\w.-]+) *:", text)}
-    if keys.isdisjoint(exercise.id.lower() for exercise in key.exercises):
-        return False
     quoted = [given.strip() for given in _given_texts(key) if given.strip() in text]
     own_text = text.replace(max(quoted, key=len, default=""), "")
     return bool(read_answers(own_text, key).given)

@@ -16,7 +16,7 @@ _HAS_EFFECT = {"cd", "env", "set_env"}
 _OPTIONS = r"(?:-[nrplsfTD] *[^\s-]\S*(?: +|$)|--?[a-zA-Z][\w-]*(?: +|$))*"
 _PYLAB = "import numpy; import numpy as np; import matplotlib; from matplotlib import pylab, mlab, pyplot; "
 _PYLAB += "from matplotlib import pyplot as plt; figsize = get_ipython().figsize"
-_PYLAB_ALL = f"{_PYLAB}; from matplotlib.pylab import *; from numpy import *"
+_PYLAB_ALL = f"{_PYLAB}; from matplotlib.pylab import *; from numpy import *; get_ipython().forgive_numpy()"
 
 _TARGET = r"""\w[\w.,\[\]'" ]*=[ \t]*"""
 _WITHOUT_PERCENT = "pip3?|conda|time|timeit|run|matplotlib|pylab|load_ext|mkdir|cat"

@@ -76,7 +76,7 @@ def read_submission(student: str, files: Files, key: Key) -> Submission:
         unused={path: why for path, why in (unused | unread).items() if path not in used},
     )
     idle = idle_work(idle_cells, Progress(key, submission))
-    cause = unread_work(key, submission, list(idle.values()))
+    cause = unread_work(key, submission, list(dict.fromkeys(idle.values())))
     other_notes = [note for note in notes if note not in (cause or "")]
     return replace(submission, idle=idle, unread=cause, notes=other_notes)
 

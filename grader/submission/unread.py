@@ -94,11 +94,11 @@ def _causes(path: str, why: str, progress: Progress) -> Iterator[str]:
     reason = "it is not code or answers" if why == NOT_USED else why
     not_read = f"`{path}` was not read: {reason}."
     if _may_hold_code(path, why, progress):
-        if submission.main is None and kind_of(path) in ("code", "notebook"):
+        if why == NOT_USED and kind_of(path) in ("code", "notebook"):
             yield submission.no_code
         yield f"{not_read} Hand in your code as plain text in `{SOLUTION}`, or as a notebook (`.ipynb`)."
     if _may_hold_answers(path, why, progress):
-        if submission.answers is None and kind_of(path) == "answers":
+        if why == NOT_USED and kind_of(path) == "answers":
             yield submission.no_answers
         yield f"{not_read} Hand in your written answers as plain text in `{ANSWERS}`."
 

@@ -64,6 +64,11 @@ def test_a_notebook_saved_as_a_script_keeps_the_code_in_its_magics(observe):
     assert observe({"solution.py": script}) == ("(2, 3)", [])
 
 
+def test_after_pylab_pythons_sum_and_max_work_as_they_do_with_an_older_numpy(observe, notebook):
+    code = "answer = sum(n for n in (1, 2)), max(['a', 'bb'], key=len), min(3, 2), int(sum([[1, 2]]))"
+    assert observe({"lab.ipynb": notebook("%pylab inline", code)}) == ("(3, 'bb', 2, 3)", [])
+
+
 def test_a_notebook_can_run_another(observe, notebook):
     files = {"lab.ipynb": notebook("%run tools.ipynb", "answer = K"), "tools.ipynb": notebook("%time K = 2")}
     assert observe(files) == ("2", [])

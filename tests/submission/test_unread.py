@@ -90,7 +90,7 @@ def test_harmless_extras_hold_no_one_back(read, files):
 @pytest.mark.parametrize("other", [STUB, "mean = ...", ""])
 def test_a_definition_that_is_only_in_a_cell_that_does_not_run_is_pointed_out(read, notebook, cell, kind, other):
     work = read({"lab.ipynb": notebook(other, REST, cell)})
-    assert f"`mean` is in cell 3 of `lab.ipynb`, which is a {kind} cell" in work.unread
+    assert f"Your code for `mean` is in cell 3 of `lab.ipynb`, which is a {kind} cell" in work.unread
 
 
 @pytest.mark.parametrize("first_line", ["%%writefile answers.yaml\n", ""])
