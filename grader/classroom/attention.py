@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from msgspec import Struct
 
 from grader.classroom.downloads.students import RECEIPT
+from grader.classroom.grades import FINAL, Grade
 from grader.classroom.marks.model import Mark
 from grader.classroom.roster.matching import Matches
-from grader.classroom.seats import FINAL, Seat
 from grader.classroom.sheets import to_csv
 from grader.submission.names import is_litter
 
@@ -45,28 +45,28 @@ class Item(Struct, frozen=True, array_like=True, gc=False):
         return ": ".join(filter(None, (self.who, self.detail)))
 
 
-def about_seat(seat: Seat) -> Iterator[Item]:
+def about_student(grade: Grade) -> Iterator[Item]:
     def item(kind: str, detail: str) -> Item:
-        return Item(kind, seat.student.id, seat.name, detail)
+        return Item(kind, grade.student.id, grade.name, detail)
 
-    if seat.work is None:
-        yield item("grader_error", next((line.message for line in seat.grade.lines if line.score is None), ""))
+    if grade.work is None:
+        yield item("grader_error", next((line.message for line in grade.scores.exercises if line.score is None), ""))
         return
-    if seat.state == "unreadable":
-        yield item("unreadable", seat.work.problem or "")
-    for marks in seat.marks.conflicts:
+    if grade.state == "unreadable":
+        yield item("unreadable", grade.work.problem or "")
+    for marks in grade.marks.conflicts:
         yield item("conflict", f"{marks[0].subject.what}: {' against '.join(map(str, marks))}")
-    for mark in seat.marks.to_confirm:
+    for mark in grade.marks.to_confirm:
         yield item("to confirm", f"{mark.subject.what}: {mark}: {mark.worth}")
     # A mark for an old answer matters no more once the new answer has one.
-    settled = {(mark.subject.exercise, mark.subject.part) for mark in seat.marks.applied}
-    for mark in seat.marks.set_aside:
+    settled = {(mark.subject.exercise, mark.subject.part) for mark in grade.marks.applied}
+    for mark in grade.marks.set_aside:
         if (mark.subject.exercise, mark.subject.part) not in settled:
             yield item("set aside", f"{mark.subject.what}: {mark} was given for work that has since changed")
-    for doubt in filter(None, (seat.student.doubt, seat.work.doubt)):
+    for doubt in filter(None, (grade.student.doubt, grade.work.doubt)):
         yield item("check files", doubt)
-    if seat.grade.score == 0 and seat.state == FINAL:
-        nothing = all(line.status == "missing" for line in seat.grade.lines)
+    if grade.scores.total == 0 and grade.state == FINAL:
+        nothing = all(line.status == "missing" for line in grade.scores.exercises)
         yield item("zero", "no solution and no answer was found" if nothing else "")
 
 
@@ -77,15 +77,15 @@ def about_strays(marks: Mapping[str, list[Mark]]) -> Iterator[Item]:
             yield Item("set aside", student, "", f"{mark.subject.what}: {mark} is for no submission in this download")
 
 
-def about_roster(matches: Matches, seats: Sequence[Seat]) -> Iterator[Item]:
+def about_roster(matches: Matches, grades: Sequence[Grade]) -> Iterator[Item]:
     source = matches.roster.sheet.path.name
-    for seat in seats:
-        if people := matches.unclear.get(seat.student.id):
+    for grade in grades:
+        if people := matches.unclear.get(grade.student.id):
             ids = " or ".join(person.id for person in people)
             why = f"may be {ids} of {source}" + (", but so may another submission" if len(people) == 1 else "")
-            yield Item("no match", seat.student.id, seat.name, why)
-        elif seat.student.id not in matches.people:
-            yield Item("no match", seat.student.id, seat.name, f"not in {source}")
+            yield Item("no match", grade.student.id, grade.name, why)
+        elif grade.student.id not in matches.people:
+            yield Item("no match", grade.student.id, grade.name, f"not in {source}")
     for person in matches.absent:
         yield Item("nothing handed in", person.id, person.name, "")
 
@@ -95,8 +95,8 @@ def about_sheets(doubts: Iterable[str]) -> Iterator[Item]:
         yield Item("check sheets", "", "", doubt)
 
 
-def about_files(not_graded: Mapping[str, str], seats: Sequence[Seat]) -> Iterator[Item]:
-    owners = [(seat.student.id, seat.name, seat.work.unused) for seat in seats if seat.work]
+def about_files(not_graded: Mapping[str, str], grades: Sequence[Grade]) -> Iterator[Item]:
+    owners = [(grade.student.id, grade.name, grade.work.unused) for grade in grades if grade.work]
     for student, name, files in [*owners, ("", "", not_graded)]:
         for path, why in files.items():
             yield Item("litter" if is_litter(path) or why == RECEIPT else "not graded", student, name, f"{path}: {why}")

@@ -14,10 +14,11 @@ from msgspec.structs import replace
 
 from grader.classroom.downloads.listing import read_member
 from grader.classroom.downloads.students import Student
-from grader.classroom.marks.model import TOTAL, Graded, Mark, Subject, short_hash
+from grader.classroom.grades import ExerciseScore, Published, Scores
+from grader.classroom.marks.model import TOTAL, Graded, Mark, Subject, Work, short_hash
 from grader.classroom.marks.standing import apply_marks, standing
 from grader.classroom.marks.work import work_hashes
-from grader.classroom.output import Grade, Line, Record, StudentFiles, Work
+from grader.classroom.output import StudentFiles
 from grader.disk import remove_drafts, replace_file
 from grader.judge.result import ExerciseResult, Result
 from grader.key.model import Key
@@ -33,7 +34,7 @@ UNUSED_SHOWN = 200
 UPLOAD_HASHED = 20 << 20  # bytes of each file; the rest counts by its size
 
 
-class Saved(Record, frozen=True):
+class Saved(Published, frozen=True):
     """The record with the unmarked result, so that a new mark needs no new grading."""
 
     result: Result
@@ -144,14 +145,14 @@ def is_unchanged(student: Student, work: Work) -> bool:
     return work.digest == digest_of(read_files(student))
 
 
-def publish(key: Key, files: StudentFiles, work: Work, result: Result, marks: list[Mark]) -> Record:
+def publish(key: Key, files: StudentFiles, work: Work, result: Result, marks: list[Mark]) -> Published:
     """Write a student's report, and then the record which says that it stands."""
     applied = standing(key, marks, work.graded.hashes).applied
     marked = apply_marks(result, applied)
     write_unrecorded(key, files, marked)
-    grade = grade_of(marked)
-    replace_file(Path(files.record), msgspec.msgpack.encode(Saved(work, applied, grade, result)))
-    return Record(work, applied, grade)
+    scores = scores_of(marked)
+    replace_file(Path(files.record), msgspec.msgpack.encode(Saved(work, applied, scores, result)))
+    return Published(work, applied, scores)
 
 
 def write_unrecorded(key: Key, files: StudentFiles, result: Result) -> None:
@@ -164,19 +165,13 @@ def write_unrecorded(key: Key, files: StudentFiles, result: Result) -> None:
     write_report(key, result, folder)
 
 
-def grade_of(result: Result) -> Grade:
-    lines = [
-        Line(
-            e.id,
-            e.score,
-            e.status,
-            tuple(e.mistakes),
-            e.fingerprint,
-            _cut(e.message, MESSAGE_SHOWN) if e.fingerprint or e.score is None else "",
-        )
-        for e in result.exercises
-    ]
-    return Grade(result.score, result.pending, result.confinement, lines)
+def scores_of(result: Result) -> Scores:
+    exercises = []
+    for each in result.exercises:
+        message = _cut(each.message, MESSAGE_SHOWN) if each.fingerprint or each.score is None else ""
+        mistakes = tuple(each.mistakes)
+        exercises.append(ExerciseScore(each.id, each.score, each.status, mistakes, each.fingerprint, message))
+    return Scores(result.score, result.pending, result.confinement, exercises)
 
 
 def _cut(text: str, most: int) -> str:

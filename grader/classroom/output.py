@@ -10,54 +10,12 @@ import msgspec
 from msgspec import Struct
 
 from grader.classroom.locks import lock
-from grader.classroom.marks.model import Graded, Mark, Subject
 from grader.disk import drafted, remove_drafts, replace_file
 from grader.errors import UsageError
-from grader.judge.result import Status
 
 STATE = ".batch"
 
 T = TypeVar("T")
-
-
-class Work(Struct, frozen=True, kw_only=True):
-    """What is known of a graded submission before any mark."""
-
-    student: str
-    stamp: str  # of all else that decides the result: assignment, engine, options
-    digest: str  # of the files
-    checksum: str  # as in `Student`
-    graded: Graded
-    answers: list[tuple[Subject, str]]  # those that need a person
-    unused: dict[str, str]
-    problem: str | None  # why the score is held back
-    doubt: str  # a choice of files that the instructor should hear of
-
-
-class Line(Struct, frozen=True, array_like=True, gc=False):
-    """The little that the class's files need of one exercise's result."""
-
-    id: str
-    score: float | None
-    status: Status
-    mistakes: tuple[str, ...]
-    fingerprint: str
-    message: str
-
-
-class Grade(Struct, frozen=True):
-    score: float | None
-    pending: float
-    confinement: str
-    lines: list[Line]
-
-
-class Record(Struct, frozen=True):
-    """A student's report stands as written for this work and these marks."""
-
-    work: Work
-    marks: list[Mark]
-    grade: Grade
 
 
 class Memory(Struct):

@@ -19,14 +19,14 @@ from grader.classroom.exports import gradebooks
 from grader.classroom.exports.columns import Wanted
 from grader.classroom.exports.feedback import FEEDBACK, write_feedback
 from grader.classroom.exports.uploads import UPLOADS, Upload, make_uploads
-from grader.classroom.job import Job, Saved, grade_of, is_unchanged, publish, write_unrecorded
+from grader.classroom.grades import Grade, Published
+from grader.classroom.job import Job, Saved, is_unchanged, publish, scores_of, write_unrecorded
 from grader.classroom.marks.markbook import MarkBook
-from grader.classroom.marks.model import Mark
+from grader.classroom.marks.model import Mark, Work
 from grader.classroom.marks.standing import standing
-from grader.classroom.output import Output, Record
+from grader.classroom.output import Output
 from grader.classroom.progress import progress
 from grader.classroom.roster.matching import Lists, load_lists
-from grader.classroom.seats import Seat
 from grader.errors import GraderError, UsageError
 from grader.judge.result import Result
 from grader.key.model import Key
@@ -36,7 +36,7 @@ from grader.key.store import engine_version
 OUTPUTS = ("grades.csv", "attention.csv", "index.html", FEEDBACK, *UPLOADS.values())
 
 
-class Settings(Struct, frozen=True, kw_only=True):
+class BatchOptions(Struct, frozen=True, kw_only=True):
     submissions: Path
     output: Path
     layout: Platform | None = None
@@ -55,11 +55,11 @@ class Settings(Struct, frozen=True, kw_only=True):
         return [path for path in (self.roster, self.worksheet, *self.marks) if path]
 
 
-class Outcome(Struct, frozen=True, kw_only=True):
+class BatchSummary(Struct, frozen=True):
     platform: Platform
-    seats: list[Seat]
+    grades: list[Grade]
     graded: int  # in this run
-    moved: list[tuple[Seat, float]]  # each with the score before
+    moved: list[tuple[Grade, float]]  # each with the score before
     items: list[Item]
     notes: list[str]
     uploads: list[Upload]
@@ -67,68 +67,56 @@ class Outcome(Struct, frozen=True, kw_only=True):
     locked: list[str]
 
 
-def run_batch(key: Key, settings: Settings) -> Outcome:
+def run_batch(key: Key, settings: BatchOptions) -> BatchSummary:
     cohort, lists = _read_inputs(key, settings)
     output = Output(settings.output, key.id)
     with output.opened():
         remember_secret(output.state, key.secret)
         names = {student.id: lists.name_of(student) for student in cohort.students}
         book = MarkBook(key, output, settings.marks, lists.absent_names() | names)
-        records = _records(output, cohort.students)
-        # Before grading, so that a fault shows at once and a typed row is bound to the work its marker saw.
-        marks = book.read({student: record.work for student, record in records.items()})
-        output.save_memory()
-
         stamp = f"{key.version} {key.secret} {engine_version()} {settings.reveal} {settings.confined}"
-        jobs = {
-            student.id: Job(student, output.student(student.id), stamp, marks.get(student.id, []))
-            for student in cohort.students
-            if not _stands(records.get(student.id), student, stamp)
-        }
-        failures = _grade(key, settings, jobs) if jobs else {}
-        records = {student: record for student, record in records.items() if student not in jobs}
-        records |= _records(output, [job.student for student, job in jobs.items() if student not in failures])
-        works = {student: record.work for student, record in records.items()}
-        if jobs:
-            book.read(works)  # again, as a marker may have saved in the meantime
-        marks = book.write(works)
+        outcomes, graded = _grade_changed_work(key, settings, output, book, cohort.students, stamp)
 
-        seats = [
-            _seat(
-                key,
-                output,
-                student,
-                lists,
-                records.get(student.id) or failures[student.id],
-                marks.pop(student.id, []),
-            )
-            for student in cohort.students
-        ]
-        uploads = _uploads(key, settings, cohort.platform, seats, lists)
+        marks = book.write(_works(outcomes))
+        grades = [_grade_of(key, output, s, lists, outcomes[s.id], marks.pop(s.id, [])) for s in cohort.students]
+        uploads = _uploads(key, settings, cohort.platform, grades, lists)
         items = [
-            *(item for seat in seats for item in attention.about_seat(seat)),
+            *(item for grade in grades for item in attention.about_student(grade)),
             *(item for upload in uploads for item in upload.left_out),
             *attention.about_sheets([*lists.guesses, *book.guesses, *(upload.doubt for upload in uploads)]),
-            *(attention.about_roster(lists.main, seats) if lists.main else ()),
+            *(attention.about_roster(lists.main, grades) if lists.main else ()),
             *attention.about_strays(marks),
-            *attention.about_files(cohort.not_graded, seats),
+            *attention.about_files(cohort.not_graded, grades),
         ]
-        reports = _write_files(key, output, stamp, seats, items, uploads)
-        moved, gone = _remember(output, seats)
-    return Outcome(
-        platform=cohort.platform,
-        seats=seats,
-        graded=len(jobs),
-        moved=moved,
-        items=items,
-        notes=book.notes + gone,
-        uploads=uploads,
-        reports=reports,
-        locked=output.locked,
-    )
+        reports = _write_files(key, output, stamp, grades, items, uploads)
+        notes = book.notes + _note_on_gone(output, grades)
+        moved = _remember_scores(output, grades)
+    return BatchSummary(cohort.platform, grades, graded, moved, items, notes, uploads, reports, output.locked)
 
 
-def _read_inputs(key: Key, settings: Settings) -> tuple[Cohort, Lists]:
+def _grade_changed_work(
+    key: Key, settings: BatchOptions, output: Output, book: MarkBook, students: list[Student], stamp: str
+) -> tuple[dict[str, Published | Result], int]:
+    """Gives each student's record, or the result of a grader error, and how many were graded."""
+    records = _records(output, students)
+    # Before grading, so that a fault shows at once and a typed row is bound to the work its marker saw.
+    marks = book.read(_works(records))
+    output.save_memory()
+    changed = [student for student in students if not _stands(records.get(student.id), student, stamp)]
+    jobs = {s.id: Job(s, output.student(s.id), stamp, marks.get(s.id, [])) for s in changed}
+    outcomes: dict[str, Published | Result] = {**records}
+    if jobs:
+        failures = _grade(key, settings, jobs)
+        outcomes |= _records(output, changed) | failures
+        book.read(_works(outcomes))  # again, as a marker may have saved in the meantime
+    return outcomes, len(jobs)
+
+
+def _works(outcomes: Mapping[str, Published | Result]) -> dict[str, Work]:
+    return {student: outcome.work for student, outcome in outcomes.items() if isinstance(outcome, Published)}
+
+
+def _read_inputs(key: Key, settings: BatchOptions) -> tuple[Cohort, Lists]:
     source, folder = settings.submissions.resolve(), settings.output.resolve()
     if key.practice:
         raise UsageError("-a names a handout, which has only the practice cases. Give the assignment itself.")
@@ -153,16 +141,16 @@ def _read_inputs(key: Key, settings: Settings) -> tuple[Cohort, Lists]:
     return cohort, lists
 
 
-def _records(output: Output, students: Sequence[Student]) -> dict[str, Record]:
-    found = ((student.id, output.student(student.id).load(Record)) for student in students)
+def _records(output: Output, students: Sequence[Student]) -> dict[str, Published]:
+    found = ((student.id, output.student(student.id).load(Published)) for student in students)
     return {student: record for student, record in found if record and record.work.student == student}
 
 
-def _stands(record: Record | None, student: Student, stamp: str) -> bool:
+def _stands(record: Published | None, student: Student, stamp: str) -> bool:
     return record is not None and record.work.stamp == stamp and is_unchanged(student, record.work)
 
 
-def _grade(key: Key, settings: Settings, jobs: Mapping[str, Job]) -> dict[str, Result]:
+def _grade(key: Key, settings: BatchOptions, jobs: Mapping[str, Job]) -> dict[str, Result]:
     """Gives the grader errors. Every other job has left its record."""
     from grader.harness.grading import Options
     from grader.harness.run import grade_all
@@ -182,71 +170,71 @@ def _grade(key: Key, settings: Settings, jobs: Mapping[str, Job]) -> dict[str, R
     return {student: result for student, result in results.items() if result.score is None}
 
 
-def _seat(
-    key: Key, output: Output, student: Student, lists: Lists, outcome: Record | Result, marks: list[Mark]
-) -> Seat:
+def _grade_of(
+    key: Key, output: Output, student: Student, lists: Lists, outcome: Published | Result, marks: list[Mark]
+) -> Grade:
     """Also brings the student's report up to date with their marks."""
     files = output.student(student.id)
     about = student, lists.name_of(student), lists.username_of(student), lists.is_late(student)
     if isinstance(outcome, Result):
         with suppress(OSError):  # that may be the very failure, which is reported in any case
             write_unrecorded(key, files, outcome)
-        return Seat(*about, grade_of(outcome), None, standing(key, marks, {}))
+        return Grade(*about, scores_of(outcome), None, standing(key, marks, {}))
     now = standing(key, marks, outcome.work.graded.hashes)
     if now.applied != outcome.marks or not files.has_report():
         if (saved := files.load(Saved)) is None:
             raise GraderError(f"{files.record} is damaged. Remove it and run again.")
         outcome = publish(key, files, saved.work, saved.result, marks)
-    return Seat(*about, outcome.grade, outcome.work, now)
+    return Grade(*about, outcome.scores, outcome.work, now)
 
 
-def _uploads(key: Key, settings: Settings, platform: Platform, seats: list[Seat], lists: Lists) -> list[Upload]:
+def _uploads(key: Key, settings: BatchOptions, platform: Platform, grades: list[Grade], lists: Lists) -> list[Upload]:
     wanted = Wanted(settings.column or key.title, settings.out_of, gradebooks.max_score(key))
-    return make_uploads(platform, wanted, seats, lists)
+    return make_uploads(platform, wanted, grades, lists)
 
 
 def _write_files(
-    key: Key, output: Output, stamp: str, seats: list[Seat], items: list[Item], uploads: list[Upload]
+    key: Key, output: Output, stamp: str, grades: list[Grade], items: list[Item], uploads: list[Upload]
 ) -> int:
     """Gives the number of reports in the feedback zip."""
     sheets = {
-        "grades.csv": gradebooks.grades_csv(key, seats),
+        "grades.csv": gradebooks.grades_csv(key, grades),
         "attention.csv": attention.attention_csv(items),
         **{UPLOADS[upload.platform]: upload.data for upload in uploads},
     }
     for name, data in sheets.items():
         output.write(name, data)
-    for name in UPLOADS.values():
-        if name not in sheets:
-            output.remove(name)  # it would hold the grades of an earlier run
-    reports = write_feedback(output, seats)
-    files = ["marks.csv", *sheets, *[FEEDBACK] * bool(reports)]
+    for name in sorted({*UPLOADS.values()} - sheets.keys()):
+        output.remove(name)  # it would hold the grades of an earlier run
+    reports = write_feedback(output, grades)
+    files = ["marks.csv", *sheets, FEEDBACK] if reports else ["marks.csv", *sheets]
 
     def write_overview(path: Path) -> None:
         from grader.classroom.pages.overview import render_overview
 
-        path.write_bytes(render_overview(key, seats, items, files).encode("utf-8", "replace"))
+        path.write_bytes(render_overview(key, grades, items, files).encode("utf-8", "replace"))
 
-    shown = [(seat.student.id, seat.name, seat.username, seat.late, seat.state, seat.grade) for seat in seats]
+    shown = [(grade.student.id, grade.name, grade.username, grade.late, grade.state, grade.scores) for grade in grades]
     output.make("index.html", sha256(msgspec.msgpack.encode((stamp, shown, items, files))).hexdigest(), write_overview)
     return reports
 
 
-def _remember(output: Output, seats: list[Seat]) -> tuple[list[tuple[Seat, float]], list[str]]:
-    """Whose score has moved since the last run that finished, and a note on who is gone."""
-    before = output.memory.scores
-    now = {seat.student.id: seat.grade.score for seat in seats}
-    moved = [
-        (seat, before[seat.student.id])
-        for seat in seats
-        if seat.grade.score is not None and before.get(seat.student.id, seat.grade.score) != seat.grade.score
-    ]
-    gone = sorted(before.keys() - now.keys())
-    output.memory.scores = {
-        student: score
-        for student, score in (before | {s: v for s, v in now.items() if v is not None}).items()
-        if student in now
-    }
-    output.save_memory()
+def _note_on_gone(output: Output, grades: list[Grade]) -> list[str]:
+    gone = sorted(output.memory.scores.keys() - {grade.student.id for grade in grades})
     names = ", ".join(gone[:10]) + (f" and {len(gone) - 10} more" if len(gone) > 10 else "")
-    return moved, [f"No longer in the download, so not in grades.csv: {names}."] * bool(gone)
+    return [f"No longer in the download, so not in grades.csv: {names}."] if gone else []
+
+
+def _remember_scores(output: Output, grades: list[Grade]) -> list[tuple[Grade, float]]:
+    """Gives those whose score has moved since the last run that finished, with the score before."""
+    earlier, output.memory.scores = output.memory.scores, {}
+    moved = []
+    for grade in grades:
+        before = earlier.get(grade.student.id)
+        now = before if grade.scores.total is None else grade.scores.total
+        if now is not None:
+            output.memory.scores[grade.student.id] = now
+        if before is not None and before != now:
+            moved.append((grade, before))
+    output.save_memory()
+    return moved

@@ -36,7 +36,7 @@ class Row(Struct, frozen=True):
         return "" if column is None else self.cells[column]
 
 
-class Sheet(Struct, frozen=True):
+class Spreadsheet(Struct, frozen=True):
     path: Path
     delimiter: str
     header: list[str]
@@ -94,7 +94,7 @@ def read_bytes(path: Path) -> bytes:
         raise UsageError(f"cannot read {path}: {error.strerror}.") from None
 
 
-def parse_sheet(path: Path, data: bytes, fit: Fit) -> Sheet:
+def parse_sheet(path: Path, data: bytes, fit: Fit) -> Spreadsheet:
     """The table in a CSV file or a workbook. Its header is the first row to which `fit` gives the highest score."""
     if is_workbook(data):
         return _tabulate(path, ",", _workbook_rows(path, data, fit), fit)
@@ -136,16 +136,16 @@ def _best_header(rows: list[Row], fit: Fit) -> tuple[int, int]:
     return max(((fit(row.cells), -row.number) for row in rows[:HEADER_WITHIN]), default=(-1, 0))
 
 
-def _tabulate(path: Path, delimiter: str, rows: list[Row], fit: Fit) -> Sheet:
+def _tabulate(path: Path, delimiter: str, rows: list[Row], fit: Fit) -> Spreadsheet:
     """Drop what stands above the header, and make all rows one width."""
     if not rows:
-        return Sheet(path, delimiter, [], [])
+        return Spreadsheet(path, delimiter, [], [])
     start = -_best_header(rows, fit)[1]
     rows = [row for row in rows if row.number >= start]
     width = max(index + 1 for row in rows for index, cell in enumerate(row.cells) if cell)
     header, *body = [Row(row.number, (row.cells + [""] * width)[:width]) for row in rows]
     # Sheets that were pasted together repeat their header.
-    return Sheet(path, delimiter, header.cells, [row for row in body if row.cells != header.cells])
+    return Spreadsheet(path, delimiter, header.cells, [row for row in body if row.cells != header.cells])
 
 
 def _around_unsure(cell: str) -> str:

@@ -11,9 +11,9 @@ from grader.classroom.attention import KINDS, in_brief
 from grader.classroom.downloads.layouts import Platform
 from grader.classroom.exports.feedback import FEEDBACK
 from grader.classroom.exports.uploads import UPLOADS
+from grader.classroom.grades import FINAL
 from grader.classroom.output import STATE
-from grader.classroom.run import Outcome, Settings, run_batch
-from grader.classroom.seats import FINAL
+from grader.classroom.run import BatchOptions, BatchSummary, run_batch
 from grader.classroom.sheets import number
 from grader.errors import Exit, UsageError
 from grader.key.secret import recall_secret
@@ -64,7 +64,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> Exit:
-    settings = Settings(
+    settings = BatchOptions(
         submissions=args.submissions,
         output=args.output,
         layout=args.layout,
@@ -93,17 +93,17 @@ def run(args: argparse.Namespace) -> Exit:
     return Exit.GRADER_ERROR if alarms else Exit.OK
 
 
-def _summary(outcome: Outcome, folder: Path) -> Iterator[str]:
-    seats = outcome.seats
+def _summary(outcome: BatchSummary, folder: Path) -> Iterator[str]:
+    grades = outcome.grades
     source = "" if outcome.platform == "plain" else f" from {outcome.platform.title()}"
-    unchanged = len(seats) - outcome.graded
-    yield f"{_many(len(seats), 'submission')}{source}: {outcome.graded} graded, {unchanged} unchanged."
-    if any(seat.grade.confinement != "landlock+seccomp" for seat in seats if seat.work):
+    unchanged = len(grades) - outcome.graded
+    yield f"{_many(len(grades), 'submission')}{source}: {outcome.graded} graded, {unchanged} unchanged."
+    if any(grade.scores.confinement != "landlock+seccomp" for grade in grades if grade.work):
         yield "Students' code ran without full confinement."
     if outcome.moved:
         yield f"\nScores that moved ({len(outcome.moved)}):"
         yield from _list(
-            [f"{seat.label}: {before:g} -> {seat.grade.score:g}" for seat, before in outcome.moved],
+            [f"{grade.label}: {before:g} -> {grade.scores.total:g}" for grade, before in outcome.moved],
             MOVES_SHOWN,
         )
     for kind, items in in_brief(outcome.items).items():
@@ -112,13 +112,13 @@ def _summary(outcome: Outcome, folder: Path) -> Iterator[str]:
             yield from _list(items, LINES_SHOWN, f", in {folder / 'attention.csv'}")
     yield ""
     yield from outcome.notes
-    final = sum(seat.state == FINAL for seat in seats)
-    yield f"{final} of {len(seats)} grades are final: {folder / 'grades.csv'}"
-    if waiting := sum(seat.state == "pending" for seat in seats):
+    final = sum(grade.state == FINAL for grade in grades)
+    yield f"{final} of {len(grades)} grades are final: {folder / 'grades.csv'}"
+    if waiting := sum(grade.state == "pending" for grade in grades):
         yield f"{waiting} waiting for marks: fill in {folder / 'marks.csv'} and run this again."
     for upload in outcome.uploads:
-        path, grades = folder / UPLOADS[upload.platform], _many(upload.grades, "final grade")
-        yield f"For {upload.platform.title()}, {grades} out of {upload.out_of:g}: {path}"
+        path, count = folder / UPLOADS[upload.platform], _many(upload.grades, "final grade")
+        yield f"For {upload.platform.title()}, {count} out of {upload.out_of:g}: {path}"
     if outcome.platform in FOR_UPLOAD and outcome.platform not in (upload.platform for upload in outcome.uploads):
         yield FOR_UPLOAD[outcome.platform]
     if outcome.reports:
@@ -127,7 +127,7 @@ def _summary(outcome: Outcome, folder: Path) -> Iterator[str]:
             yield f"Upload the worksheet first: after {FEEDBACK}, Moodle skips its grades as out of date."
 
 
-def _alarms(outcome: Outcome, folder: Path) -> Iterator[str]:
+def _alarms(outcome: BatchSummary, folder: Path) -> Iterator[str]:
     if failed := [item for item in outcome.items if item.kind == "grader_error"]:
         yield f"\nGRADER ERROR: {_many(len(failed), 'submission')} not graded, and left out of every upload:"
         yield from _list(failed, LINES_SHOWN)
@@ -144,7 +144,7 @@ def _list(items: Sequence[object], most: int, where: str = "") -> Iterator[str]:
 
 
 def _many(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
+    return f"1 {noun}" if count == 1 else f"{count} {noun}s"
 
 
 def _cores() -> int:

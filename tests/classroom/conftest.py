@@ -9,7 +9,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from grader.classroom.run import Settings, run_batch
+from grader.classroom.run import BatchOptions, run_batch
 from grader.key.store import load_key
 
 ASSIGNMENT = {
@@ -95,7 +95,9 @@ class Course:
 
     def again(self, **settings):
         """The same in this process, which is quicker, where nothing needs grading."""
-        outcome = run_batch(self.key, Settings(submissions=self.source, output=self.out, confined=False, **settings))
+        outcome = run_batch(
+            self.key, BatchOptions(submissions=self.source, output=self.out, confined=False, **settings)
+        )
         assert outcome.graded == 0
         return outcome
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from grader.classroom.run import Settings, run_batch
+from grader.classroom.run import BatchOptions, run_batch
 from grader.key.store import load_key
 
 ASSIGNMENT = {
@@ -57,15 +57,15 @@ def graded(tmp_path_factory, write, private_cache):
     for student, (code, answers, encoding, *_) in CLASS.items():
         files = {"solution.py": code.encode(encoding), "answers.yaml": answers.encode(encoding)}
         write(folder / "class" / student, files)
-    return folder, run_batch(key, Settings(submissions=folder / "class", output=folder / "out", confined=False))
+    return folder, run_batch(key, BatchOptions(submissions=folder / "class", output=folder / "out", confined=False))
 
 
 @pytest.mark.parametrize("student", CLASS)
 def test_a_guess_is_named_and_never_makes_a_loss_final(graded, student):
     folder, outcome = graded
     score, state, file = CLASS[student][3:]
-    (seat,) = [seat for seat in outcome.seats if seat.student.id == student]
-    assert (seat.grade.score, seat.state) == (score, state)
+    (grade,) = [grade for grade in outcome.grades if grade.student.id == student]
+    assert (grade.scores.total, grade.state) == (score, state)
     report = (folder / "out" / "students" / student / "report.html").read_text(encoding="utf-8")
     named = {item.detail.split("`")[1] for item in outcome.items if item.student == student and "UTF-8" in item.detail}
     assert named == ({file} if file else set())

@@ -37,12 +37,12 @@ class TopEntry(Struct, frozen=True):
     members: list[Member] | None = None  # None unless it lies in a zip
 
 
-class Listing(Struct, frozen=True):
+class Download(Struct, frozen=True):
     entries: list[TopEntry]
     not_graded: dict[str, str]  # path: why
 
 
-def list_download(path: Path, ours: Iterable[Path]) -> Listing:
+def list_download(path: Path, ours: Iterable[Path]) -> Download:
     """`ours` are the run's own files and its output folder, which are no one's work."""
     if path.is_dir():
         return _list_folder(path.resolve(), [own.resolve() for own in ours])
@@ -84,10 +84,10 @@ def read_small(entry: TopEntry, limit: int) -> bytes:
     return b""
 
 
-def list_inside(folder: TopEntry) -> Listing:
+def list_inside(folder: TopEntry) -> Download:
     if folder.members is None:
         return _list_folder(Path(folder.path), [])
-    return Listing(_top_entries(folder.path, folder.members), {})
+    return Download(_top_entries(folder.path, folder.members), {})
 
 
 def platform_of(entries: list[TopEntry]) -> Platform:
@@ -106,7 +106,7 @@ def _wraps(folder: str, inside: list[TopEntry]) -> bool:
     return "submissions" in folder.lower() or platform_of(inside) != "plain"
 
 
-def _list_folder(folder: Path, ours: list[Path]) -> Listing:
+def _list_folder(folder: Path, ours: list[Path]) -> Download:
     taken = {own.relative_to(folder).parts[0]: own for own in ours if folder in own.parents}
     entries, not_graded = [], {}
     with os.scandir(folder) as found:
@@ -127,11 +127,11 @@ def _list_folder(folder: Path, ours: list[Path]) -> Listing:
     if len(entries) == 1 and entries[0].is_folder:
         inside = _list_folder(Path(entries[0].path), ours)
         if _wraps(entries[0].name, inside.entries):
-            return Listing(inside.entries, not_graded | inside.not_graded)
-    return Listing(entries, not_graded)
+            return Download(inside.entries, not_graded | inside.not_graded)
+    return Download(entries, not_graded)
 
 
-def _list_zip(path: Path, archive: zipfile.ZipFile) -> Listing:
+def _list_zip(path: Path, archive: zipfile.ZipFile) -> Download:
     members: dict[str, Member] = {}
     not_graded = {}
     for index, info in enumerate(archive.infolist()):
@@ -150,7 +150,7 @@ def _list_zip(path: Path, archive: zipfile.ZipFile) -> Listing:
         if not zipped_class and not _wraps(entries[0].name, inside):
             break
         entries = inside
-    return Listing(entries, not_graded)
+    return Download(entries, not_graded)
 
 
 def _member_name(info: zipfile.ZipInfo) -> str:

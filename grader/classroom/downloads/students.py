@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from grader.classroom.downloads.canvas import before_canvas
 from grader.classroom.downloads.labels import Label
 from grader.classroom.downloads.layouts import Platform, read_labels, without_copy_number
-from grader.classroom.downloads.listing import Listing, TopEntry, list_inside, platform_of, read_small
+from grader.classroom.downloads.listing import Download, TopEntry, list_inside, platform_of, read_small
 from grader.classroom.marks.model import short_hash
 from grader.decoding import decode
 from grader.errors import UsageError
@@ -50,7 +50,7 @@ class Cohort(Struct, frozen=True):
     not_graded: dict[str, str]  # path: why
 
 
-def find_students(listing: Listing, platform: Platform | None = None) -> Cohort:
+def find_students(listing: Download, platform: Platform | None = None) -> Cohort:
     entries, not_graded = listing.entries, dict(listing.not_graded)
     if platform is None:
         platform = platform_of(entries)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from grader.classroom.sheets import Sheet, number, squash
+from grader.classroom.sheets import Spreadsheet, number, squash
 from grader.errors import UsageError
 from grader.judge.result import points
 
@@ -27,7 +27,7 @@ class Wanted(Struct, frozen=True):
     max_score: float  # the assignment's own
 
 
-class Column(Struct, frozen=True):
+class GradeColumn(Struct, frozen=True):
     """The column that an upload fills."""
 
     heading: str
@@ -47,7 +47,7 @@ class _Listed(Struct, frozen=True):
     maximum: str  # as written; empty if the export does not say
 
 
-def find_column(platform: str, wanted: Wanted, export: Sheet | None) -> Column:
+def find_column(platform: str, wanted: Wanted, export: Spreadsheet | None) -> GradeColumn:
     """Grades are scaled to the column's own maximum: no platform's import does that."""
     asked = _parse(platform, wanted.title)
     listed = _list_columns(platform, export, wanted.title) if export else []
@@ -64,7 +64,7 @@ def find_column(platform: str, wanted: Wanted, export: Sheet | None) -> Column:
             f"{export.path.name} has no column `{asked.title}`, so the grades are for a new one, out of {out_of:g}. "
             f"To fill one that it has, such as {titles}, give its title to --column"
         )
-    return Column(column.heading, out_of, wanted.max_score, doubt)
+    return GradeColumn(column.heading, out_of, wanted.max_score, doubt)
 
 
 def _parse(platform: str, heading: str, maximum: str = "") -> _Listed:
@@ -73,7 +73,7 @@ def _parse(platform: str, heading: str, maximum: str = "") -> _Listed:
     return _Listed(heading, f"{heading} Points Grade" if platform == "brightspace" else heading, maximum)
 
 
-def _list_columns(platform: str, export: Sheet, title: str) -> list[_Listed]:
+def _list_columns(platform: str, export: Spreadsheet, title: str) -> list[_Listed]:
     """Canvas has the maxima in a row of their own, and the others in the headings."""
     rows = (row.cells for row in export.rows if "pointspossible" in map(squash, row.cells))
     maxima = next(rows, [""] * len(export.header))

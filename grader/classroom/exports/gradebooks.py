@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from grader.classroom.seats import Seat
+from grader.classroom.grades import Grade
 from grader.classroom.sheets import Cell, to_csv
 from grader.judge.result import points
 from grader.key.model import Key
@@ -12,13 +12,14 @@ def max_score(key: Key) -> float:
     return points(sum(exercise.points for exercise in key.exercises))
 
 
-def grades_csv(key: Key, seats: Sequence[Seat]) -> bytes:
+def grades_csv(key: Key, grades: Sequence[Grade]) -> bytes:
     ids = [exercise.id for exercise in key.exercises]
     about = [f"student {name}" if name in ids else name for name in ("name", "username", "late", "status")]
     rows: list[Sequence[Cell]] = [["student", "score", "max_score", "pending", *ids, *about]]
     most = max_score(key)
-    for seat in seats:
-        scores = {line.id: line.score for line in seat.grade.lines}
-        totals = [seat.student.id, seat.grade.score, most, seat.grade.pending]
-        rows.append([*totals, *map(scores.get, ids), seat.name, seat.username, "yes" if seat.late else "", seat.state])
+    for grade in grades:
+        scores = {line.id: line.score for line in grade.scores.exercises}
+        totals = [grade.student.id, grade.scores.total, most, grade.scores.pending]
+        late = "yes" if grade.late else ""
+        rows.append([*totals, *map(scores.get, ids), grade.name, grade.username, late, grade.state])
     return to_csv(rows)

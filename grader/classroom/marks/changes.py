@@ -13,25 +13,25 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.classroom.marks.log import Log, by_subject, in_force, unreplaced
-from grader.classroom.marks.model import ANY_REVISION, Mark, Saying, Source
+from grader.classroom.marks.model import ANY_REVISION, Mark, MarkSource, Saying
 
 NAMES_NO_ONE = r"(?i)marks( ?\(\d+\))?"  # as a browser or a mail program saves it
 
 
-class Reading(Struct, frozen=True):
+class MarkerSheet(Struct, frozen=True):
     """What one sheet says."""
 
-    source: Source
+    source: MarkSource
     marker: str
     rows: list[Mark]  # blank ones too
     typed: set[str]  # the ids of the rows whose hash was left empty
     shown: Log  # the log at the sheet's revision; empty if that is unknown
 
 
-class Comparison:
+class SheetChanges:
     """A sheet against the log. `last_written` is the revision that a run last left in marks.csv."""
 
-    def __init__(self, log: Log, sheet: Reading, last_written: int) -> None:
+    def __init__(self, log: Log, sheet: MarkerSheet, last_written: int) -> None:
         self.log, self.sheet = log, sheet
         self.shown = {mark.says for mark in in_force(sheet.shown.marks)}
         self.since = log.marks[len(sheet.shown.marks) :]
@@ -91,15 +91,15 @@ class Comparison:
         answers = {(graded.student, question) for graded in shown.graded.values() for question in graded.to_mark}
         return answers <= {(row.subject.student, row.subject.question) for row in self.sheet.rows}
 
-    def _marks_from(self, source: Source) -> list[Mark]:
+    def _marks_from(self, source: MarkSource) -> list[Mark]:
         return [mark for mark in self.since if mark.source == source]
 
-    def _overruled(self, source: Source) -> set[Saying]:
+    def _overruled(self, source: MarkSource) -> set[Saying]:
         """What others have changed or taken back since the sheet was made."""
         ended = {earlier for mark in self.since if mark.source != source for earlier in mark.replaces}
         return {mark.says for mark in self.log.marks if mark.id in ended}
 
-    def _which_copy(self) -> Source:
+    def _which_copy(self) -> MarkSource:
         """An earlier copy of this revision and path that the sheet carries on, or else a new one."""
         source = self.sheet.source
         sources = dict.fromkeys(mark.source for mark in reversed(self.since))

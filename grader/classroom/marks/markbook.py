@@ -8,14 +8,14 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.classroom.marks.changes import Comparison, Reading
+from grader.classroom.marks.changes import MarkerSheet, SheetChanges
 from grader.classroom.marks.log import Log, LogFile, by_subject, in_force
-from grader.classroom.marks.model import Graded, Layout, LogLine, Mark, Revision, Subject, most_points
+from grader.classroom.marks.model import Graded, Layout, LogLine, Mark, Revision, Subject, Work, most_points
 from grader.classroom.marks.rows import COLUMNS, REVISION, SheetReader, parse_marks, revision_of
 from grader.classroom.marks.standing import standing
 from grader.classroom.marks.subjects import row_hash
-from grader.classroom.output import Output, Work
-from grader.classroom.sheets import Cell, Row, Sheet, read_bytes, squash, to_csv
+from grader.classroom.output import Output
+from grader.classroom.sheets import Cell, Row, Spreadsheet, read_bytes, squash, to_csv
 from grader.classroom.workbooks import WORKBOOK_SUFFIXES
 from grader.disk import replace_file
 from grader.key.model import Key, WrittenKey
@@ -36,7 +36,7 @@ class MarkBook:
         self.file = LogFile(output.state)
         self.log = self.file.read()
         self.notes: list[str] = []
-        self.guesses: list[str] = []  # as in `Sheet`
+        self.guesses: list[str] = []  # as in `Spreadsheet`
         self.seen: bytes | None = None  # marks.csv as last read
         self.highest_revision = 0  # of any sheet, even one that was written beside another log
 
@@ -101,7 +101,7 @@ class MarkBook:
     def _log_work(self, graded: list[Graded]) -> None:
         self._append([line for line in graded if self.log.graded.get(line.student) != line])
 
-    def _changes(self, log: Log, sheet: Sheet, works: Mapping[str, Work]) -> Iterator[LogLine]:
+    def _changes(self, log: Log, sheet: Spreadsheet, works: Mapping[str, Work]) -> Iterator[LogLine]:
         is_own = sheet.path == self.path
         reader = SheetReader(self.key, log, self.names, sheet)
         if is_own:
@@ -112,7 +112,7 @@ class MarkBook:
         else:
             path = sheet.path.name if sheet.path in self.workbooks else str(sheet.path.resolve())
             reading = reader.read(path, sheet.path.name)
-        changes = list(Comparison(log, reading, self._last_written()[1]).changes())
+        changes = list(SheetChanges(log, reading, self._last_written()[1]).changes())
         notes = _notes(sheet.path.name, log, reading, changes)
         self.notes += [note for note in notes if note not in self.notes]
         answers = _answers(works)  # a spreadsheet may have garbled the cell
@@ -168,7 +168,7 @@ def _answers(works: Mapping[str, Work]) -> dict[Subject, str]:
     return {subject: answer for work in works.values() for subject, answer in work.answers}
 
 
-def _notes(name: str, log: Log, sheet: Reading, changes: list[Mark]) -> Iterator[str]:
+def _notes(name: str, log: Log, sheet: MarkerSheet, changes: list[Mark]) -> Iterator[str]:
     """Tell of each mark that a sheet ends, and of those that it lacks but that stay."""
     counting = {mark.id: mark for mark in in_force(log.marks) if not mark.takes_back}
     given = {(mark.subject.student, mark.subject.question, mark.points, mark.comment) for mark in changes}
@@ -197,7 +197,7 @@ def _notes(name: str, log: Log, sheet: Reading, changes: list[Mark]) -> Iterator
         )
 
 
-def _layout(sheet: Sheet, rows: Mapping[Subject, Row]) -> Layout:
+def _layout(sheet: Spreadsheet, rows: Mapping[Subject, Row]) -> Layout:
     """The instructor's delimiter and their own columns."""
     ours = {squash(column) for column in [*COLUMNS, "comments"]}
 

@@ -8,7 +8,17 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.classroom.marks.log import by_subject
-from grader.classroom.marks.model import ANY_REVISION, TOTAL, Graded, Layout, LogLine, Mark, Revision, Source, Subject
+from grader.classroom.marks.model import (
+    ANY_REVISION,
+    TOTAL,
+    Graded,
+    Layout,
+    LogLine,
+    Mark,
+    MarkSource,
+    Revision,
+    Subject,
+)
 from grader.classroom.marks.subjects import row_hash
 from grader.errors import UsageError
 
@@ -116,5 +126,5 @@ def _mark(kept: _Kept, old: _Marks, graded: dict[str, Graded], out_of: dict[str,
         comment=comment,
         answer=old.answers.get(row_hash(subject), ""),
         upload=work.hashes[TOTAL] if work and not subject.exercise else "",
-        source=Source(kept.path, ANY_REVISION),
+        source=MarkSource(kept.path, ANY_REVISION),
     )

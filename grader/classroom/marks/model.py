@@ -34,7 +34,7 @@ class Subject(Struct, frozen=True, order=True):
 Saying = tuple[Subject, float | None, str]  # a subject, points and a comment
 
 
-class Source(Struct, frozen=True):
+class MarkSource(Struct, frozen=True):
     """The sheet that a mark was read from."""
 
     path: str  # empty for the output folder's own marks.csv, and just a name for a workbook beside it
@@ -59,7 +59,7 @@ class Mark(Struct, frozen=True, kw_only=True, omit_defaults=True, tag="mark"):
     replaces: tuple[str, ...] = ()  # ids
     answer: str = ""  # to show beside the mark once the student's answer has changed
     upload: str = ""  # of an adjustment: a hash of all that had been handed in
-    source: Source | None = None
+    source: MarkSource | None = None
 
     @property
     def takes_back(self) -> bool:
@@ -87,6 +87,20 @@ class Graded(Struct, frozen=True, tag="graded"):
     hashes: dict[str, str] = {}  # by question: the `Subject.work` of a mark that counts
     to_mark: list[str] = []  # the questions that need a person
     files: str = ""  # the hash of every file, by which release 0.1 knew the work of an override
+
+
+class Work(Struct, frozen=True, kw_only=True):
+    """What is known of a graded submission before any mark."""
+
+    student: str
+    stamp: str  # of all else that decides the result: assignment, engine, options
+    digest: str  # of the files
+    checksum: str  # as in `Student`
+    graded: Graded
+    answers: list[tuple[Subject, str]]  # those that need a person
+    unused: dict[str, str]
+    problem: str | None  # why the score is held back
+    doubt: str  # a choice of files that the instructor should hear of
 
 
 class Revision(Struct, frozen=True, tag="revision"):

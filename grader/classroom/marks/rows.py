@@ -7,12 +7,12 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.classroom.marks.changes import Reading
+from grader.classroom.marks.changes import MarkerSheet
 from grader.classroom.marks.log import Log, in_force
-from grader.classroom.marks.model import ANY_REVISION, TOTAL, Mark, Source, Subject, most_points, short_hash
+from grader.classroom.marks.model import ANY_REVISION, TOTAL, Mark, MarkSource, Subject, most_points, short_hash
 from grader.classroom.marks.subjects import HASH, BadRow, SubjectFinder, row_hash
 from grader.classroom.marks.work import answer_hash
-from grader.classroom.sheets import Row, Sheet, number, parse_sheet, squash
+from grader.classroom.sheets import Row, Spreadsheet, number, parse_sheet, squash
 from grader.decoding import misreadings
 from grader.errors import UsageError
 from grader.judge.result import points
@@ -23,7 +23,7 @@ REVISION = r"(?i)(.+)[ _]revision[ _](\d{1,9})"
 PROBLEMS_SHOWN = 20
 
 
-def parse_marks(path: Path, data: bytes) -> Sheet:
+def parse_marks(path: Path, data: bytes) -> Spreadsheet:
     wanted = {squash(column) for column in COLUMNS}
     sheet = parse_sheet(path, data, lambda cells: len(wanted.intersection(map(squash, cells))))
     # A sheet of one's own needs three columns. In a copy of ours, a lost one would change what its rows mean.
@@ -37,7 +37,7 @@ def parse_marks(path: Path, data: bytes) -> Sheet:
     return sheet
 
 
-def revision_of(sheet: Sheet, assignment: str) -> int:
+def revision_of(sheet: Spreadsheet, assignment: str) -> int:
     for heading in sheet.header:
         if found := re.fullmatch(REVISION, heading):
             if squash(found[1]) != squash(assignment):
@@ -49,7 +49,7 @@ def revision_of(sheet: Sheet, assignment: str) -> int:
 class SheetReader:
     """Turns one sheet's rows into marks. `names` has every student that a new row may be for."""
 
-    def __init__(self, key: Key, log: Log, names: Mapping[str, str], sheet: Sheet) -> None:
+    def __init__(self, key: Key, log: Log, names: Mapping[str, str], sheet: Spreadsheet) -> None:
         self.log, self.sheet = log, sheet
         self.finder = SubjectFinder(key, log, names)
         self.most = most_points(key)
@@ -67,7 +67,7 @@ class SheetReader:
         self.shown_ids = {mark.id for mark in in_force(self.shown.marks)}
         self.later_ids = {mark.id for mark in log.marks[len(self.shown.marks) :]}
 
-    def read(self, path: str, marker: str) -> Reading:
+    def read(self, path: str, marker: str) -> MarkerSheet:
         """All of the sheet's faults are raised at once."""
         read, problems = [], []
         for row in self.sheet.rows:
@@ -87,7 +87,7 @@ class SheetReader:
         self.cells = {mark.subject: row for (row, _), mark in zip(read, marks, strict=True)}
         has_hashes = self.column["hash"] is not None
         typed = {mark.id for row, mark in read if has_hashes and not row[self.column["hash"]]}
-        return Reading(Source(path, self.revision), marker, marks, typed, self.shown)
+        return MarkerSheet(MarkSource(path, self.revision), marker, marks, typed, self.shown)
 
     def _mark(self, row: Row, marker: str) -> Mark:
         cell = {name: row[column] for name, column in self.column.items()}

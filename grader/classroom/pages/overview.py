@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from grader.classroom.attention import KINDS, Item, in_brief
 from grader.classroom.exports.gradebooks import max_score
-from grader.classroom.seats import FINAL, Seat
+from grader.classroom.grades import FINAL, Grade
 from grader.judge.result import points
 from grader.key.model import Key, Task
 from grader.report.html import page
@@ -28,7 +28,7 @@ class Bin(Struct, frozen=True):
 
 
 class Success(Struct, frozen=True):
-    task: Task
+    exercise: Task
     mean: float
     full: int
     waiting: int
@@ -36,35 +36,35 @@ class Success(Struct, frozen=True):
     none: int
 
 
-class Group(Struct, frozen=True):
+class SharedFault(Struct, frozen=True):
     """Students who went wrong in the same way."""
 
     exercises: list[str]  # their titles
-    seats: list[Seat]
+    grades: list[Grade]
     anchor: str = ""  # the exercise to open in their reports
     mistake: str = ""
     message: str = ""
 
 
-def render_overview(key: Key, seats: Sequence[Seat], items: Sequence[Item], files: Sequence[str]) -> str:
-    scores = [seat.grade.score for seat in seats if seat.grade.score is not None]
+def render_overview(key: Key, grades: Sequence[Grade], items: Sequence[Item], files: Sequence[str]) -> str:
+    scores = [grade.scores.total for grade in grades if grade.scores.total is not None]
     return page(
         TEMPLATE,
         key=key,
-        seats=seats,
+        grades=grades,
         max_score=max_score(key),
         mean=statistics.fmean(scores) if scores else None,
         median=statistics.median(scores) if scores else None,
-        final=sum(seat.state == FINAL for seat in seats),
-        waiting=sum(bool(seat.grade.pending) for seat in seats),
+        final=sum(grade.state == FINAL for grade in grades),
+        waiting=sum(bool(grade.scores.pending) for grade in grades),
         bins=distribution(scores, max_score(key)),
-        successes=[_success(task, index, seats) for index, task in enumerate(key.exercises)],
-        mistakes=common_mistakes(key, seats),
-        alike=failing_alike(key, seats)[:GROUPS_SHOWN],
+        successes=[_success(exercise, index, grades) for index, exercise in enumerate(key.exercises)],
+        mistakes=common_mistakes(key, grades),
+        alike=failing_alike(key, grades)[:GROUPS_SHOWN],
         attention=in_brief(items),
         headings=KINDS,
         shown=ITEMS_SHOWN,
-        links={seat.student.id: f"students/{quote(seat.student.id)}/report.html" for seat in seats},
+        links={grade.student.id: f"students/{quote(grade.student.id)}/report.html" for grade in grades},
         files=files,
     )
 
@@ -74,42 +74,42 @@ def distribution(scores: Sequence[float], most: float) -> list[Bin]:
     return [Bin(points(i * most / BINS), points((i + 1) * most / BINS), counts[i]) for i in range(BINS)]
 
 
-def _success(task: Task, index: int, seats: Sequence[Seat]) -> Success:
-    lines = [seat.grade.lines[index] for seat in seats if seat.grade.score is not None]
+def _success(exercise: Task, index: int, grades: Sequence[Grade]) -> Success:
+    lines = [grade.scores.exercises[index] for grade in grades if grade.scores.total is not None]
     kinds = Counter(line.status for line in lines)
     mean = statistics.fmean(line.score or 0 for line in lines) if lines else 0
     full, waiting, some = kinds["passed"], kinds["pending"], kinds["partial"]
-    return Success(task, mean, full, waiting, some, len(lines) - full - waiting - some)
+    return Success(exercise, mean, full, waiting, some, len(lines) - full - waiting - some)
 
 
-def common_mistakes(key: Key, seats: Sequence[Seat]) -> list[Group]:
+def common_mistakes(key: Key, grades: Sequence[Grade]) -> list[SharedFault]:
     """A student counts once for a mistake, however many exercises it shows in."""
-    who: dict[str, dict[str, Seat]] = {}
+    who: dict[str, dict[str, Grade]] = {}
     where: dict[str, set[str]] = {}
-    for seat in seats:
-        for line in seat.grade.lines:
+    for grade in grades:
+        for line in grade.scores.exercises:
             for mistake in line.mistakes:
-                who.setdefault(mistake, {})[seat.student.id] = seat
+                who.setdefault(mistake, {})[grade.student.id] = grade
                 where.setdefault(mistake, set()).add(line.id)
     groups = []
     for mistake, found in who.items():
-        tasks = [task for task in key.exercises if task.id in where[mistake]]
-        groups.append(Group([task.title for task in tasks], list(found.values()), mistake=mistake))
-    return sorted(groups, key=lambda group: (-len(group.seats), group.mistake))
+        exercises = [exercise for exercise in key.exercises if exercise.id in where[mistake]]
+        groups.append(SharedFault([exercise.title for exercise in exercises], list(found.values()), mistake=mistake))
+    return sorted(groups, key=lambda group: (-len(group.grades), group.mistake))
 
 
-def failing_alike(key: Key, seats: Sequence[Seat]) -> list[Group]:
+def failing_alike(key: Key, grades: Sequence[Grade]) -> list[SharedFault]:
     """Where the outputs are the same and no mistake is named: a new mistake, or a flaw in the exercise."""
     groups = []
-    for index, task in enumerate(key.exercises):
-        alike: dict[str, list[Seat]] = {}
-        for seat in seats:
-            line = seat.grade.lines[index]
+    for index, exercise in enumerate(key.exercises):
+        alike: dict[str, list[Grade]] = {}
+        for grade in grades:
+            line = grade.scores.exercises[index]
             if line.fingerprint and not line.mistakes and line.status not in ("passed", "missing"):
-                alike.setdefault(line.fingerprint, []).append(seat)
+                alike.setdefault(line.fingerprint, []).append(grade)
         groups += [
-            Group([task.title], found, task.id, message=found[0].grade.lines[index].message)
+            SharedFault([exercise.title], found, exercise.id, message=found[0].scores.exercises[index].message)
             for found in alike.values()
             if len(found) > 1
         ]
-    return sorted(groups, key=lambda group: -len(group.seats))
+    return sorted(groups, key=lambda group: -len(group.grades))

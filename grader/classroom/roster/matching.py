@@ -33,7 +33,7 @@ class Lists(Struct, frozen=True):
 
     @property
     def guesses(self) -> list[str]:
-        """As in `Sheet`."""
+        """As in `Spreadsheet`."""
         return [each.roster.sheet.guess for each in (self.roster, self.worksheet, self.scores) if each]
 
     def name_of(self, student: Student) -> str:

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.classroom.roster.worksheet import Worksheet, find_worksheet
-from grader.classroom.sheets import Row, Sheet, parse_sheet, squash
+from grader.classroom.sheets import Row, Spreadsheet, parse_sheet, squash
 from grader.errors import UsageError
 
 ID_HEADINGS = (
@@ -35,7 +35,7 @@ class Person(Struct, frozen=True):
 
 
 class Roster(Struct, frozen=True):
-    sheet: Sheet
+    sheet: Spreadsheet
     people: list[Person]
     worksheet: Worksheet | None = None  # if it is Moodle's
 
@@ -83,7 +83,7 @@ def parse_roster(path: Path, data: bytes) -> Roster:
     return Roster(sheet, list(people.values()), worksheet)
 
 
-def _find_columns(sheet: Sheet, worksheet: Worksheet | None) -> _Columns:
+def _find_columns(sheet: Spreadsheet, worksheet: Worksheet | None) -> _Columns:
     ids = [column for heading in ID_HEADINGS if (column := sheet.column(heading)) is not None]
     name, first = sheet.column(*NAME_HEADINGS), sheet.column(*FIRST_HEADINGS)
     if worksheet:

@@ -4,7 +4,7 @@ import re
 
 from msgspec import Struct
 
-from grader.classroom.sheets import Row, Sheet, number, squash
+from grader.classroom.sheets import Row, Spreadsheet, number, squash
 
 FEWEST_COLUMNS = 6
 STATUS_HEADINGS = ("status", "statut", "estado", "estatus", "stato", "stav", "статус", "状态", "狀態", "ステータス")
@@ -30,7 +30,7 @@ class Worksheet(Struct, frozen=True, kw_only=True):
         return any(squash(row[column]) in NO for column in self.changeable)
 
 
-def find_worksheet(sheet: Sheet) -> Worksheet | None:
+def find_worksheet(sheet: Spreadsheet) -> Worksheet | None:
     """None for any other class list."""
     maximum = _maximum_column(sheet)
     participant = _participant_column(sheet, maximum)
@@ -54,14 +54,14 @@ def find_worksheet(sheet: Sheet) -> Worksheet | None:
     )
 
 
-def _changeable_columns(sheet: Sheet, maximum: int | None) -> list[int]:
+def _changeable_columns(sheet: Spreadsheet, maximum: int | None) -> list[int]:
     """In another language, the two after the maximum: a marking workflow's state may stand between."""
     if (column := sheet.column("grade can be changed")) is not None:
         return [column]
     return [] if maximum is None else list(range(maximum + 1, len(sheet.header))[:2])
 
 
-def _participant_column(sheet: Sheet, maximum: int | None) -> int | None:
+def _participant_column(sheet: Spreadsheet, maximum: int | None) -> int | None:
     """Moodle starts every row with one word, in the site's language, and a number."""
     if len(sheet.header) < FEWEST_COLUMNS:
         return None
@@ -74,7 +74,7 @@ def _participant_column(sheet: Sheet, maximum: int | None) -> int | None:
     return None
 
 
-def _maximum_column(sheet: Sheet) -> int | None:
+def _maximum_column(sheet: Spreadsheet) -> int | None:
     """By its heading or, in another language, the last with just one number."""
     if (column := sheet.column("maximum grade")) is not None:
         return column

@@ -6,9 +6,9 @@ import pytest
 
 from grader.classroom.marks.log import LogFile
 from grader.classroom.marks.markbook import MarkBook
-from grader.classroom.marks.model import Graded, Subject, short_hash
+from grader.classroom.marks.model import Graded, Subject, Work, short_hash
 from grader.classroom.marks.standing import standing
-from grader.classroom.output import Output, Work
+from grader.classroom.output import Output
 
 
 class Desk:

@@ -16,7 +16,7 @@ def test_a_mark_and_its_comment_reach_the_student_without_regrading(graded):
     assert graded.grades("status")["ada"] == "final"
     assert (graded.result("ada")["pending"], graded.result("ada")["exercises"][1]["status"]) == (0, "partial")
     assert "Say more." in graded.report("ada")
-    assert [(seat.student.id, before) for seat, before in outcome.moved] == [("ada", 6)]
+    assert [(grade.student.id, before) for grade, before in outcome.moved] == [("ada", 6)]
 
 
 def test_a_comment_alone_leaves_the_answer_pending(graded):
@@ -254,7 +254,7 @@ def test_a_mark_saved_while_the_class_is_being_graded_is_applied(graded, monkeyp
 
     monkeypatch.setattr(run, "_stands", lambda *_: False)
     monkeypatch.setattr(run, "_grade", slow_grading)
-    run.run_batch(graded.key, run.Settings(submissions=graded.source, output=graded.out))
+    run.run_batch(graded.key, run.BatchOptions(submissions=graded.source, output=graded.out))
     assert graded.grades()["ada"] == "9"
 
 

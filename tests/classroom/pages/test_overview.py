@@ -47,11 +47,13 @@ def test_students_are_grouped_by_named_mistake_and_by_like_failure(graded, write
     other = "def double(x):\n    return x + 18\n"
     write(graded.source, {"cy.py": code.odd, "di.py": code.odd.replace("x + 17", "17 + x"), "ed.py": other})
     graded.batch()
-    seats = graded.again().seats
-    assert [(g.mistake, [s.student.id for s in g.seats]) for g in common_mistakes(graded.key, seats)] == [
+    grades = graded.again().grades
+    assert [(g.mistake, [s.student.id for s in g.grades]) for g in common_mistakes(graded.key, grades)] == [
         ("squares", ["bob"])
     ]
-    assert [[seat.student.id for seat in group.seats] for group in failing_alike(graded.key, seats)] == [["cy", "di"]]
+    assert [[grade.student.id for grade in group.grades] for group in failing_alike(graded.key, grades)] == [
+        ["cy", "di"]
+    ]
 
 
 def test_names_answers_and_comments_stay_text_everywhere(course, zipped, code, open_page):
@@ -84,13 +86,13 @@ def test_names_answers_and_comments_stay_text_everywhere(course, zipped, code, o
 
 
 def test_a_class_of_2000_is_sorted_searched_and_followed(graded, open_page):
-    real = graded.again().seats
+    real = graded.again().grades
     copies = [
         replace(
             real[i % 4],
             student=replace(real[i % 4].student, id=f"s{i}"),
             name=f"Zoë {i}",
-            grade=replace(real[i % 4].grade, score=i * 37 % 1999 / 100),
+            scores=replace(real[i % 4].scores, total=i * 37 % 1999 / 100),
         )
         for i in range(1996)
     ]
@@ -99,7 +101,7 @@ def test_a_class_of_2000_is_sorted_searched_and_followed(graded, open_page):
     assert open_page(path, java_script_enabled=False).locator("#class tbody tr").count() == 2000
 
     page = open_page(path)
-    scores = sorted(seat.grade.score for seat in [*real, *copies])
+    scores = sorted(grade.scores.total for grade in [*real, *copies])
     for expected in (scores, scores[::-1]):
         page.locator("#class thead button", has_text="Score").press("Enter")
         assert list(map(float, page.locator("#class td.total").all_text_contents())) == expected

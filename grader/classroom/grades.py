@@ -1,0 +1,73 @@
+"""Each student's grade as the class's files see it, and whether it may go out."""
+
+from msgspec import Struct, field
+
+from grader.classroom.downloads.students import Student
+from grader.classroom.marks.model import Mark, Work
+from grader.classroom.marks.standing import Standing, accepts_upload
+from grader.judge.result import Status
+
+FINAL = "final"
+
+
+class ExerciseScore(Struct, frozen=True, array_like=True, gc=False):
+    """The little that the class's files need of one exercise's result."""
+
+    id: str
+    score: float | None
+    status: Status
+    mistakes: tuple[str, ...]
+    fingerprint: str
+    message: str
+
+
+class Scores(Struct, frozen=True):
+    total: float | None = field(name="score")
+    pending: float
+    confinement: str
+    exercises: list[ExerciseScore] = field(name="lines")
+
+
+class Published(Struct, frozen=True):
+    """A student's report stands as written for this work and these marks."""
+
+    work: Work
+    marks: list[Mark]
+    scores: Scores = field(name="grade")
+
+
+class Grade(Struct, frozen=True):
+    """A row of the gradebook."""
+
+    student: Student
+    name: str
+    username: str  # as a class list has it
+    late: bool
+    scores: Scores
+    work: Work | None  # None after a grader_error
+    marks: Standing
+
+    @property
+    def state(self) -> str:
+        if self.scores.total is None or self.work is None:
+            return "grader_error"
+        if self.marks.conflicts:
+            return "conflict"
+        # The fault may lie in the download, so the score waits for an override or an adjustment of 0.
+        seen = (accepts_upload(mark, self.work.graded.hashes) for mark in self.marks.applied)
+        if self.work.problem and not any(seen):
+            return "unreadable"
+        return "pending" if self.scores.pending or self.marks.to_confirm else FINAL
+
+    @property
+    def final_score(self) -> float | None:
+        return self.scores.total if self.state == FINAL else None
+
+    @property
+    def mistakes(self) -> list[str]:
+        named = (mistake for exercise in self.scores.exercises for mistake in exercise.mistakes)
+        return list(dict.fromkeys(named))
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} ({self.student.id})" if self.name else self.student.id
