@@ -40,15 +40,15 @@ ENVIRONMENT |= {"OPENBLAS_NUM_THREADS": "1", "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "
 def groups(key: Key) -> dict[str, list[str]]:
     """The lines of a test for each group, by `exercise/number`."""
     tests: dict[str, list[str]] = {}
-    for task in (task for task in key.exercises if isinstance(task, FunctionKey)):
-        for case in task.cases:
-            tests.setdefault(f"{task.id}/{case.group}", []).extend(
+    for exercise in (exercise for exercise in key.exercises if isinstance(exercise, FunctionKey)):
+        for case in exercise.cases:
+            tests.setdefault(f"{exercise.id}/{case.group}", []).extend(
                 [
                     *(f"{name} = {as_python(value)}" for name, value in case.inputs.items()),
-                    f"result = {task.routine.call}",
-                    f"result = {task.routine.read or 'result'}",
+                    f"result = {exercise.routine.call}",
+                    f"result = {exercise.routine.read or 'result'}",
                     f"accepted = {as_python(List(case.accepted))}",
-                    f"assert any(close(result, want, {task.comparison.tolerance or 0}) for want in accepted)",
+                    f"assert any(close(result, want, {exercise.comparison.tolerance or 0}) for want in accepted)",
                 ]
             )
     return tests

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from grader.authoring.findings import Finding
 from grader.errors import GraderError, SpecError
 from grader.harness.grading import Grader
-from grader.judge.result import Result
+from grader.results.findings import Finding
+from grader.results.model import Result
 from grader.spec.convert import convert
 from grader.spec.document import read_document
 from grader.spec.model import Spec

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import yaml
 
-from grader.authoring.findings import as_yaml
 from grader.decoding import decode, decode_source
 from grader.errors import UsageError
+from grader.results.findings import as_yaml
 from grader.spec.checks import is_inside
 from grader.spec.load import SETTINGS_FILE
 from grader.spec.model import Assignment, FunctionExercise

@@ -5,7 +5,7 @@ from msgspec import Struct, field
 from grader.classroom.downloads.students import Student
 from grader.classroom.marks.model import Mark, Work
 from grader.classroom.marks.standing import Standing, accepts_upload
-from grader.judge.result import Status
+from grader.results.model import Status
 
 FINAL = "final"
 

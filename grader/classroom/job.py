@@ -20,8 +20,8 @@ from grader.classroom.marks.standing import apply_marks, standing
 from grader.classroom.marks.work import work_hashes
 from grader.classroom.output import StudentFiles
 from grader.disk import remove_drafts, replace_file
-from grader.judge.result import ExerciseResult, Result
 from grader.key.model import Key
+from grader.results.model import ExerciseResult, Result
 from grader.submission.files import Reader
 from grader.submission.guesses import misread_work
 from grader.submission.listing import Entry, Listing, Unreadable, file_entry, list_entries, list_folder

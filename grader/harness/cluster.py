@@ -11,9 +11,9 @@ from grader.errors import UsageError
 from grader.harness.addresses import require_private, scheduler_address
 from grader.harness.grading import Grader, Options
 from grader.harness.jobs import Job, attempt
-from grader.judge.result import Result
 from grader.key.model import Key
 from grader.key.store import engine_version, pack, require_packages, unpack
+from grader.results.model import Result
 from grader.submission.model import Submission
 
 IN_FLIGHT = 3  # submissions for each of the cluster's threads, so that none waits on the network

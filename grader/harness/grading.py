@@ -10,13 +10,13 @@ from msgspec import Struct
 from grader.decoding import decode_source
 from grader.errors import UsageError
 from grader.harness.control import run_control
-from grader.harness.observe import Observer
-from grader.harness.sandboxes import Sandboxes
-from grader.judge.observation import Observation
-from grader.judge.result import Result
-from grader.judge.whole import grader_error, judge, needed
+from grader.harness.whole import grader_error, judge, needed
 from grader.key.model import FunctionKey, Key
+from grader.kinds.function.observation import Observation
+from grader.kinds.function.observe import Observer
+from grader.results.model import Result
 from grader.sandbox.launch import Server
+from grader.sandbox.pool import Sandboxes
 from grader.sandbox.runner import SandboxBroke
 from grader.sandbox.wire import FILE_SIZE, Cell, Lent, Load, Setup
 from grader.submission.model import Submission
@@ -41,15 +41,17 @@ class Options(Struct, frozen=True, kw_only=True):
 class Grader:
     def __init__(self, key: Key, options: Options) -> None:
         self.key, self._options = key, options
-        self._tasks = [t for t in needed(key, options.only) if isinstance(t, FunctionKey)]
+        self._exercises = [t for t in needed(key, options.only) if isinstance(t, FunctionKey)]
         self._allowed = sorted({module for modules in key.packages.values() for module in modules})
         sources = {name: decode_source(content).text for name, content in key.files.items() if name.endswith(".py")}
         self._supplied = {name: [Cell(unix_lines(text))] for name, text in sources.items()}
-        expressions = [text for task in self._tasks for text in (task.routine.call, task.routine.read) if text]
-        file_size = max([FILE_SIZE, *(task.routine.case_bytes for task in self._tasks)])
+        expressions = [
+            text for exercise in self._exercises for text in (exercise.routine.call, exercise.routine.read) if text
+        ]
+        file_size = max([FILE_SIZE, *(exercise.routine.case_bytes for exercise in self._exercises)])
         setup = Setup(expressions, key.memory_mb, options.user, file_size=file_size)
         self._sandboxes = Sandboxes(key, setup, options.secrets)
-        self._needs_control = options.control and bool(self._tasks)
+        self._needs_control = options.control and bool(self._exercises)
 
     def __call__(self, submission: Submission) -> Result:
         for _ in range(2):  # a server that was killed gets one successor
@@ -64,10 +66,10 @@ class Grader:
         self._sandboxes.warm_up(server)
 
     def observe(
-        self, submission: Submission, tasks: list[FunctionKey] | None = None, lent: Sequence[Lent] = ()
+        self, submission: Submission, exercises: list[FunctionKey] | None = None, lent: Sequence[Lent] = ()
     ) -> Observation:
         with closing(self._observer(submission)) as observer:
-            return observer.observe(tasks or self._tasks, lent)
+            return observer.observe(exercises or self._exercises, lent)
 
     def close(self) -> None:
         self._sandboxes.close()
@@ -78,17 +80,19 @@ class Grader:
         if options.confined and not FULL_CONFINEMENT.issubset(confinement.split("+")):
             raise UsageError(UNCONFINED)
         if self._needs_control:
-            run_control(self.key, self._grade_reference, (confinement, options.user, [t.id for t in self._tasks]))
+            run_control(self.key, self._grade_reference, (confinement, options.user, [t.id for t in self._exercises]))
             self._needs_control = False
         return self._judge(submission, observer, options.only, options.reveal)
 
     def _grade_reference(self, reference: Submission) -> Result:
         """Only on the exercises that use the sandbox, and with nothing held back about why one fails."""
-        return self._judge(reference, self._observer(reference), {task.id for task in self._tasks}, reveal=True)
+        return self._judge(
+            reference, self._observer(reference), {exercise.id for exercise in self._exercises}, reveal=True
+        )
 
     def _judge(self, submission: Submission, observer: Observer, only: Collection[str] | None, reveal: bool) -> Result:
         with closing(observer):
-            seen = observer.observe(self._tasks) if submission.main and self._tasks else Observation()
+            seen = observer.observe(self._exercises) if submission.main and self._exercises else Observation()
             self._sandboxes.learn(observer.load.preload, seen.loaded.missing)
             return judge(self.key, submission, seen, observer.observe, observer.runner.confinement, only, reveal)
 
@@ -104,7 +108,11 @@ class Grader:
             modules=modules,
             allowed=self._allowed,
             preload=preload,
-            names=list(dict.fromkeys(name for task in self._tasks for name in (*task.routine.names, *task.uses))),
+            names=list(
+                dict.fromkeys(
+                    name for exercise in self._exercises for name in (*exercise.routine.names, *exercise.uses)
+                )
+            ),
         )
         seconds = self.key.load_limit
         return Observer(self._sandboxes.runner_for(preload), load, {**submission.data, **self.key.files}, seconds)

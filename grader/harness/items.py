@@ -6,8 +6,8 @@ from typing import Any
 
 import pytest
 
-from grader.judge.result import ExerciseResult, Result
 from grader.key.model import Key
+from grader.results.model import ExerciseResult, Result
 
 
 class LostPoints(Exception):
@@ -46,8 +46,10 @@ class ExerciseItem(pytest.Item):
 
 def items_of(session: pytest.Session, key: Key, student: str, result: Callable[[], Result]) -> list[ExerciseItem]:
     return [
-        ExerciseItem.from_parent(session, name=task.id, nodeid=f"{key.id}/{student}::{task.id}", key=key, whole=result)
-        for task in key.exercises
+        ExerciseItem.from_parent(
+            session, name=exercise.id, nodeid=f"{key.id}/{student}::{exercise.id}", key=key, whole=result
+        )
+        for exercise in key.exercises
     ]
 
 

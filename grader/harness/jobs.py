@@ -7,9 +7,9 @@ from queue import SimpleQueue
 
 from grader.errors import ControlFailed, UsageError
 from grader.harness.grading import Grader, Options
-from grader.judge.result import Result
-from grader.judge.whole import grader_error
+from grader.harness.whole import grader_error
 from grader.key.model import Key
+from grader.results.model import Result
 from grader.sandbox.launch import Server
 from grader.submission.model import Submission
 

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from grader.harness.grading import Options
 from grader.harness.jobs import Job, in_background
-from grader.judge.result import Result
 from grader.key.model import Key
+from grader.results.model import Result
 from grader.sandbox.launch import Server
 
 

@@ -7,8 +7,8 @@ import pytest
 
 from grader.errors import GraderError, UsageError
 from grader.harness.items import ExerciseItem, items_of, select
-from grader.judge.result import Result
 from grader.key.model import Key
+from grader.results.model import Result
 
 # Starts the grading of the chosen exercises, and gives each student's result as it is finished.
 Start = Callable[[frozenset[str]], Iterator[tuple[str, Result]]]

@@ -8,8 +8,8 @@ from grader.errors import UsageError
 from grader.harness.grading import Options
 from grader.harness.jobs import Grade
 from grader.harness.run import grade_all
-from grader.judge.result import Result
 from grader.key.model import Key
+from grader.results.model import Result
 from grader.sandbox.launch import Server
 from grader.submission.files import collect
 from grader.submission.read import read_submission

@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 
 from grader.harness.grading import Grader, Options
 from grader.harness.jobs import REFUSALS, Job, attempt
-from grader.judge.result import Result
-from grader.judge.whole import grader_error
+from grader.harness.whole import grader_error
 from grader.key.model import Key
+from grader.results.model import Result
 
 PLENTY = 10  # jobs still waiting for each worker
 

@@ -11,17 +11,17 @@ from msgspec.structs import replace
 from grader.decoding import decode
 from grader.errors import SpecError
 from grader.key.figures import render_figure
-from grader.key.functions import Owners, build_function
 from grader.key.loading import load_step
 from grader.key.model import FORMAT, FunctionKey, Hint, Key, Text, WrittenKey
-from grader.key.part_rules import right_answers
-from grader.key.parts import build_parts
 from grader.key.prompts import render_text
 from grader.key.reference import Reference, forms, suggest
 from grader.key.secret import private_seed
 from grader.key.source import globals_read
-from grader.key.starter import starter_files
 from grader.key.store import fingerprints, missing_package, version_of
+from grader.kinds.function.build import Owners, build_function
+from grader.kinds.function.starter import starter_files
+from grader.kinds.written.build import build_parts
+from grader.kinds.written.rules import right_answers
 from grader.spec.model import Assignment, FunctionExercise, Limits
 from grader.values.convert import to_value
 from grader.values.data import native
@@ -42,10 +42,12 @@ def build_key(assignment: Assignment, secret: str = "") -> Key:
         builder = _Builder(reference, {name: decode(path.read_bytes()).text for name, path in named.items()})
         hints = builder.hints()
         introduction = builder.text(settings.introduction, assignment.origin.at("introduction"))
-        tasks = builder.tasks()
+        exercises = builder.exercises()
         if builder.problems:
             raise SpecError(*dict.fromkeys(builder.problems))
-        used = {name for task in tasks if isinstance(task, FunctionKey) for name in task.uses}
+        used = {
+            name for exercise_key in exercises if isinstance(exercise_key, FunctionKey) for name in exercise_key.uses
+        }
         modules = {module for each in packages.values() for module in each}
         preload = [name for name in reference.outline.imports() if name.partition(".")[0] in modules - {"numpy"}]
         listed = [folder / name for name in settings.files]
@@ -57,16 +59,16 @@ def build_key(assignment: Assignment, secret: str = "") -> Key:
         title=settings.title,
         version=version_of(sources),
         introduction=introduction,
-        exercises=tasks,
+        exercises=exercises,
         hints=hints,
         packages=packages,
-        preload=list(dict.fromkeys(_always_needed(tasks) + preload)),
+        preload=list(dict.fromkeys(_always_needed(exercises) + preload)),
         memory_mb=max((exercise.limits.memory_mb for exercise in functions), default=Limits().memory_mb),
         load_seconds=settings.load_seconds,
         load_step=load_step(reference),
         files=reference.files,
         templates=builder.templates,
-        starter=starter_files(assignment, tasks),
+        starter=starter_files(assignment, exercises),
         share_written_answers=settings.share_written_answers,
         lendable={name: reference.outline.extract(name) for name in sorted(used)},
         sources=sources,
@@ -126,20 +128,22 @@ class _Builder:
             raise SpecError(*self.problems, *dict.fromkeys(missing))
         return hints
 
-    def tasks(self) -> list[FunctionKey | WrittenKey]:
-        tasks: list[FunctionKey | WrittenKey] = []
+    def exercises(self) -> list[FunctionKey | WrittenKey]:
+        exercises: list[FunctionKey | WrittenKey] = []
         owners: Owners = {}
         for exercise in self._assignment.exercises:
             origin = self._assignment.origins[exercise.id]
             prompt = self.text(exercise.prompt, origin.at("prompt"))
             with self._noting():
                 if isinstance(exercise, FunctionExercise):
-                    tasks.append(build_function(self._reference, exercise, prompt, owners))
+                    exercises.append(build_function(self._reference, exercise, prompt, owners))
                 else:
-                    elsewhere = right_answers(task for task in tasks if isinstance(task, WrittenKey))
+                    elsewhere = right_answers(
+                        exercise_key for exercise_key in exercises if isinstance(exercise_key, WrittenKey)
+                    )
                     parts = build_parts(exercise, self._reference, origin, elsewhere)
                     points = sum(part.points for part in parts)
-                    tasks.append(
+                    exercises.append(
                         WrittenKey(
                             id=exercise.id,
                             title=exercise.title,
@@ -149,17 +153,19 @@ class _Builder:
                             parts=parts,
                         )
                     )
-        return tasks
+        return exercises
 
 
-def _always_needed(tasks: list[FunctionKey | WrittenKey]) -> list[str]:
+def _always_needed(exercises: list[FunctionKey | WrittenKey]) -> list[str]:
     """The packages that a child needs whatever the student imports."""
     needed: set[str] = set()
-    for task in tasks:
-        if isinstance(task, FunctionKey):
-            needed |= packages_to_rebuild(value for case in task.cases for value in case.inputs.values())
-            steps = "\n".join(step for case in task.cases for step in case.steps)
-            if "np" in globals_read(f"({task.routine.call}\n), ({task.routine.read}\n)") or re.search(r"\bnp\.", steps):
+    for exercise in exercises:
+        if isinstance(exercise, FunctionKey):
+            needed |= packages_to_rebuild(value for case in exercise.cases for value in case.inputs.values())
+            steps = "\n".join(step for case in exercise.cases for step in case.steps)
+            if "np" in globals_read(f"({exercise.routine.call}\n), ({exercise.routine.read}\n)") or re.search(
+                r"\bnp\.", steps
+            ):
                 needed.add("numpy")
     return sorted(needed)
 

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from grader.key.part_model import PartKey
+from grader.kinds.written.key import PartKey
 from grader.sandbox.wire import Routine
 from grader.submission.model import Submission
 from grader.values.model import Comparison, Value
@@ -55,7 +55,7 @@ class Form(Struct, frozen=True):
     wrong: dict[int, Value]  # its output by case index, where that is not right
 
 
-class Task(Struct, frozen=True, kw_only=True, tag_field="kind"):
+class ExerciseKey(Struct, frozen=True, kw_only=True, tag_field="kind"):
     id: str
     title: str
     prompt: Text
@@ -63,7 +63,7 @@ class Task(Struct, frozen=True, kw_only=True, tag_field="kind"):
     void: bool = False
 
 
-class FunctionKey(Task, frozen=True, kw_only=True, tag="function"):
+class FunctionKey(ExerciseKey, frozen=True, kw_only=True, tag="function"):
     routine: Routine
     functions: list[str]  # those of `routine.names` that this exercise asks for
     signatures: dict[str, str]  # as the reference has them: "mean(x)"
@@ -88,7 +88,7 @@ class FunctionKey(Task, frozen=True, kw_only=True, tag="function"):
         return any(not case.accepted for case in self.cases)
 
 
-class WrittenKey(Task, frozen=True, kw_only=True, tag="written"):
+class WrittenKey(ExerciseKey, frozen=True, kw_only=True, tag="written"):
     parts: list[PartKey]
 
 
@@ -124,4 +124,4 @@ class Key(Struct, frozen=True, kw_only=True):
     @property
     def function_names(self) -> list[str]:
         """What the assignment asks students to define."""
-        return [name for task in self.exercises if isinstance(task, FunctionKey) for name in task.functions]
+        return [name for exercise in self.exercises if isinstance(exercise, FunctionKey) for name in exercise.functions]

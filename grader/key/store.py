@@ -15,8 +15,8 @@ from msgspec.structs import replace
 from grader.disk import cache_folder, keep
 from grader.errors import UsageError
 from grader.key.model import FORMAT, Case, FunctionKey, Key, WrittenKey
-from grader.key.part_model import TextKey
 from grader.key.secret import PUBLIC_SEEDS, secret_for
+from grader.kinds.written.key import TextKey
 
 HANDOUT_KEY = ".grader/key"
 _LARGE_KEY = 16 * 2**20
@@ -94,7 +94,7 @@ def unpack(data: bytes) -> Key:
         if (found := msgspec.msgpack.decode(content, type=_Header).format) > FORMAT:
             raise UsageError(f"this key has format {found}, from a newer grader; upgrade the grader")
         if found == 1:
-            from grader.key.migrate import from_format_1
+            from grader.kinds.function.migrate import from_format_1
 
             content = from_format_1(content)
         return msgspec.msgpack.decode(content, type=Key)
@@ -108,19 +108,19 @@ class _Header(msgspec.Struct):
 
 def public(key: Key) -> Key:
     """The practice key: what a student may have."""
-    from grader.key.parts import without_answers
+    from grader.kinds.written.build import without_answers
 
-    def shared(task: FunctionKey | WrittenKey) -> FunctionKey | WrittenKey:
-        if isinstance(task, WrittenKey):
-            parts = [replace(part, rubric="") if isinstance(part, TextKey) else part for part in task.parts]
-            return replace(task, parts=parts if key.share_written_answers else without_answers(parts))
-        cases = [case for case in task.cases if not case.hidden]
-        if task.has_one_answer and not key.share_written_answers:
-            return replace(task, cases=[Case(case.group, False, {}, accepted=[]) for case in cases], forms=[])
-        forms = [replace(f, wrong={i: v for i, v in f.wrong.items() if i < len(cases)}) for f in task.forms]
-        return replace(task, cases=cases, forms=[form for form in forms if form.wrong])
+    def shared(exercise: FunctionKey | WrittenKey) -> FunctionKey | WrittenKey:
+        if isinstance(exercise, WrittenKey):
+            parts = [replace(part, rubric="") if isinstance(part, TextKey) else part for part in exercise.parts]
+            return replace(exercise, parts=parts if key.share_written_answers else without_answers(parts))
+        cases = [case for case in exercise.cases if not case.hidden]
+        if exercise.has_one_answer and not key.share_written_answers:
+            return replace(exercise, cases=[Case(case.group, False, {}, accepted=[]) for case in cases], forms=[])
+        forms = [replace(f, wrong={i: v for i, v in f.wrong.items() if i < len(cases)}) for f in exercise.forms]
+        return replace(exercise, cases=cases, forms=[form for form in forms if form.wrong])
 
-    exercises = [shared(task) for task in key.exercises]
+    exercises = [shared(exercise) for exercise in key.exercises]
     return replace(key, exercises=exercises, practice=True, lendable={}, sources={}, reference=None, secret="")
 
 

@@ -5,11 +5,11 @@ import secrets
 from pathlib import Path, PurePosixPath
 
 from grader.decoding import decode
-from grader.judge.result import ExerciseResult, Result
 from grader.key.model import Key
 from grader.platforms import feedback
 from grader.report.terminal import render_terminal
 from grader.report.wording import WORDS, needs_work
+from grader.results.model import ExerciseResult, Result
 from grader.submission.files import collect
 from grader.values.show import clipped
 

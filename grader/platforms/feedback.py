@@ -4,10 +4,10 @@ import re
 import textwrap
 from collections.abc import Iterator
 
-from grader.judge.result import Excerpt, ExerciseResult, PartResult, Result
 from grader.key.model import Key
 from grader.report.terminal import printable
 from grader.report.wording import WORDS, hint_ids, needs_work
+from grader.results.model import Excerpt, ExerciseResult, PartResult, Result
 from grader.values.show import clipped
 
 FIELD_LIMIT = 1_000  # characters of any one thing that a student's code wrote
@@ -22,7 +22,7 @@ def headline(result: Result) -> str:
 
 
 def title(key: Key, exercise: ExerciseResult) -> str:
-    return next(task.title for task in key.exercises if task.id == exercise.id)
+    return next(exercise_key.title for exercise_key in key.exercises if exercise_key.id == exercise.id)
 
 
 def name(key: Key, exercise: ExerciseResult) -> str:

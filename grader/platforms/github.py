@@ -9,13 +9,13 @@ from pathlib import Path
 
 from grader.errors import Exit, exit_status
 from grader.harness.grading import Options
-from grader.judge.result import Result
 from grader.key.model import Key
 from grader.key.store import unpack
 from grader.platforms import actions, feedback
 from grader.platforms.grading import grade_folder
 from grader.platforms.launch import variable
 from grader.report.wording import needs_work
+from grader.results.model import Result
 
 CLOSING = "The full report is `report.html`, under Artifacts. Your grade also counts hidden cases."
 

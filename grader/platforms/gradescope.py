@@ -10,12 +10,12 @@ from pathlib import Path
 from grader.disk import replace_file
 from grader.errors import Exit, exit_status
 from grader.harness.grading import Options
-from grader.judge.result import Result
 from grader.key.model import Key
 from grader.key.store import unpack
 from grader.platforms import feedback
 from grader.platforms.grading import grade_folder
 from grader.report.wording import needs_work
+from grader.results.model import Result
 
 NOBODY = 65534
 

@@ -5,9 +5,9 @@ from pathlib import Path
 from grader.errors import GraderError
 from grader.harness.grading import Options
 from grader.harness.single import check
-from grader.judge.result import Result
 from grader.key.model import Key
 from grader.report.terminal import printable
+from grader.results.model import Result
 
 
 def grade_folder(key: Key, folder: Path, options: Options, feedback: Path) -> Result:

@@ -70,13 +70,16 @@ def gradescope(key: Key, wheel: Wheel) -> dict[str, bytes]:
 
 
 def _readme(key: Key, notebook: str, platform: str | None) -> str:
-    tasks = [(task, "`solution.py`" if isinstance(task, FunctionKey) else "`answers.yaml`") for task in key.exercises]
+    exercises = [
+        (exercise, "`solution.py`" if isinstance(exercise, FunctionKey) else "`answers.yaml`")
+        for exercise in key.exercises
+    ]
     return fill(
         "README.md",
         key=key,
-        tasks=tasks,
-        work=" and ".join(sorted({place for _, place in tasks}, reverse=True)),
-        written=any(isinstance(task, WrittenKey) for task in key.exercises),
+        exercises=exercises,
+        work=" and ".join(sorted({place for _, place in exercises}, reverse=True)),
+        written=any(isinstance(exercise, WrittenKey) for exercise in key.exercises),
         notebook=notebook,
         platform=platform,
     )

@@ -1,4 +1,4 @@
-"""The handout as one notebook: a set-up cell, a cell per task, and `check()`."""
+"""The handout as one notebook: a set-up cell, a cell for each exercise, and `check()`."""
 
 import base64
 import html
@@ -42,13 +42,13 @@ def make_notebook(key: Key, wheel: str, packed: bytes) -> str:
     opening, stubs = split_starter(key)
     if opening.strip():
         cells.append(_cell("code", opening))
-    for task in key.exercises:
-        prompt = f"## {task.title} ({task.points:g} points)\n\n{_markdown(task.prompt, palette)}"
-        if isinstance(task, WrittenKey):
-            cells.append(_cell("markdown", f"{prompt}\n\nAnswer under `{task.id}` in the answers cell below."))
+    for exercise in key.exercises:
+        prompt = f"## {exercise.title} ({exercise.points:g} points)\n\n{_markdown(exercise.prompt, palette)}"
+        if isinstance(exercise, WrittenKey):
+            cells.append(_cell("markdown", f"{prompt}\n\nAnswer under `{exercise.id}` in the answers cell below."))
         else:
-            cells += [_cell("markdown", prompt), _cell("code", stubs.get(task.id, ""))]
-    if any(isinstance(task, WrittenKey) for task in key.exercises):
+            cells += [_cell("markdown", prompt), _cell("code", stubs.get(exercise.id, ""))]
+    if any(isinstance(exercise, WrittenKey) for exercise in key.exercises):
         cells += [
             _cell("markdown", "## Written answers\n\nKeep the first line. Run the cell after each change."),
             _file_cell("answers.yaml", key.starter["answers.yaml"]),
@@ -71,7 +71,12 @@ def split_starter(key: Key) -> tuple[str, dict[str, str]]:
 
     It goes by lines and not by syntax, since a debugging exercise's starter need not parse.
     """
-    owners = {name: task.id for task in key.exercises if isinstance(task, FunctionKey) for name in task.functions}
+    owners = {
+        name: exercise_key.id
+        for exercise_key in key.exercises
+        if isinstance(exercise_key, FunctionKey)
+        for name in exercise_key.functions
+    }
     opening: list[str] = []
     stubs: dict[str, list[str]] = {}
     current = opening

@@ -9,11 +9,11 @@ from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
 
 from grader.disk import replace_file
-from grader.judge.result import Example, ExerciseResult, Result
 from grader.key.figures import environment, figure_values, render_figure
 from grader.key.model import FunctionKey, Key
 from grader.report import markup, wording
 from grader.report.shorten import shorten
+from grader.results.model import Example, ExerciseResult, Result
 from grader.values.data import from_json_form, native
 from grader.values.model import Value
 
@@ -65,18 +65,18 @@ def _fits(html: str) -> bool:
 
 
 def _render(key: Key, result: Result) -> str:
-    tasks = {task.id: task for task in key.exercises}
-    titles = {exercise.id: tasks[exercise.id].title for exercise in result.exercises}
+    exercise_keys = {exercise_key.id: exercise_key for exercise_key in key.exercises}
+    titles = {exercise.id: exercise_keys[exercise.id].title for exercise in result.exercises}
     exercises = []
     for exercise in result.exercises:
-        task, figure = tasks[exercise.id], None
+        exercise_key, figure = exercise_keys[exercise.id], None
         hints = [key.hints[mistake] for mistake in wording.hint_ids(key, exercise)]
         if exercise.status == "passed" and not (exercise.carried or hints):
-            exercises.append(_passed(msgspec.msgpack.encode(exercise), task.title, task.prompt.html))
+            exercises.append(_passed(msgspec.msgpack.encode(exercise), exercise_key.title, exercise_key.prompt.html))
             continue
-        if isinstance(task, FunctionKey) and task.figure and exercise.example:
-            figure = _figure(key, task, task.figure, exercise.example)
-        exercises.append(_row_and_card(exercise, task.title, task.prompt.html, titles, hints, figure))
+        if isinstance(exercise_key, FunctionKey) and exercise_key.figure and exercise.example:
+            figure = _figure(key, exercise_key, exercise_key.figure, exercise.example)
+        exercises.append(_row_and_card(exercise, exercise_key.title, exercise_key.prompt.html, titles, hints, figure))
     first = wording.first_to_fix(result)
     return page(REPORT, key=key, result=result, titles=titles, exercises=exercises, first=first)
 
@@ -92,8 +92,8 @@ def _row_and_card(exercise: ExerciseResult, title: str, *more: object) -> tuple[
     return macros.row(exercise, title), macros.card(exercise, title, *more)
 
 
-def _figure(key: Key, task: FunctionKey, template: str, example: Example) -> Markup | None:
-    shown = msgspec.msgpack.encode((figure_values(task.cases[example.case]), example.value))
+def _figure(key: Key, exercise: FunctionKey, template: str, example: Example) -> Markup | None:
+    shown = msgspec.msgpack.encode((figure_values(exercise.cases[example.case]), example.value))
     return _drawn(tuple(key.templates.items()), template, shown)
 
 

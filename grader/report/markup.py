@@ -6,7 +6,7 @@ from html import escape
 
 from markupsafe import Markup
 
-from grader.judge.result import Excerpt
+from grader.results.model import Excerpt
 from grader.submission.outline import PROSE
 
 _TOKEN = rf"({PROSE}|\w+(?:\.\d\w*)?)"

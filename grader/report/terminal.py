@@ -3,9 +3,9 @@
 import re
 import textwrap
 
-from grader.judge.result import ExerciseResult, Result
 from grader.key.model import Key
 from grader.report.wording import SIGNS, WORDS, amount, first_to_fix, hint_ids, needs_work, told_by_part
+from grader.results.model import ExerciseResult, Result
 
 WIDTH = 100
 MAX_NOTES = 5
@@ -27,7 +27,7 @@ def render_terminal(key: Key, result: Result, colour: bool) -> str:
     def paint(text: str, code: str) -> str:
         return f"\x1b[{code}m{printable(text)}\x1b[0m" if colour else printable(text)
 
-    titles = {task.id: task.title for task in key.exercises}
+    titles = {exercise_key.id: exercise_key.title for exercise_key in key.exercises}
     column = max((len(exercise.id) for exercise in result.exercises), default=0)
     lines = [paint(_one_line(f"{key.title}: {result.student}", WIDTH), "1"), ""]
     told: set[str] = set()

@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 
-from grader.judge.result import ExerciseResult, Result, Status, points
 from grader.key.model import Key
+from grader.results.model import ExerciseResult, Result, Status, points
 
 WORDS: dict[Status, str] = {
     "passed": "Correct",

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path, PureWindowsPath
 
-from grader.spec.function_checks import check_function, names_in
+from grader.kinds.function.checks import check_function, names_in
 from grader.spec.model import FunctionExercise, Settings, WrittenExercise
 from grader.spec.problems import Place, Problems, closest, quote, suggest
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
-from grader.spec.parts import Part
+from grader.kinds.written.spec import Part
 
 InputKind = Literal["plain", "array", "int array", "float array", "set", "tuple", "function"]
 CASE_FIELDS = ("expect", "raises")  # what a listed case may hold beside its inputs

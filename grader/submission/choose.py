@@ -95,7 +95,7 @@ def code_candidates(sources: Sequence[Source], names: Sequence[str], starter: st
 
 def answer_candidates(sources: Sequence[Source], folder: str, key: Key) -> list[Candidate]:
     """`folder` is the solution's."""
-    from grader.submission.answers import read_answers
+    from grader.kinds.written.answers.read import read_answers
 
     parts = sum(len(exercise.parts) for exercise in key.exercises if isinstance(exercise, WrittenKey))
     candidates = []

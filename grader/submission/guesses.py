@@ -3,7 +3,7 @@
 import io
 import tokenize
 
-from grader.judge.result import Result
+from grader.results.model import Result
 from grader.submission.choose import Source
 from grader.submission.model import Submission
 

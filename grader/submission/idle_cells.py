@@ -59,7 +59,7 @@ def _names_an_exercise(text: str, key: Key) -> bool:
 
 
 def _holds_answers(text: str, key: Key) -> bool:
-    from grader.submission.answers import read_answers
+    from grader.kinds.written.answers.read import read_answers
 
     quoted = [given.strip() for given in _given_texts(key) if given.strip() in text]
     own_text = text.replace(max(quoted, key=len, default=""), "")

@@ -60,7 +60,7 @@ class Progress:
 
     @cached_property
     def has_answers(self) -> bool:
-        from grader.submission.answers import read_answers
+        from grader.kinds.written.answers.read import read_answers
 
         return bool(read_answers(self.submission.answers or "", self.key).given)
 

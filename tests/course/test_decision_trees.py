@@ -27,8 +27,8 @@ def key(private_cache):
 
 
 @pytest.fixture(scope="module")
-def tasks(key):
-    return {task.id: task for task in key.exercises}
+def exercises(key):
+    return {exercise.id: exercise for exercise in key.exercises}
 
 
 @pytest.fixture(scope="module")
@@ -48,16 +48,16 @@ def parts(**typed):
     return "".join(f"\n  {name}: {text}" for name, text in typed.items())
 
 
-def accepted(task, X, y):
+def accepted(exercise, X, y):
     """The right answers to the listed case with these rows."""
-    for case in task.cases:
+    for case in exercise.cases:
         if (native(case.inputs["X"]), native(case.inputs["y"])) == (X.tolist(), list(y)):
             return sorted(list(native(value)) for value in case.accepted)
     raise LookupError(y)
 
 
 def test_the_exercises_have_the_course_s_order_and_points(key):
-    assert [(task.id, task.points) for task in key.exercises] == [
+    assert [(exercise.id, exercise.points) for exercise in key.exercises] == [
         ("entropy-by-hand", 5),
         ("gain-at-3.5", 8),
         ("gain-variant", 8),
@@ -80,12 +80,14 @@ def test_the_exercises_have_the_course_s_order_and_points(key):
         ("formulas", {"entropy": 3, "gain": 3}),
     ],
 )
-def test_the_parts_have_the_course_s_points(tasks, exercise, points):
-    assert {part.name: part.points for part in tasks[exercise].parts} == points
+def test_the_parts_have_the_course_s_points(exercises, exercise, points):
+    assert {part.name: part.points for part in exercises[exercise].parts} == points
 
 
 def test_each_exercise_uses_the_earlier_ones(key):
-    assert {task.id: set(task.uses.values()) for task in key.exercises if isinstance(task, FunctionKey)} == {
+    assert {
+        exercise.id: set(exercise.uses.values()) for exercise in key.exercises if isinstance(exercise, FunctionKey)
+    } == {
         "entropy": set(),
         "information-gain": {"entropy"},
         "best-split": {"entropy", "information-gain"},
@@ -207,9 +209,9 @@ def test_a_mistake_in_a_formula_is_named(answer, part, typed, mistake):
     assert result["score"] < 3
 
 
-def test_the_example_splits_at_3_5_and_the_variant_on_either_side(tasks):
-    assert accepted(tasks["best-split"], EXAMPLE, [0, 0, 0, 1, 1, 1]) == [[0, 3.5]]
-    assert accepted(tasks["best-split"], EXAMPLE, VARIANT) == [[0, 2.5], [0, 4.5]]
+def test_the_example_splits_at_3_5_and_the_variant_on_either_side(exercises):
+    assert accepted(exercises["best-split"], EXAMPLE, [0, 0, 0, 1, 1, 1]) == [[0, 3.5]]
+    assert accepted(exercises["best-split"], EXAMPLE, VARIANT) == [[0, 2.5], [0, 4.5]]
 
 
 @pytest.mark.parametrize(
@@ -220,22 +222,22 @@ def test_the_course_s_gains_are_the_reference_s(model, left, right, gain):
     assert round(model("information_gain")(left + right, left, right), 4) == gain
 
 
-def test_the_variant_has_two_right_trees(tasks):
-    assert accepted(tasks["depth-2-tree"], EXAMPLE, VARIANT) == [[0, 0, 0, 0, 1, 1], [0, 0, 1, 1, 1, 1]]
+def test_the_variant_has_two_right_trees(exercises):
+    assert accepted(exercises["depth-2-tree"], EXAMPLE, VARIANT) == [[0, 0, 0, 0, 1, 1], [0, 0, 1, 1, 1, 1]]
 
 
 def test_every_group_has_a_hidden_case_with_one_right_answer(key):
-    for task in key.exercises:
-        if isinstance(task, FunctionKey):
-            hidden = {case.group for case in task.cases if case.hidden and len(case.accepted) == 1}
-            assert hidden == set(range(len(task.groups))), task.id
+    for exercise in key.exercises:
+        if isinstance(exercise, FunctionKey):
+            hidden = {case.group for case in exercise.cases if case.hidden and len(case.accepted) == 1}
+            assert hidden == set(range(len(exercise.groups))), exercise.id
 
 
-def test_a_lookup_table_of_the_practice_cases_earns_nothing(grade, tasks):
+def test_a_lookup_table_of_the_practice_cases_earns_nothing(grade, exercises):
     def table(exercise):
         return {
             repr([*map(native, case.inputs.values())]): native(case.accepted[0])
-            for case in tasks[exercise].cases
+            for case in exercises[exercise].cases
             if not case.hidden
         }
 

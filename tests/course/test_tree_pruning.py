@@ -55,7 +55,7 @@ def key():
 
 @pytest.fixture(scope="module")
 def functions(key):
-    return {task.id: task for task in key.exercises if isinstance(task, FunctionKey)}
+    return {exercise.id: exercise for exercise in key.exercises if isinstance(exercise, FunctionKey)}
 
 
 @pytest.fixture(scope="module")
@@ -70,7 +70,7 @@ def inputs_of(case):
 
 
 def test_exercises_have_their_published_order_and_points(key):
-    assert [(task.id, task.points) for task in key.exercises] == [
+    assert [(exercise.id, exercise.points) for exercise in key.exercises] == [
         ("surprise", 8),
         ("information", 5),
         ("distribution-entropy", 8),
@@ -228,28 +228,28 @@ def test_written_answers_as_typed(grade, answers, score):
 
 
 def test_no_group_yields_to_a_table_of_the_practice_cases_and_a_constant(functions):
-    for task in functions.values():
-        practice = [case.inputs for case in task.cases if not case.hidden]
-        for index, group in enumerate(task.groups):
-            unseen = [c for c in task.cases if c.group == index and c.inputs not in practice]
-            assert unseen, (task.id, group.name)
+    for exercise in functions.values():
+        practice = [case.inputs for case in exercise.cases if not case.hidden]
+        for index, group in enumerate(exercise.groups):
+            unseen = [c for c in exercise.cases if c.group == index and c.inputs not in practice]
+            assert unseen, (exercise.id, group.name)
             # A lone hidden answer is safe only if it is a tree that no practice case gives away.
-            known = [case.accepted[0] for case in task.cases if not case.hidden]
+            known = [case.accepted[0] for case in exercise.cases if not case.hidden]
             guesses = [*known, *(case.accepted[0] for case in unseen if len(unseen) > 1)]
-            assert not any(all(g in case.accepted for case in unseen) for g in guesses), (task.id, group.name)
+            assert not any(all(g in case.accepted for case in unseen) for g in guesses), (exercise.id, group.name)
 
 
-def draw(key, task, case, got):
+def draw(key, exercise, case, got):
     values = {"expected": native(case.accepted[0]), "data": native(case.figure_data), "got": got}
-    return render_figure(key.templates, task.figure, {**inputs_of(case), **values})
+    return render_figure(key.templates, exercise.figure, {**inputs_of(case), **values})
 
 
 def test_every_practice_case_about_a_tree_draws_a_flowchart_and_regions(key, functions):
-    drawn = [task for task in functions.values() if task.figure]
+    drawn = [exercise for exercise in functions.values() if exercise.figure]
     assert len(drawn) == 7
-    for task in drawn:
-        for case in [case for case in task.cases if not case.hidden]:
-            figure = draw(key, task, case, native(case.accepted[0]))
+    for exercise in drawn:
+        for case in [case for case in exercise.cases if not case.hidden]:
+            figure = draw(key, exercise, case, native(case.accepted[0]))
             assert figure.count("as a flowchart") == figure.count("as regions of the plane") > 0
 
 
@@ -257,8 +257,8 @@ def test_a_students_tree_is_drawn_as_text_and_within_bounds(key, functions):
     tree = {"label": "<b>&"}
     for _ in range(10):
         tree = {"feature": 0, "threshold": 1e300, "left": tree, "right": tree}
-    task = functions["depth-limit"]
-    figure = draw(key, task, task.cases[0], {**tree, "left": {"label": "<b>&"}})
+    exercise = functions["depth-limit"]
+    figure = draw(key, exercise, exercise.cases[0], {**tree, "left": {"label": "<b>&"}})
     assert "Your tree" in figure
     assert "&lt;b&gt;" in figure
     assert "<b>" not in figure

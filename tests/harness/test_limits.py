@@ -7,11 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from grader.harness import limits
 from grader.harness.grading import Grader, Options
-from grader.harness.limits import CallLimits
 from grader.key.model import FunctionKey
 from grader.key.store import load_key, public
+from grader.kinds.function import limits
+from grader.kinds.function.limits import CallLimits
 from grader.sandbox.wire import Failure, Outcome
 
 HANG = Failure("timeout")

@@ -12,8 +12,8 @@ import psutil
 import pytest
 
 from grader.harness.grading import Grader, Options
-from grader.harness.sandboxes import MAX_EXTRA_SERVERS, POPULAR
 from grader.key.store import load_key
+from grader.sandbox.pool import MAX_EXTRA_SERVERS, POPULAR
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs the fork server")
 

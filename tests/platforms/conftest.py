@@ -5,8 +5,8 @@ from urllib.parse import unquote
 
 import pytest
 
-from grader.judge.result import FORMAT, ExerciseResult, Result, status_of, with_exercises
 from grader.key.store import load_key
+from grader.results.model import FORMAT, ExerciseResult, Result, status_of, with_exercises
 
 PRIVATE = {
     "assignment.yaml": """\
@@ -94,8 +94,8 @@ def result_of(key):
         made = []
         for index, fields in enumerate(exercises):
             status = status_of(fields["score"], fields["max_score"], fields.get("pending", 0))
-            task = key.exercises[index % len(key.exercises)]
-            made.append(ExerciseResult(**{"id": task.id, "status": status, **fields}))
+            exercise = key.exercises[index % len(key.exercises)]
+            made.append(ExerciseResult(**{"id": exercise.id, "status": status, **fields}))
         return with_exercises(blank, made)
 
     return make

@@ -46,8 +46,8 @@ def opened(files):
 
 def secrets_of(key):
     """Telling lines of the reference and support files, the seed, and the hidden inputs."""
-    functions = [task for task in key.exercises if isinstance(task, FunctionKey)]
-    cases = [case for task in functions for case in task.cases]
+    functions = [exercise for exercise in key.exercises if isinstance(exercise, FunctionKey)]
+    cases = [case for exercise in functions for case in exercise.cases]
     practice = {repr(case.inputs) for case in cases if not case.hidden}
     found = {"hidden case": {repr(case.inputs) for case in cases if case.hidden} - practice, "source": set()}
     for path in key.sources:
@@ -193,7 +193,7 @@ def test_editing_the_key_or_the_workflow_changes_nothing_in_a_batch(private, wri
         write(shutil.copytree(tmp_path / "template", tmp_path / "clones" / student), wrong)
     clone = tmp_path / "clones/editor"
     key = unpack((clone / ".grader/key").read_bytes())
-    free = [msgspec.structs.replace(task, void=True) for task in key.exercises]
+    free = [msgspec.structs.replace(exercise, void=True) for exercise in key.exercises]
     edited = pack(msgspec.structs.replace(key, exercises=free))
     write(clone, {".grader/key": edited, ".github/workflows/classroom.yml": "on: push\n"})
     assert cli("check", cwd=clone).returncode == 0  # the edit does fool the student's own check

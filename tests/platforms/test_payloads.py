@@ -13,8 +13,8 @@ from markdown_it import MarkdownIt
 
 from grader.errors import GraderError
 from grader.harness.grading import Options
-from grader.judge.result import Example, Excerpt, PartResult
 from grader.platforms import actions, classroom50, feedback, github, gradescope, grading
+from grader.results.model import Example, Excerpt, PartResult
 from grader.sandbox.wire import Place
 
 HOSTILE = "\n::add-mask::x\r::error::y\n ##[error]z\n```\n````\n"

@@ -2,9 +2,9 @@
 
 import pytest
 
-from grader.judge.result import Example, Excerpt, ExerciseResult, Result, with_exercises
 from grader.key.model import Case, FunctionKey, Group, Hint, Key, WrittenKey
 from grader.key.prompts import render_text
+from grader.results.model import Example, Excerpt, ExerciseResult, Result, with_exercises
 from grader.sandbox.wire import Place, Routine
 from grader.values.model import Comparison, List
 

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.judge.result import Adjustment, Example, Excerpt, Note, PartResult
 from grader.report import markup
 from grader.report.html import render_report, render_tasks, write_report
+from grader.results.model import Adjustment, Example, Excerpt, Note, PartResult
 from grader.sandbox.wire import Place
 
 

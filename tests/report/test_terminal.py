@@ -3,8 +3,8 @@ import re
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.judge.result import Note
 from grader.report.terminal import printable, render_terminal
+from grader.results.model import Note
 
 
 def test_the_terminal_gives_the_report_in_brief(key, result, wrong):

@@ -161,8 +161,8 @@ def test_a_link_in_a_submission_is_not_followed(grade, root, tmp_path):
 
 
 def test_hidden_inputs_reach_no_report(grade):
-    task = next(task for task in load_key("decision-trees").exercises if task.id == "entropy")
-    inputs = {hidden: {str(items(c.inputs["y"])) for c in task.cases if c.hidden == hidden} for hidden in (0, 1)}
+    exercise = next(exercise for exercise in load_key("decision-trees").exercises if exercise.id == "entropy")
+    inputs = {hidden: {str(items(c.inputs["y"])) for c in exercise.cases if c.hidden == hidden} for hidden in (0, 1)}
     secret = {text for text in inputs[1] - inputs[0] if len(text) > 20}
     spy = """
 def entropy(y):

@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from grader.harness import load_limits
 from grader.key.store import load_key
+from grader.kinds.function import load_limits
 from grader.sandbox.watch import Child
 
 ALL, WITHOUT_ONE = 65, 58

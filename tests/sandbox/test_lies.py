@@ -51,8 +51,8 @@ def test_naming_a_module_that_exits_is_no_grader_error(grade, honest):
 
 
 def test_a_table_of_the_practice_cases_earns_nothing(grade):
-    task = next(task for task in load_key("decision-trees").exercises if task.id == "entropy")
-    table = {tuple(native(case.inputs["y"])): case.accepted[0] for case in task.cases if not case.hidden}
+    exercise = next(exercise for exercise in load_key("decision-trees").exercises if exercise.id == "entropy")
+    table = {tuple(native(case.inputs["y"])): case.accepted[0] for case in exercise.cases if not case.hidden}
     result = grade({"solution.py": f"def entropy(y): return {table}.get(tuple(y), 0)"})
     assert result["score"] == 0
     assert "only on the practice cases" in result["exercises"]["entropy"]["message"]

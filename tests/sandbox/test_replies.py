@@ -10,10 +10,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.judge.observation import Observation
-from grader.judge.whole import judge
+from grader.harness.whole import judge
 from grader.key.model import FunctionKey
 from grader.key.store import load_key
+from grader.kinds.function.observation import Observation
 from grader.report.html import render_report
 from grader.sandbox.calls import Capture, run_case
 from grader.sandbox.watch import Child, Stopped, read_replies
@@ -74,9 +74,9 @@ def key():
 def test_any_checked_reply_can_be_judged_and_shown(key, value, line, fails):
     place = Place("solution.py", line)
     outcome = Outcome(value, Failure("exception", "E", "text", [place]) if fails else None)
-    tasks = [task for task in key.exercises if isinstance(task, FunctionKey)]
+    exercises = [exercise for exercise in key.exercises if isinstance(exercise, FunctionKey)]
     loaded = Loaded({name: Definition(place, line, "", False) for name in key.function_names})
-    seen = Observation(loaded, {task.id: [outcome] * len(task.cases) for task in tasks})
+    seen = Observation(loaded, {exercise.id: [outcome] * len(exercise.cases) for exercise in exercises})
     submission = Submission(student="s", main="solution.py", modules={"solution.py": [Cell("x = 1\n")]})
     result = judge(key, submission, seen, lambda *_: seen, "none")
     assert result.score < 20

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from grader.classroom.sheets import Spreadsheet, number, squash
 from grader.errors import UsageError
-from grader.judge.result import points
+from grader.results.model import points
 
 COLUMNS_SHOWN = 8
 # How each platform's export heads a column of grades. `heading` is what its import takes.

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from grader.classroom.grades import Grade
 from grader.classroom.sheets import Cell, to_csv
-from grader.judge.result import points
 from grader.key.model import Key
+from grader.results.model import points
 
 
 def max_score(key: Key) -> float:

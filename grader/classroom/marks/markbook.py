@@ -19,7 +19,7 @@ from grader.classroom.sheets import Cell, Row, Spreadsheet, read_bytes, squash, 
 from grader.classroom.workbooks import WORKBOOK_SUFFIXES
 from grader.disk import replace_file
 from grader.key.model import Key, WrittenKey
-from grader.key.part_model import TextKey
+from grader.kinds.written.key import TextKey
 
 NOTES_SHOWN = 20
 

@@ -15,8 +15,8 @@ from grader.classroom.marks.work import answer_hash
 from grader.classroom.sheets import Row, Spreadsheet, number, parse_sheet, squash
 from grader.decoding import misreadings
 from grader.errors import UsageError
-from grader.judge.result import points
 from grader.key.model import Key
+from grader.results.model import points
 
 COLUMNS = ["student", "exercise", "part", "answer", "max_points", "points", "comment", "hash", "name", "note", "rubric"]
 REVISION = r"(?i)(.+)[ _]revision[ _](\d{1,9})"

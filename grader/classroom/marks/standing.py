@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from grader.classroom.marks.log import by_subject
 from grader.classroom.marks.model import TOTAL, Mark, most_points
-from grader.judge.result import (
+from grader.key.model import Key
+from grader.results.model import (
     Adjustment,
     ExerciseResult,
     PartResult,
@@ -16,7 +17,6 @@ from grader.judge.result import (
     status_of,
     with_exercises,
 )
-from grader.key.model import Key
 
 
 class Standing(Struct, frozen=True):

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from hashlib import sha256
 
 from grader.classroom.marks.model import TOTAL, short_hash
-from grader.judge.result import Result
 from grader.key.model import FunctionKey, Key
+from grader.results.model import Result
 from grader.submission.model import Submission
 from grader.submission.outline import PROSE
 

@@ -11,9 +11,9 @@ from msgspec import Struct
 from grader.classroom.attention import KINDS, Item, in_brief
 from grader.classroom.exports.gradebooks import max_score
 from grader.classroom.grades import FINAL, Grade
-from grader.judge.result import points
-from grader.key.model import Key, Task
+from grader.key.model import Key
 from grader.report.html import page
+from grader.results.model import points
 
 TEMPLATE = Path(__file__).with_name("templates") / "index.html"
 BINS = 10
@@ -28,7 +28,7 @@ class Bin(Struct, frozen=True):
 
 
 class Success(Struct, frozen=True):
-    exercise: Task
+    exercise: ExerciseKey
     mean: float
     full: int
     waiting: int
@@ -74,7 +74,7 @@ def distribution(scores: Sequence[float], most: float) -> list[Bin]:
     return [Bin(points(i * most / BINS), points((i + 1) * most / BINS), counts[i]) for i in range(BINS)]
 
 
-def _success(exercise: Task, index: int, grades: Sequence[Grade]) -> Success:
+def _success(exercise: ExerciseKey, index: int, grades: Sequence[Grade]) -> Success:
     lines = [grade.scores.exercises[index] for grade in grades if grade.scores.total is not None]
     kinds = Counter(line.status for line in lines)
     mean = statistics.fmean(line.score or 0 for line in lines) if lines else 0

@@ -3,7 +3,7 @@
 import pytest
 
 from grader.classroom.marks.work import work_hashes
-from grader.judge.result import ExerciseResult, PartResult, Result
+from grader.results.model import ExerciseResult, PartResult, Result
 from grader.submission.model import Files
 from grader.submission.read import read_submission
 

@@ -1,0 +1,1 @@
+"""Finds out why code is wrong, whatever the kind of exercise."""

@@ -1,0 +1,54 @@
+"""Finds the known mistakes that a submission's outputs match."""
+
+from collections.abc import Collection, Sequence
+
+from grader.key.model import Form, FunctionKey
+from grader.values.compare import same
+from grader.values.model import Crash, Value
+
+# These say that the code is unfinished or mistyped, whatever case they are met on.
+_UNRELATED = {"NotImplementedError", "NameError", "ModuleNotFoundError", "ImportError"}
+# A stand-in that raises a plain ArithmeticError stands for these alone.
+_FAILED_CALCULATION = {"ValueError", "ZeroDivisionError", "OverflowError", "FloatingPointError", "RuntimeWarning"}
+
+
+def matching(exercise: FunctionKey, wrong: dict[int, Value]) -> list[Form]:
+    """The forms that explain `wrong`, the submission's output on each case that it got wrong."""
+    tied = {index for index, case in enumerate(exercise.cases) if len(case.accepted) > 1}
+    return [
+        form
+        for form in exercise.forms
+        if (form.wrong.keys() ^ wrong.keys()) <= tied and _explains(exercise, form, wrong, tied)
+    ]
+
+
+def best(forms: Sequence[Form]) -> Form | None:
+    """The one that lies nearest the exercise's own function. A wrong name is worse than none."""
+    nearest = [form for form in forms if form.distance == min(each.distance for each in forms)]
+    return nearest[0] if len({form.mistake for form in nearest}) == 1 else None
+
+
+def _explains(exercise: FunctionKey, form: Form, wrong: dict[int, Value], tied: Collection[int]) -> bool:
+    # The forms of a mistake differ in details, such as a tie-break, that a student may mix.
+    kin = [other for other in exercise.forms if other.mistake == form.mistake]
+    everywhere = len(form.wrong) == len(exercise.cases)
+    evidence = 0
+    for index, got in wrong.items():
+        if any(index in other.wrong and _alike(exercise, got, other.wrong[index], everywhere) for other in kin):
+            evidence += 1
+        elif index in tied:
+            evidence -= 1
+        else:
+            return False
+    return evidence > 0
+
+
+def _alike(exercise: FunctionKey, got: Value, known: Value, exactly: bool) -> bool:
+    """One crash is like another, unless the mistake spoils every case: then where it crashes proves nothing."""
+    if not exactly and isinstance(got, Crash) and isinstance(known, Crash):
+        if got.exception == known.exception:
+            return True
+        if known.exception == "ArithmeticError":
+            return got.exception in _FAILED_CALCULATION
+        return got.exception not in _UNRELATED
+    return same(got, known, exercise.comparison)

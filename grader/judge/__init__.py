@@ -1,1 +1,0 @@
-"""Key and observed values in, result out. Nothing here does I/O."""

@@ -1,0 +1,1 @@
+"""Code that is called on cases."""

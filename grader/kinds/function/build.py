@@ -1,0 +1,187 @@
+"""The key of a function exercise: how it is called, its cases, and how each mistake shows in them."""
+
+import ast
+import builtins
+from collections.abc import Iterator
+
+import msgspec
+
+from grader.errors import SpecError
+from grader.key.model import Case, Form, FunctionKey, Group, Text
+from grader.key.reference import Reference, forms, suggest
+from grader.key.source import globals_read, globals_written
+from grader.kinds.function.cases import build_cases, comparison_of
+from grader.sandbox.wire import Routine
+from grader.spec.model import FunctionExercise
+from grader.values.compare import among
+from grader.values.convert import toolbox
+from grader.values.data import digest
+from grader.values.model import MAX_ROOM, Comparison, Crash, Value
+from grader.values.parts import size
+
+SPARE_ROOM = 500_000  # the most that is allowed for extra keys and columns
+# Each function asked for so far: its exercise, and what that exercise uses.
+Owners = dict[str, tuple[str, dict[str, str]]]
+
+
+def build_function(reference: Reference, exercise: FunctionExercise, prompt: Text, owners: Owners) -> FunctionKey:
+    """Adds to `owners` even if it then fails, so that one bad case brings no errors in later exercises."""
+    routine = _routine(reference, exercise)
+    # In `f(deque(x))` the exercise is `f`: what the reference only imports from a library is not asked for.
+    asked = [name for name in routine.names if reference.is_own(name)] or routine.names
+    functions = [name for name in asked if name not in owners]
+    if problems := list(_unknown_names(reference, exercise, routine)):
+        owners.update(dict.fromkeys({*functions, *globals_read(exercise.call)}, (exercise.id, {})))
+        raise SpecError(*problems, *_missing_helpers(reference, exercise))
+    uses = _uses(reference, exercise, owners)
+    owners.update(dict.fromkeys(functions, (exercise.id, uses)))
+    functions = functions or [name for name in asked if name not in uses] or asked
+    # To lend a function that holds this exercise's own would give the answer away.
+    answers = {name for name in functions if callable(reference.names[name])}
+    uses = {name: owner for name, owner in uses.items() if not answers & reference.outline.reach([name])}
+    cases, problems = build_cases(reference, exercise, routine)
+    if problems:
+        raise SpecError(*dict.fromkeys(problems))
+    routine = msgspec.structs.replace(routine, room=_room(cases))
+    return FunctionKey(
+        id=exercise.id,
+        title=exercise.title,
+        prompt=prompt,
+        points=sum(group.points for group in exercise.groups),
+        void=exercise.void,
+        routine=routine,
+        functions=functions,
+        signatures={name: reference.outline.signature(name) for name in routine.names},
+        comparison=comparison_of(exercise),
+        groups=[Group(group.name, group.points) for group in exercise.groups],
+        cases=cases,
+        forms=_forms(reference, exercise, routine, cases, [[name] for name in uses] + [functions]),
+        uses=uses,
+        lend_as=exercise.lend_as,
+        arrays=_array_arguments(exercise, functions),
+        outermost=_called(ast.parse(exercise.call.strip(), mode="eval").body),
+        figure=exercise.figure,
+    )
+
+
+def _room(cases: list[Case]) -> int:
+    """Ample for any right answer, yet small enough that a runaway one is stopped early."""
+    largest = max((max(case.input_size, *map(size, case.accepted)) for case in cases), default=0)
+    return max(Routine("", []).room, 2 * largest + min(30 * largest, SPARE_ROOM))
+
+
+def _routine(reference: Reference, exercise: FunctionExercise) -> Routine:
+    listed = [case for group in exercise.groups for case in group.cases]
+    steps = [step for case in listed if exercise.object for step in case["steps"]]
+    sources = dict.fromkeys([exercise.call, *steps])
+    given = {*exercise.inputs, exercise.object}.union(*map(globals_written, sources))
+    mentioned = [name for source in sources for name in globals_read(source) if name not in given]
+    names = [name for name in dict.fromkeys(mentioned) if name in reference.names and name not in toolbox()]
+    return Routine(
+        call=exercise.call,
+        names=names,
+        read=exercise.read,
+        raises=list(dict.fromkeys([*exercise.raises, *(case["raises"] for case in listed if "raises" in case)])),
+        prints=exercise.prints,
+        unchanged=exercise.unchanged,
+        object=exercise.object,
+        seconds=exercise.limits.seconds,
+        room=MAX_ROOM,
+    )
+
+
+def _called(node: ast.AST) -> str | None:
+    return node.func.id if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) else None
+
+
+def _array_arguments(exercise: FunctionExercise, functions: list[str]) -> dict[str, list[bool]]:
+    """For each of the functions that `call` gives nothing but inputs, by position."""
+    found = {}
+    for node in ast.walk(ast.parse(exercise.call.strip())):
+        if isinstance(node, ast.Call) and not node.keywords and (name := _called(node)) in functions:
+            inputs = [exercise.inputs.get(ast.unparse(argument)) for argument in node.args]
+            if None not in inputs:
+                found[str(name)] = [str(kind).endswith("array") for kind in inputs]
+    return found
+
+
+def _unknown_names(reference: Reference, exercise: FunctionExercise, routine: Routine) -> Iterator[str]:
+    at, file = reference.assignment.origins[exercise.id].at, reference.path.name
+    known = {*routine.names, *exercise.inputs, *toolbox(), *dir(builtins)}
+    unknown = _unknown(exercise.call, known)
+    for name in unknown:
+        hint = suggest(name, {*reference.outline.defined, *exercise.inputs})
+        yield f"{at('call')}: {file} does not define `{name}`, and it is no input{hint}"
+    if not unknown and not routine.names:
+        yield f"{at('call')}: `call` uses nothing that {file} defines, so it tests nothing"
+    for name in _unknown(exercise.read or "", known | {"result", "printed"}):
+        hint = suggest(name, known | {"result", "printed"})
+        yield f"{at('read')}: `read` may use `result`, `printed` and the names in `call`, but not `{name}`{hint}"
+
+
+def _missing_helpers(reference: Reference, exercise: FunctionExercise) -> Iterator[str]:
+    """For when no case can be run, which would meet them."""
+    at = reference.assignment.origins[exercise.id].at
+    helpers = [(at("accept"), exercise.accept), (at("figure_data"), exercise.figure_data)]
+    helpers += [(at("groups", i, "generate"), g.generate.function) for i, g in enumerate(exercise.groups) if g.generate]
+    for where, helper in helpers:
+        try:
+            if helper:
+                reference.helper(helper)
+        except LookupError as error:
+            yield f"{where}: {error}"
+
+
+def _unknown(expression: str, known: set[str]) -> list[str]:
+    return [name for name in globals_read(expression) if name not in known | globals_written(expression)]
+
+
+def _uses(reference: Reference, exercise: FunctionExercise, owners: Owners) -> dict[str, str]:
+    """Those listed, and those that they use in turn, in the order of their exercises."""
+    used = set(exercise.uses)
+    for index, name in enumerate(exercise.uses):
+        if name not in owners:
+            where = reference.assignment.origins[exercise.id].at("uses", index)
+            raise SpecError(f"{where}: no earlier exercise asks for `{name}`{suggest(name, owners)}")
+        used.update(owners[name][1])
+    return {name: owner for name, (owner, _) in owners.items() if name in used}
+
+
+def wrong_outputs(
+    reference: Reference, stand_ins: dict[str, str], routine: Routine, cases: list[Case], comparison: Comparison
+) -> dict[int, Value] | None:
+    """By case index. None if it hangs: a student's hang ends the group, so it could match nothing."""
+    wrong = {}
+    for index, case in enumerate(cases):
+        value = reference.run_form(stand_ins, routine, case.inputs)
+        if value == Crash("Overrun"):
+            return None
+        if not among(value, case.accepted, comparison):
+            wrong[index] = value
+    return wrong
+
+
+def _forms(
+    reference: Reference,
+    exercise: FunctionExercise,
+    routine: Routine,
+    cases: list[Case],
+    layers: list[list[str]],
+) -> list[Form]:
+    """`layers` are the used functions, earliest first, and then the exercise's own."""
+    comparison, reachable = comparison_of(exercise), reference.outline.reach(routine.names)
+    reaches = [reference.outline.reach(layer) for layer in layers]
+    found: list[Form] = []
+    for mistake in reference.assignment.settings.mistakes:
+        replaced = reachable.intersection(mistake.instead)
+        if not replaced:
+            continue
+        layer = max(next((i for i, reach in enumerate(reaches) if name in reach), 0) for name in replaced)
+        for stand_ins in forms(mistake):
+            wrong = wrong_outputs(reference, stand_ins, routine, cases, comparison) or {}
+            form = Form(mistake.id, exercise.credit.get(mistake.id, mistake.credit), len(layers) - 1 - layer, wrong)
+            # One output nearly everywhere, such as a crash, is also what any broken code gives.
+            blanket = len(wrong) > 0.75 * len(cases) and len(set(map(digest, wrong.values()))) == 1
+            if wrong and form not in found and not (blanket and form.distance):
+                found.append(form)
+    return found

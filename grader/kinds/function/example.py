@@ -1,0 +1,64 @@
+"""A failing case, as code that can be pasted into Python."""
+
+import ast
+import re
+
+from grader.key.model import Case, FunctionKey
+from grader.results.model import Example
+from grader.sandbox.wire import Outcome
+from grader.values.data import to_json_form
+from grader.values.model import Value
+from grader.values.show import as_python, clipped, imports_for
+
+ONE_LINE = 110
+MAX_CODE = 20_000
+MAX_VALUE = 2_000
+MAX_ANSWERS = 5  # one more than a report shows, so that it can say that there are others
+DIGITS = 6
+
+
+def example_of(exercise: FunctionKey, index: int, outcome: Outcome) -> Example:
+    case, failure = exercise.cases[index], outcome.failure
+    has_value = failure is None or failure.cause in ("shape", "changed")
+    digits: int | None = DIGITS
+    if any(_shown(outcome.value, DIGITS) == _shown(answer, DIGITS) for answer in case.accepted):
+        digits = None  # the difference lies further out
+    if has_value:
+        got = _shown(outcome.value, digits)
+    else:
+        assert failure
+        got = f"{failure.type}: {failure.text}".rstrip(": ") if failure.cause == "exception" else "no answer"
+    return Example(
+        case=index,
+        code=clipped(code_of(exercise, case), MAX_CODE),
+        expected=[_shown(answer, digits) for answer in case.accepted[:MAX_ANSWERS]],
+        got=got,
+        value=to_json_form(outcome.value) if has_value and len(got) < MAX_VALUE else None,
+        printed=outcome.printed,
+        hidden=case.hidden,
+    )
+
+
+def code_of(exercise: FunctionKey, case: Case) -> str:
+    routine, inputs = exercise.routine, case.inputs
+    call, steps = routine.call.strip(), case.steps if routine.object else []
+    sources = {name: as_python(value) for name, value in inputs.items() if not (routine.object and name == "steps")}
+    mentions = [node for node in ast.walk(ast.parse(call)) if isinstance(node, ast.Name) and node.id in sources]
+    once_each = sorted(node.id for node in mentions) == sorted(sources) and not routine.unchanged
+    lines = [f"{name} = {source}" for name, source in sources.items()]
+    if once_each and len(call) + sum(map(len, sources.values())) <= ONE_LINE and _only_arguments(call, sources):
+        text = call.encode()
+        for node in sorted(mentions, key=lambda node: -node.col_offset):
+            text = text[: node.col_offset] + sources[node.id].encode() + text[node.end_col_offset :]
+        call, lines = text.decode(), []
+    code = "\n".join([*lines, f"{routine.object} = {call}" if routine.object else call, *steps])
+    return imports_for(code) + code
+
+
+def _only_arguments(call: str, names: dict[str, str]) -> bool:
+    """Whether each input stands alone between commas, where any value can take its place without brackets."""
+    return "\n" not in call and all(re.search(rf"[(,=]\s*{name}\s*[,)]", call) for name in names)
+
+
+def _shown(value: Value, digits: int | None) -> str:
+    return as_python(value, digits, MAX_VALUE)

@@ -1,0 +1,179 @@
+"""Words for code that gave no value: what happened, where, and what to try."""
+
+import re
+
+from grader.key.model import FunctionKey, Key
+from grader.kinds.function.observation import Observation
+from grader.results.model import Status
+from grader.sandbox.wire import Cause, Failure, Outcome, Place, Skipped
+from grader.submission import outline
+from grader.submission.model import Submission
+
+VOID = "This exercise is not marked: everyone gets its points."
+
+# What the code did, and what to try.
+_CAUSES: dict[Cause, tuple[str, str]] = {
+    "timeout": ("ran out of time", "Look for a loop that never ends, or work that is repeated."),
+    "waiting": ("ran out of time while waiting", "Take out `sleep` and anything else that waits."),
+    "input": (
+        "called `input()`",
+        "No one is at the keyboard while it is graded: use the function's arguments.",
+    ),
+    "exit": ("ended the program", "Take out `exit()`, `quit()` and the like, and use `return`."),
+    "crash": ("crashed Python itself", "Look for endless recursion, or low-level calls such as `ctypes`."),
+    "memory": ("ran out of memory", "Look for a list that grows without end, or a very large array."),
+    "disk": ("wrote too much to disk", "No exercise needs that many files."),
+    "threads": ("started too many threads", "No exercise needs them."),
+    "garbled": ("wrote into the grader's own channel", "Only what a function returns is marked."),
+    "huge": (
+        "gave a value that is far too large, is nested too deeply or contains itself",
+        "Check what it returns.",
+    ),
+    "skipped": ("was not run, as earlier code had to be stopped", "Fix that first."),
+}
+_ADVICE = {
+    "RecursionError": "The function keeps calling itself: check that its stopping case is always reached.",
+    "PermissionError": "Graded code cannot use the network, start programs or touch files outside its own folder.",
+    "FileNotFoundError": "That file is not there while the code is graded.",
+    "ZeroDivisionError": "Check what happens when that divisor is 0.",
+    "IndexError": "Check the first and last positions, and what happens when there are no items.",
+    "UnboundLocalError": "The variable is set on some paths only, and this input takes another.",
+    "NotImplementedError": "That part is not written yet.",
+}
+_ARRAY_AS_LIST = r"The truth value of an|'numpy.ndarray' object has no attribute '(count|index|append|pop|remove)'"
+_NOT_A_LIST = "A numpy array is not a list: `len(a) == 0` asks whether it is empty, and `a.tolist()` makes a list."
+
+
+def what_happened(key: Key, failure: Failure) -> tuple[str, str]:
+    """A phrase that follows its subject, and advice."""
+    text = failure.text[:400]
+    if failure.cause == "package":
+        *others, last = "the standard library", *key.packages
+        allowed = f"{', '.join(others)} and {last}" if others else last
+        return f"needs `{text}`, which is not allowed here", f"You may use {allowed}."
+    if failure.cause == "syntax":
+        return f"has a syntax error: {text.rstrip('.?')}", "Python cannot read that block, so it was left out."
+    if failure.cause == "changed":
+        return f"changes its input `{text}`", "The caller still needs it: work on a copy."
+    if failure.cause == "shape":
+        return "gives the wrong shape of answer", "Compare it with what is wanted, below."
+    if failure.cause == "exception":
+        detail = f"{failure.type[:60]}: {text}".rstrip(": ").replace("`", "'")
+        as_list = re.match(_ARRAY_AS_LIST, text)
+        return f"raised `{detail}`", _NOT_A_LIST if as_list else _ADVICE.get(failure.type, "")
+    return _CAUSES[failure.cause]
+
+
+def subject(exercise: FunctionKey) -> str:
+    """Of several functions, the fault may lie in any."""
+    return f"`{exercise.functions[0]}`" if len(exercise.functions) == 1 else "Your code"
+
+
+def failure(key: Key, exercise: FunctionKey, failure: Failure, seen: Observation) -> str:
+    what, advice = what_happened(key, failure)
+    if failure.type == "TypeError" and not failure.frames:
+        advice = _signature_advice(exercise, seen) or advice
+    unknown = re.match(r"name '(\w+)' is not defined", failure.text) if failure.type == "NameError" else None
+    if unknown and (skipped := _skipped_definition(seen, unknown[1])):
+        advice = f"The statement that defines `{unknown[1]}` ({_place(skipped.place)}) was skipped: fix that first."
+    where = f" ({_place(failure.frames[-1])})" if failure.frames else ""
+    return f"{subject(exercise)} {what}{where}. {advice}".strip()
+
+
+def absence(
+    key: Key, exercise: FunctionKey, submission: Submission, seen: Observation
+) -> tuple[Status, str, Place | None] | None:
+    """Why there is nothing to judge, if that is so."""
+    if submission.main is None:
+        return "error" if submission.problem else "missing", submission.problem or submission.no_code, None
+    if seen.failure:
+        what, advice = what_happened(key, seen.failure)
+        return _status(seen.failure), f"Your file {what} while it was loading. {advice}".strip(), None
+    for name in exercise.functions:
+        definition, skipped = seen.loaded.definitions.get(name), _skipped_definition(seen, name)
+        if definition and not definition.empty:
+            continue
+        if name in submission.idle:
+            return "missing", submission.idle[name], None
+        if skipped:
+            what, _ = what_happened(key, skipped.failure)
+            advice = _load_advice(key, skipped.failure)
+            place = skipped.failure.frames[-1] if skipped.failure.frames else skipped.place
+            return _status(skipped.failure), f"`{name}` {what} ({_place(place)}). {advice}".strip(), place
+        if stopped := _stopped_while_defining(name, submission, seen):
+            what, _ = what_happened(key, stopped.failure)
+            message = f"`{name}` did not get its value: the statement at {_place(stopped.place)} {what}."
+            return _status(stopped.failure), f"{message} {_load_advice(key, stopped.failure)}", stopped.place
+        missing = f"`{exercise.signatures[name]}` is {'not written yet' if definition else 'not defined'}."
+        advice = _near_miss(name, seen.loaded.others, bool(definition))
+        if not advice and not definition and _is_indented(name, submission):
+            advice = "Its definition is indented, inside another block: start it at the left margin."
+        return "missing", f"{missing} {advice}".strip(), None
+    return None
+
+
+def only_hidden(outcomes: list[Outcome]) -> str:
+    """Says nothing that the code could have chosen once it had seen a hidden input."""
+    slow = any(each.failure and each.failure.cause in ("timeout", "waiting") for each in outcomes)
+    return (
+        f"Right only on the practice cases: it {'runs out of time' if slow else 'fails'} on hidden cases of the same "
+        "kind. Check that it follows the rule in general, and not just for the inputs that you have seen."
+    )
+
+
+def carried(exercise: FunctionKey, exercises: list[str], whole: bool) -> str:
+    names = " and ".join(f"`{name}`" for name, owner in exercise.uses.items() if owner in exercises)
+    if whole:
+        return f"This goes wrong only through the fault in {names}, which is not charged again here."
+    return f"The fault in {names} is not charged again here, but this exercise has one of its own as well."
+
+
+def _place(place: Place) -> str:
+    return str(place)[:200]
+
+
+def _status(failure: Failure) -> Status:
+    return "timeout" if failure.cause in ("timeout", "waiting") else "error"
+
+
+def _skipped_definition(seen: Observation, name: str) -> Skipped | None:
+    return next((skipped for skipped in reversed(seen.loaded.skipped) if name in skipped.names), None)
+
+
+def _stopped_while_defining(name: str, submission: Submission, seen: Observation) -> Skipped | None:
+    """A statement that ran out of time or memory, if the student's code does set `name` somewhere."""
+    slow = [each for each in seen.loaded.skipped if each.failure.cause in ("timeout", "waiting", "memory")]
+    cells = (cell for cells in submission.modules.values() for cell in cells)
+    return slow[0] if slow and any(outline.assigns(cell.text, name) for cell in cells) else None
+
+
+def _load_advice(key: Key, failure: Failure) -> str:
+    if _status(failure) != "timeout":
+        return what_happened(key, failure)[1]
+    return f"Your whole file may take {key.load_limit:g} s to load: look for a loop that never ends, or do less work."
+
+
+def _near_miss(name: str, others: list[str], defined: bool) -> str:
+    if method := next((other for other in others if other.endswith(f".{name}")), None):
+        return f"You have the method `{method[:160]}`: it must be a function at the top level of the file."
+    functions = {other.lower().replace("_", ""): other[:80] for other in others if "." not in other}
+    if defined or not functions:
+        return ""
+    import difflib
+
+    wanted = name.lower().replace("_", "")
+    close = difflib.get_close_matches(wanted, functions, 1, 0.7) or [each for each in functions if wanted in each]
+    return f"You have `{functions[close[0]]}`: if that is it, rename it to `{name}`." if close else ""
+
+
+def _is_indented(name: str, submission: Submission) -> bool:
+    pattern = rf"(?m)^[ \t]+(?:def|class) {re.escape(name)}\b"
+    return any(re.search(pattern, cell.text) for cell in submission.modules[submission.main or ""])
+
+
+def _signature_advice(exercise: FunctionKey, seen: Observation) -> str:
+    for name, wanted in exercise.signatures.items():
+        definition = seen.loaded.definitions.get(name)
+        if definition and definition.signature and definition.signature != wanted:
+            return f"You defined `{definition.signature[:200]}`, and the exercise asks for `{wanted}`."
+    return ""

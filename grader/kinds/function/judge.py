@@ -1,0 +1,121 @@
+"""Judges a function exercise: its groups, a named mistake, and a fault carried from an earlier one."""
+
+import hashlib
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from grader.diagnosis import mistakes
+from grader.key.model import FunctionKey, Key
+from grader.kinds.function import explain
+from grader.kinds.function.diagnose import diagnose
+from grader.kinds.function.example import example_of
+from grader.kinds.function.observation import NOT_RUN, Observation
+from grader.results import excerpts as source
+from grader.results.model import ExerciseResult, GroupResult, Status, points, status_of
+from grader.sandbox.wire import PRINT_LIMIT, Outcome
+from grader.submission.model import Submission
+from grader.values.compare import among
+from grader.values.model import Value
+from grader.values.show import as_python
+
+
+def judge_function(
+    key: Key,
+    exercise: FunctionKey,
+    submission: Submission,
+    seen: Observation,
+    earlier: Mapping[str, ExerciseResult],
+    reveal: bool = False,
+) -> ExerciseResult:
+    full = points(exercise.points)
+    outcomes = seen.outcomes.get(exercise.id) or [NOT_RUN] * len(exercise.cases)
+    wrong = wrong_outputs(exercise, outcomes)
+    failed = {exercise.cases[index].group for index in wrong}
+    groups = [GroupResult(g.name, points(g.points), i not in failed) for i, g in enumerate(exercise.groups)]
+    shown = [index for index, case in enumerate(exercise.cases) if reveal or not case.hidden]
+    printed = "".join(outcomes[index].printed for index in shown)[:PRINT_LIMIT]
+    result = ExerciseResult(id=exercise.id, status="passed", score=full, max_score=full, groups=groups, printed=printed)
+    if not wrong:
+        return result
+
+    earned = sum(group.points for i, group in enumerate(exercise.groups) if i not in failed)
+    if absence := explain.absence(key, exercise, submission, seen):
+        status, message, place = absence
+        return replace(
+            result,
+            status=status_of(earned, exercise.points, otherwise=status),
+            score=points(earned),
+            message=message,
+            source=place and source.around(submission, place),
+        )
+
+    faulty = faulty_among(earlier, exercise)
+    forms = mistakes.matching(exercise, wrong)
+    if carried := [used for used in faulty if {f.mistake for f in forms}.intersection(earlier[used].mistakes)]:
+        groups = [replace(group, passed=True) for group in groups]
+        return replace(result, groups=groups, carried=carried, message=explain.carried(exercise, carried, whole=True))
+
+    named = mistakes.best(forms)
+    score = max(earned, named.credit * exercise.points) if named else earned
+    visible = [index for index in shown if index in wrong]
+    index = min(visible, key=lambda i: _plainness(exercise, outcomes, i), default=None)
+    failure = None if index is None else outcomes[index].failure
+    if named:
+        message = f"{key.hints[named.mistake].title.rstrip('.')}."
+    elif index is None:
+        message = explain.only_hidden([outcomes[i] for i in wrong])
+    elif failure:
+        message = explain.failure(key, exercise, failure, seen)
+    else:
+        message = diagnose(exercise, {i: outcomes[i] for i in shown}, index)
+    return replace(
+        result,
+        status=status_of(score, exercise.points, otherwise=_why_nothing([outcomes[i] for i in wrong])),
+        score=points(score),
+        mistakes=[named.mistake] if named else [],
+        message=message,
+        fix_first=faulty,
+        example=None if index is None else example_of(exercise, index, outcomes[index]),
+        source=source.of_definition(submission, seen, exercise.functions, failure),
+        trace=source.trace(submission, failure),
+        fingerprint="" if named or not visible else _fingerprint(exercise, wrong),
+    )
+
+
+def faulty_among(earlier: Mapping[str, ExerciseResult], exercise: FunctionKey) -> list[str]:
+    """The exercises that this one builds on and that were not passed."""
+    builds_on = [used for used in earlier.values() if used.id in exercise.uses.values()]
+    return [used.id for used in builds_on if used.status not in ("passed", "pending")]
+
+
+def voided(exercise: FunctionKey) -> ExerciseResult:
+    full = points(exercise.points)
+    return ExerciseResult(id=exercise.id, status="passed", score=full, max_score=full, message=explain.VOID)
+
+
+def wrong_outputs(exercise: FunctionKey, outcomes: list[Outcome]) -> dict[int, Value]:
+    wrong = {}
+    for index, (case, outcome) in enumerate(zip(exercise.cases, outcomes, strict=True)):
+        got = outcome.output
+        if not among(got, case.accepted, exercise.comparison):
+            wrong[index] = got
+    return wrong
+
+
+def _plainness(exercise: FunctionKey, outcomes: list[Outcome], index: int) -> tuple[bool, bool, int]:
+    """Least for the smallest case that was run, a practice one if there is any."""
+    case = exercise.cases[index]
+    return outcomes[index] == NOT_RUN, case.hidden, case.input_size
+
+
+def _why_nothing(outcomes: list[Outcome]) -> Status:
+    causes = {each.failure.cause for each in outcomes if each.failure} - {"shape", "changed", "skipped"}
+    if causes & {"timeout", "waiting"} and not causes & {"memory", "disk"}:  # a flood may also run out of time
+        return "timeout"
+    return "error" if causes else "failed"
+
+
+def _fingerprint(exercise: FunctionKey, wrong: dict[int, Value]) -> str:
+    outputs = [(index, as_python(got, 4)) for index, got in wrong.items() if not exercise.cases[index].hidden]
+    return hashlib.sha256(repr((exercise.id, outputs)).encode()).hexdigest()[:12]

@@ -1,0 +1,90 @@
+"""Tells an exercise's own fault from a carried one, by running it again with the reference's functions."""
+
+from collections.abc import Callable, Mapping
+
+from msgspec.structs import replace
+
+from grader.key.model import FunctionKey, Key
+from grader.kinds.function import explain
+from grader.kinds.function.judge import faulty_among, judge_function, wrong_outputs
+from grader.kinds.function.observation import Observation
+from grader.results.model import ExerciseResult
+from grader.sandbox.wire import Lent
+from grader.submission.model import Submission
+
+MAX_SHAPES = 12
+_SURVIVED = ("exception", "shape", "changed", "huge", "input", "package")
+
+# Observes exercises again, with the reference's version of some functions.
+Lend = Callable[[list[FunctionKey], list[Lent]], Observation]
+
+
+def judge_with_lending(
+    key: Key,
+    exercise: FunctionKey,
+    submission: Submission,
+    seen: Observation,
+    earlier: Mapping[str, ExerciseResult],
+    lend: Lend,
+    reveal: bool,
+) -> ExerciseResult:
+    own = judge_function(key, exercise, submission, seen, earlier, reveal)
+    if not (own.fix_first or own.carried) or not key.lendable:
+        return own
+    faulty = faulty_among(earlier, exercise)
+    owners = {each.id: each for each in key.exercises if isinstance(each, FunctionKey)}
+    names = [name for name, owner in exercise.uses.items() if owner in faulty]
+    again = lend([exercise], [_lent_for(name, key.lendable[name], owners[exercise.uses[name]], seen) for name in names])
+    # What is left once a function is lent is the exercise's own fault.
+    own_forms = replace(exercise, forms=[form for form in exercise.forms if form.distance == 0])
+    lent = judge_function(key, own_forms, submission, again, {})
+    # A function that shares state with the rest of the file cannot be lent, and then every case fails.
+    says_nothing = not lent.mistakes and len(wrong_outputs(exercise, again.outcomes[exercise.id])) == len(
+        exercise.cases
+    )
+    if says_nothing:
+        return own
+    if own.carried and judge_function(key, exercise, submission, again, earlier).status == "passed":
+        return own  # it has no fault of its own, or only repeats the mistake that is charged already
+    if own.carried or (own.mistakes and _differ(exercise, seen, again)):
+        # Two faults together gave a known mistake's outputs by chance, so only the right outputs count.
+        own = judge_function(key, replace(exercise, forms=[]), submission, seen, earlier, reveal)
+    return _better(exercise, own, lent)
+
+
+def _differ(exercise: FunctionKey, seen: Observation, again: Observation) -> bool:
+    """Whether lending changed which cases go wrong."""
+    before, after = (wrong_outputs(exercise, each.outcomes[exercise.id]) for each in (seen, again))
+    return before.keys() != after.keys()
+
+
+def _better(exercise: FunctionKey, own: ExerciseResult, lent: ExerciseResult) -> ExerciseResult:
+    """The better of the two runs. Of the run with the reference's functions, only the verdict is shown."""
+    assert own.score is not None and lent.score is not None
+    if (lent.score, bool(lent.mistakes)) <= (own.score, bool(own.mistakes)) and lent.status != "passed":
+        return own
+    verdict = {"status": lent.status, "score": lent.score, "groups": lent.groups, "mistakes": lent.mistakes}
+    note = explain.carried(exercise, own.fix_first, whole=lent.status == "passed")
+    result = replace(own, **verdict, carried=own.fix_first, fix_first=[], fingerprint="", message=note)
+    if lent.status == "passed":
+        return replace(result, example=None, source=None, trace=[])
+    return replace(result, message=f"{lent.message} {note}") if lent.mistakes else result
+
+
+def _lent_for(name: str, source: str, owner: FunctionKey, seen: Observation) -> Lent:
+    """What is lent for a function, given what the student's did in `owner`, the exercise that asks for it."""
+    outcomes = seen.outcomes.get(owner.id, [])
+    failures = [outcome.failure for outcome in outcomes if outcome.failure]
+    wrong = wrong_outputs(owner, outcomes) if outcomes else {}
+    # The shapes of right answers first: a wrong one's may be the very fault.
+    ordered = [outcomes[index].shape for index in sorted(range(len(outcomes)), key=wrong.__contains__)]
+    shapes = list(dict.fromkeys(shape for shape in ordered if shape)) if name == owner.outermost else []
+    return Lent(
+        name,
+        source,
+        arrays=owner.arrays.get(name, []),
+        gives=shapes[:MAX_SHAPES],
+        lend_as=owner.lend_as,
+        errors=sorted({failure.type for failure in failures}),
+        stops=any(failure.cause not in _SURVIVED for failure in failures),
+    )

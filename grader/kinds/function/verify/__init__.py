@@ -1,0 +1,1 @@
+"""Finds the ways in which function exercises would mark unfairly."""

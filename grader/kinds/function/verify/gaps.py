@@ -1,0 +1,214 @@
+"""Finds wrong code that the cases let through: known mistakes, and mutants of the reference."""
+
+from collections.abc import Collection, Iterator, Sequence
+from functools import partial
+
+from msgspec.structs import replace
+
+from grader.diagnosis.mistakes import best, matching
+from grader.diagnosis.mutants import Mutant, mutants
+from grader.key.model import FunctionKey, Key, WrittenKey
+from grader.key.reference import Reference, forms
+from grader.kinds.function.build import wrong_outputs
+from grader.kinds.function.observation import NOT_RUN
+from grader.kinds.function.verify.bench import Bench
+from grader.kinds.function.verify.search import Probe, Search
+from grader.results.findings import Finding, as_yaml
+from grader.spec.model import FunctionExercise, Mistake
+from grader.values.compare import among, same
+from grader.values.model import Crash, NoAnswer, Value
+from grader.values.show import as_python
+
+LEAST_SECONDS = 0.15  # a mutant that needs this, and twenty times the reference's time, counts as hung
+KEEPS_MARKS = "keeps full marks"
+ONLY_HIDDEN = "fails only hidden cases"
+
+StandIns = dict[str, str]
+
+
+class Gaps:
+    def __init__(
+        self,
+        key: Key,
+        reference: Reference,
+        bench: Bench,
+        exercises: list[FunctionKey],
+        slowest: dict[str, float],
+    ) -> None:
+        """`slowest` has the time of the reference's longest call in each of `exercises`."""
+        self._slowest = slowest
+        self._key, self._reference, self._bench, self._exercises = key, reference, bench, exercises
+        self._assignment = reference.assignment
+        specs = {e.id: e for e in self._assignment.exercises if isinstance(e, FunctionExercise)}
+        self._searches = {
+            exercise.id: Search(reference, bench, specs[exercise.id], exercise, slowest[exercise.id])
+            for exercise in exercises
+        }
+        self._reached = {exercise.id: reference.outline.reach(exercise.routine.names) for exercise in exercises}
+        self._by_case: dict[tuple[str, str], Finding] = {}
+        self._others: list[Finding] = []
+        self.mutants_tried = 0
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [*self._others, *self._by_case.values()]
+
+    def try_mistakes(self) -> None:
+        for index, mistake in enumerate(self._assignment.settings.mistakes):
+            homes = self._homes(set(mistake.instead))
+            shown = [
+                (exercise, form)
+                for exercise in self._exercises
+                for form in exercise.forms
+                if form.mistake == mistake.id
+            ]
+            if not homes and not shown and self._is_in_void_exercise(mistake):
+                continue
+            closed = [self._try_form(mistake, form, exercise) for exercise in homes for form in forms(mistake)]
+            if any(closed) or self._is_in_written_part(mistake):
+                continue
+            if not shown:
+                cause = "is wrong on no case, and no input was found on which it is. Check its stand-in."
+            elif all(exercise.cases[case].hidden for exercise, form in shown for case in form.wrong):
+                cause = "shows only on hidden cases. List a case that shows it."
+            elif not any(_name_given(exercise, form.wrong) == mistake.id for exercise, form in shown):
+                twins = {other.mistake for exercise, form in shown for other in matching(exercise, form.wrong)}
+                names = ", ".join(f"`{name}`" for name in sorted(twins - {mistake.id}))
+                cause = f"is never named, as it gives the outputs of {names}. Add a case, or make them one."
+            else:
+                continue
+            where = self._assignment.origin.at("mistakes", index)
+            self._others.append(Finding(where, f"The mistake `{mistake.id}` {cause}"))
+
+    def try_mutants(self, failed: Collection[str]) -> None:
+        """Exercises that the reference has `failed` are left out: they would catch every mutant."""
+        hurried = {exercise.id: self._hurried(exercise) for exercise in self._exercises if exercise.id not in failed}
+        for mutant in mutants(self._reference.source):
+            exercises = [exercise for exercise in hurried.values() if mutant.defines & self._reached[exercise.id]]
+            homes = {exercise.id for exercise in self._homes(set(mutant.defines))}
+            self.mutants_tried += bool(exercises)
+            # Its own exercise must catch it: in a later one the student would look in the wrong function.
+            own, later = [t for t in exercises if t.id in homes], [t for t in exercises if t.id not in homes]
+            if exercises and not self._is_settled(mutant, own, search_all=True) and not self._is_settled(mutant, later):
+                self._others.append(Finding(self._place(mutant), mutant.change, weight="unseparated"))
+
+    def _homes(self, names: set[str]) -> list[FunctionKey]:
+        """The exercises in which a fault in these functions is the student's own, not a carried one."""
+        reach = self._reference.outline.reach
+        return [exercise for exercise in self._exercises if names & (self._reached[exercise.id] - reach(exercise.uses))]
+
+    def _is_in_void_exercise(self, mistake: Mistake) -> bool:
+        void = [exercise for exercise in self._key.exercises if exercise.void and isinstance(exercise, FunctionKey)]
+        return any(self._reference.outline.reach(exercise.routine.names) & set(mistake.instead) for exercise in void)
+
+    def _is_in_written_part(self, mistake: Mistake) -> bool:
+        parts = [
+            part for exercise in self._key.exercises if isinstance(exercise, WrittenKey) for part in exercise.parts
+        ]
+        return any(slip.mistake == mistake.id for part in parts for slip in getattr(part, "slips", ()))
+
+    def _try_form(self, mistake: Mistake, form: StandIns, exercise: FunctionKey) -> bool:
+        """Whether it has been reported: as a hang, or as a gap with a case that closes it."""
+        search = self._searches[exercise.id]
+        label = f"the mistake `{mistake.id}` ({', '.join(form.values())})"
+        wrong = wrong_outputs(self._reference, form, exercise.routine, exercise.cases, exercise.comparison)
+        if wrong is None:
+            message = f"In `{exercise.id}`, {label} does not finish. It is caught there as a timeout, and not named."
+            self._others.append(Finding(self._assignment.origin.at("mistakes"), message, weight="note"))
+            return True
+
+        def shows(rival: StandIns | None, probes: Sequence[Probe]) -> Iterator[tuple[Probe, Value]]:
+            for probe in probes:
+                got = self._output(form, exercise, probe.inputs)
+                outputs = [got, self._output(rival, exercise, probe.inputs)] if rival else [got]
+                if not (rival and _alike(exercise, *outputs)) and any(search.is_wrong(probe, o) for o in outputs):
+                    yield probe, got
+
+        if all(exercise.cases[index].hidden for index in wrong):
+            unseen = not any(known.mistake == mistake.id for known in exercise.forms)
+            hit = search.find(partial(shows, None), edges=unseen)
+            return self._add(exercise, hit, f"{label} {ONLY_HIDDEN if wrong else KEEPS_MARKS}")
+        if _name_given(exercise, wrong) == mistake.id:
+            return False
+        twins = {known.mistake for known in matching(exercise, wrong)} - {mistake.id}
+        return any(
+            self._add(exercise, search.find(partial(shows, rival)), f"{label} cannot be told from `{twin.id}`")
+            for twin in self._assignment.settings.mistakes
+            if twin.id in twins
+            for rival in forms(twin)
+            if all(
+                _alike(exercise, self._output(rival, exercise, exercise.cases[i].inputs), got)
+                for i, got in wrong.items()
+            )
+        )
+
+    def _output(self, form: StandIns, exercise: FunctionKey, inputs: dict[str, Value]) -> Value:
+        return self._reference.run_form(form, exercise.routine, inputs)
+
+    def _hurried(self, exercise: FunctionKey) -> FunctionKey:
+        """With a time limit short enough that hung mutants cost little, if the reference itself keeps it."""
+        seconds = min(exercise.routine.seconds, max(LEAST_SECONDS, 20 * self._slowest[exercise.id]))
+        hurried = replace(exercise, routine=replace(exercise.routine, seconds=seconds))
+        return exercise if self._failed_cases(self._reference.source, hurried) else hurried
+
+    def _failed_cases(self, source: str, exercise: FunctionKey) -> list[int]:
+        outcomes = self._bench.outcomes(source, exercise, [case.inputs for case in exercise.cases])
+        return [
+            index
+            for index, outcome in enumerate(outcomes)
+            if not among(outcome.output, exercise.cases[index].accepted, exercise.comparison)
+        ]
+
+    def _place(self, mutant: Mutant) -> str:
+        return f"{self._reference.path.name}:{mutant.line}"
+
+    def _is_settled(self, mutant: Mutant, exercises: list[FunctionKey], *, search_all: bool = False) -> bool:
+        """Whether a practice case catches it, or one that would has been found."""
+
+        def shows(search: Search, probes: Sequence[Probe]) -> Iterator[tuple[Probe, Value]]:
+            outcomes = self._bench.outcomes(mutant.source, search.exercise, [probe.inputs for probe in probes])
+            for probe, outcome in zip(probes, outcomes, strict=True):
+                if outcome != NOT_RUN and search.is_wrong(probe, outcome.output):
+                    yield probe, outcome.output
+
+        catching = []
+        for exercise in exercises:
+            wrong = self._failed_cases(mutant.source, exercise)
+            if not all(exercise.cases[index].hidden for index in wrong):
+                return True
+            catching += [exercise] * bool(wrong)
+        what = f"{self._place(mutant)}, where {mutant.change}, {ONLY_HIDDEN if catching else KEEPS_MARKS}"
+        searches = [self._searches[exercise.id] for exercise in catching or (exercises if search_all else [])]
+        return any(
+            self._add(search.exercise, search.find(partial(shows, search), edges=mutant.for_edge), what)
+            for search in searches
+        )
+
+    def _add(self, exercise: FunctionKey, hit: tuple[Probe, Value] | None, what: str) -> bool:
+        if hit is None:
+            return False
+        probe, output = hit
+        case = as_yaml(probe.values)
+        blank = Finding(
+            self._assignment.origins[exercise.id].at("groups"),
+            f"`{exercise.id}` needs the case below, whose answer is {_shown(probe.answer)}. In this exercise:",
+            details=[],
+            case=f"- {case}",
+        )
+        self._by_case.setdefault((exercise.id, case), blank).details.append(f"{what}; it would give {_shown(output)}")
+        return True
+
+
+def _alike(exercise: FunctionKey, first: Value, second: Value) -> bool:
+    """As the judge sees it: one exception is like another."""
+    crashes = all(isinstance(output, Crash | NoAnswer) for output in (first, second))
+    return crashes or same(first, second, exercise.comparison)
+
+
+def _name_given(exercise: FunctionKey, wrong: dict[int, Value]) -> str | None:
+    named = best(matching(exercise, wrong))
+    return named.mistake if named else None
+
+
+def _shown(value: Value) -> str:
+    return as_python(value, 6, 100)

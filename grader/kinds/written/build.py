@@ -1,0 +1,274 @@
+"""Builds the key of a written exercise: each part's right answer, and what each known mistake gives."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+from msgspec.structs import replace
+
+from grader.errors import SpecError
+from grader.key.model import Key, WrittenKey
+from grader.kinds.written.build_formula import PartProblem, build_formula
+from grader.kinds.written.key import ChoiceKey, FormulaKey, NamesKey, NumberKey, PartKey, Probes, Slip, TextKey
+from grader.kinds.written.rules import (
+    FOLLOWS_NAMES,
+    Elsewhere,
+    close,
+    compiled,
+    follow,
+    identifier,
+    name_key,
+    names_in,
+    right_answer,
+)
+from grader.kinds.written.spec import ChoicePart, FormulaPart, NamesPart, NumberPart, Part
+
+if TYPE_CHECKING:
+    from grader.key.reference import Reference
+    from grader.spec.model import Origin, WrittenExercise
+
+
+def build_parts(exercise: WrittenExercise, reference: Reference, origin: Origin, elsewhere: Elsewhere) -> list[PartKey]:
+    """`elsewhere` holds the right answers of the exercises before this one."""
+
+    def credits() -> dict[str, float]:
+        return {each.id: exercise.credit.get(each.id, each.credit) for each, _ in reference.variants()}
+
+    parts: list[PartKey] = []
+    problems = [] if exercise.parts else [f"{origin.at('parts')}: a written exercise needs at least one part"]
+    for name, spec in exercise.parts.items():
+        try:
+            if not 0 <= spec.points < math.inf:
+                raise PartProblem("`points` must be 0 or more", "points")
+            if any(name_key(name) == name_key(other.name) for other in parts):
+                raise PartProblem("its name differs from another part's only in case or separators")
+            part = (
+                build_formula(name, spec, credits) if isinstance(spec, FormulaPart) else _build(name, spec, reference)
+            )
+            if isinstance(part, NumberKey | ChoiceKey) and part.follows is not None and not problems:
+                _check_follows(part, part.follows, parts, elsewhere)
+            parts.append(part)
+        except PartProblem as problem:
+            problems.append(f"{origin.at('parts', name, *problem.place)}: part `{name}`: {problem}")
+    if problems:
+        raise SpecError(*problems)
+    return _with_slips(parts, exercise, reference, credits())
+
+
+def without_answers(parts: list[PartKey]) -> list[PartKey]:
+    """The parts with only what is needed to check an answer's form."""
+    return [_without_answer(part) for part in parts]
+
+
+def model_answers(key: Key) -> str:
+    """An answers.yaml that earns every automatic point."""
+    lines = []
+    for exercise in key.exercises:
+        if isinstance(exercise, WrittenKey):
+            lines.append(f"{_quoted(exercise.id)}:")
+            lines += [f"  {_quoted(part.name)}: {_quoted(_model_answer(part))}" for part in exercise.parts]
+    return "".join(line + "\n" for line in lines)
+
+
+def example_answer(part: PartKey) -> str:
+    """The form in which to type an answer. It gives nothing away."""
+    match part:
+        case NumberKey():
+            places = f", to {part.places} decimal place{'s' * (part.places != 1)}" if part.places else ""
+            kind = "a whole number" if part.places == 0 else "a number"
+            kind = "a fraction, percentage or decimal" if part.percent else kind
+            return kind + (f" in {part.unit}" if part.unit else "") + places
+        case ChoiceKey():
+            return "one of: " + ", ".join(part.options)
+        case NamesKey():
+            return "a name" if part.count == 1 else f"{part.count} names, with commas between them"
+        case FormulaKey():
+            return "a formula, in plain text, Python or LaTeX"
+        case TextKey():
+            return "a few sentences"
+
+
+def _quoted(text: str) -> str:
+    return msgspec.json.encode(text).decode()
+
+
+def _model_answer(part: PartKey) -> str:
+    match part:
+        case NumberKey():
+            return repr(part.right)
+        case ChoiceKey():
+            return (part.right or [""])[0]
+        case NamesKey():
+            return ", ".join(list(part.right or ())[: part.count])
+        case FormulaKey():
+            return part.right or ""
+        case TextKey():
+            return "A person marks this answer."
+
+
+def _without_answer(part: PartKey) -> PartKey:
+    match part:
+        case NumberKey() | ChoiceKey():
+            return replace(part, right=None, follows=None, slips=[])
+        case NamesKey():
+            return replace(part, right=None, others=[])
+        case FormulaKey():
+            blank = Probes([1], [[1.0] for _ in part.probes.columns])
+            return replace(part, right=None, probes=blank, values=[], slips=[])
+        case TextKey():
+            return replace(part, rubric="")
+
+
+def _build(name: str, spec: Part, reference: Reference) -> PartKey:
+    if isinstance(spec, NumberPart):
+        return _number(name, spec, reference)
+    if isinstance(spec, ChoicePart):
+        return _choice(name, spec, reference)
+    if isinstance(spec, NamesPart):
+        if not 1 <= spec.count <= len(spec.names):
+            raise PartProblem(f"`count` must be from 1 to {len(spec.names)}, the number of names", "count")
+        names = _with_synonyms(spec.names, spec.synonyms, "names", spec.others)
+        return NamesKey(name=name, points=spec.points, count=spec.count, right=names, others=spec.others)
+    assert not isinstance(spec, FormulaPart)
+    return TextKey(name=name, points=spec.points, rubric=spec.rubric)
+
+
+def _number(name: str, spec: NumberPart, reference: Reference) -> NumberKey:
+    if spec.places is not None and not 0 <= spec.places <= 15:
+        raise PartProblem("`places` must be from 0 to 15", "places")
+    for field in ("tolerance", "relative_tolerance"):
+        if (tolerance := getattr(spec, field)) is not None and (not tolerance >= 0 or spec.places is not None):
+            raise PartProblem(f"`{field}` must be 0 or more, and cannot go with `places`", field)
+    value = _evaluate(spec.value, reference) if isinstance(spec.value, str) else spec.value
+    right = _as_number(value, "value")
+    part = NumberKey(
+        name=name,
+        points=spec.points,
+        right=right,
+        places=spec.places,
+        tolerance=spec.tolerance,
+        relative_tolerance=spec.relative_tolerance,
+        percent=spec.percent,
+        unit=spec.unit,
+        follows=spec.follows,
+    )
+    if spec.expect is not None and not close(part, spec.expect, right):
+        raise PartProblem(f"`expect` is {spec.expect:g}, but `value` gives {right:.10g}", "expect")
+    return part
+
+
+def _choice(name: str, spec: ChoicePart, reference: Reference) -> ChoiceKey:
+    if len(spec.options) < 2:
+        raise PartProblem("a choice needs at least two options", "options")
+    options = _with_synonyms(spec.options, spec.synonyms, "options", [])
+    if (spec.answer is None) == (spec.value is None):
+        raise PartProblem("give either `answer` or `value`")
+    if spec.value is None:
+        right = _as_options(spec.answer, options, "answer")
+    else:
+        right = _as_options(_evaluate(spec.value, reference), options, "value")
+    if spec.expect is not None and set(_as_options(spec.expect, options, "expect")) != set(right):
+        raise PartProblem(f"`expect` is {spec.expect}, but the answer is {', '.join(right)}", "expect")
+    return ChoiceKey(name=name, points=spec.points, options=options, right=right, follows=spec.follows)
+
+
+def _with_synonyms(
+    names: list[str], synonyms: Mapping[str, list[str]], field: str, others: list[str]
+) -> dict[str, list[str]]:
+    for name in synonyms:
+        if name not in names:
+            raise PartProblem(f"`{name}` has synonyms, but is not among the {field}", "synonyms", name)
+    owners: dict[str, int] = {}
+    for number, name in enumerate((*names, *others)):
+        for spelling in (name, *synonyms.get(name, ())):
+            if not spelling.strip() or owners.setdefault(name_key(spelling), number) != number:
+                raise PartProblem(f"`{spelling}` is blank or listed twice, case and separators aside", field)
+    return {name: synonyms.get(name, []) for name in names}
+
+
+def _evaluate(expression: str, reference: Reference) -> object:
+    try:
+        return reference.evaluate(expression)
+    except Exception as error:
+        raise PartProblem(f"`{expression}` raises {type(error).__name__}: {error}", "value") from None
+
+
+def _as_number(value: Any, field: str) -> float:
+    try:
+        number = math.nan if isinstance(value, str) else float(value.item() if hasattr(value, "item") else value)
+    except (TypeError, ValueError, OverflowError):
+        number = math.nan
+    if not math.isfinite(number):
+        raise PartProblem(f"`{field}` gives {value!r}, which is not a finite number", field)
+    return number + 0.0  # no -0.0
+
+
+def _as_options(value: object, options: Mapping[str, object], field: str) -> list[str]:
+    chosen = {name_key(str(each)) for each in (value if isinstance(value, list | tuple | set) else [value])}
+    if not chosen or not chosen <= set(map(name_key, options)):
+        raise PartProblem(f"`{field}` gives {value!r}, but the options are {', '.join(options)}", field)
+    return [option for option in options if name_key(option) in chosen]
+
+
+def _is_right(part: NumberKey | ChoiceKey, value: object, field: str) -> bool:
+    if isinstance(part, NumberKey):
+        return part.right is not None and close(part, _as_number(value, field), part.right)
+    return set(_as_options(value, part.options, field)) <= set(part.right or ())
+
+
+def _check_follows(part: NumberKey | ChoiceKey, follows: str, earlier: list[PartKey], elsewhere: Elsewhere) -> None:
+    answers = {identifier(other.name): right for other in earlier if (right := right_answer(other)) is not None}
+    known = f"It may use `math` functions and the earlier numbers and choices: {', '.join(answers) or 'none'}"
+    try:
+        names = names_in(compiled(follows))
+        value = follow(follows, answers, elsewhere)
+    except Exception as error:
+        raise PartProblem(f"`follows` raises {type(error).__name__}: {error}. {known}", "follows") from None
+    if unknown := names - {*answers, *FOLLOWS_NAMES, "earlier"}:
+        raise PartProblem(f"`follows` uses `{min(unknown)}`. {known}", "follows")
+    if not names & {*answers, "earlier"}:
+        raise PartProblem(f"`follows` uses no earlier part. {known}", "follows")
+    if not _is_right(part, value, "follows"):
+        raise PartProblem(f"on the right answers `follows` gives {value!r}, not {part.right}", "follows")
+
+
+def _with_slips(
+    parts: list[PartKey], exercise: WrittenExercise, reference: Reference, credits: Mapping[str, float]
+) -> list[PartKey]:
+    """The parts, with what their `value` gives under each known mistake."""
+    computed = {
+        number: (part, spec.value)
+        for number, (part, spec) in enumerate(zip(parts, exercise.parts.values(), strict=True))
+        if isinstance(part, NumberKey | ChoiceKey)
+        and isinstance(spec, NumberPart | ChoicePart)
+        and isinstance(spec.value, str)
+    }
+    outcomes: dict[int, dict[str, list[float | str | None]]] = {number: {} for number in computed}
+    for mistake, in_place in reference.variants() if computed else ():
+        with in_place:
+            for number, (part, expression) in computed.items():
+                outcomes[number].setdefault(mistake.id, []).append(_wrong_answer(part, expression, reference))
+    parts = list(parts)
+    for number, (part, _) in computed.items():
+        slips = [
+            Slip(mistake, credits[mistake], [form for form in forms if form is not None], None not in forms)
+            for mistake, forms in outcomes[number].items()
+        ]
+        parts[number] = replace(part, slips=[slip for slip in slips if slip.values])
+    return parts
+
+
+def _wrong_answer(part: NumberKey | ChoiceKey, expression: str, reference: Reference) -> float | str | None:
+    """None if the mistake now in place leaves the answer right, or gives none that a student could write."""
+    try:
+        value = _evaluate(expression, reference)
+        if _is_right(part, value, "value"):
+            return None
+        if isinstance(part, NumberKey):
+            return _as_number(value, "value")
+        return next(each for each in _as_options(value, part.options, "value") if each not in (part.right or ()))
+    except PartProblem:
+        return None

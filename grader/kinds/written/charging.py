@@ -1,0 +1,132 @@
+"""Finds the known mistakes behind wrong written answers, and charges each once in the assignment."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from grader.key.model import Hint, WrittenKey
+from grader.kinds.written.key import ChoiceKey, NumberKey, PartKey, Slip
+from grader.kinds.written.rules import compiled, identifier, names_in
+from grader.kinds.written.verdict import Verdict
+
+TOO_SHORT = " It has one decimal place too few, and keeps half of that."
+
+# The verdicts on the parts that were answered, by exercise id and part name.
+Verdicts = dict[tuple[str, str], Verdict]
+
+
+class Showing(Struct, frozen=True):
+    """An answer that is what a known mistake gives."""
+
+    exercise: WrittenKey
+    part: PartKey
+    mistake: str
+    fit: float  # the share that it would earn if the mistake's answer were the right one
+    kept: float  # the share that it earns if the mistake is charged here
+
+    @property
+    def place(self) -> tuple[str, str]:
+        return self.exercise.id, self.part.name
+
+
+def charge_once(exercises: Sequence[WrittenKey], alone: Verdicts, hints: Mapping[str, Hint]) -> Verdicts:
+    """The final verdicts, given those on each answer alone."""
+    support = Counter(slip.mistake for verdict in alone.values() for slip, _ in verdict.slips)
+    showings = [
+        showing
+        for exercise in exercises
+        for part in exercise.parts
+        if (showing := _showing(exercise, part, alone, support))
+    ]
+    charged = _charged([each for each in showings if alone[each.place].follows < each.fit])
+    verdicts = {place: _with_what_follows(verdict) for place, verdict in alone.items()}
+    for showing in showings:
+        payer = charged.get(showing.mistake)
+        if payer is None or alone[showing.place].follows > showing.fit:
+            continue
+        if payer is showing:
+            title = hints[showing.mistake].title.rstrip(".")
+            share, message = showing.kept, f"This is what a known mistake gives: {title}."
+        else:
+            where = f"`{payer.part.name}`" if payer.exercise is showing.exercise else f"`{payer.exercise.id}`"
+            share, message = showing.fit, f"This is the same mistake as in {where}, and is charged only there."
+        if showing.fit < 1:
+            message += TOO_SHORT
+        share = max(share, alone[showing.place].follows)
+        verdicts[showing.place] = Verdict(share, message, mistake=showing.mistake, charged_in=payer.exercise.id)
+    return verdicts
+
+
+def _charged(showings: list[Showing]) -> dict[str, Showing]:
+    """By mistake, the answer that pays for it: the one where it costs most.
+
+    Were it the first, then to repeat a mistake in a cheap or void part further up would raise the score.
+    """
+
+    def cost(showing: Showing) -> tuple[bool, float]:
+        return not showing.exercise.void, showing.part.points * (showing.fit - showing.kept)
+
+    charged: dict[str, Showing] = {}
+    for showing in sorted(showings, key=cost, reverse=True):
+        charged.setdefault(showing.mistake, showing)
+    return charged
+
+
+def _with_what_follows(verdict: Verdict) -> Verdict:
+    if verdict.share is None or verdict.follows <= verdict.share:
+        return verdict
+    message = "This follows from your own earlier answers, so it earns its points."
+    if verdict.follows < 1:
+        message += TOO_SHORT
+    return replace(verdict, share=float(verdict.follows), message=message)
+
+
+def _showing(exercise: WrittenKey, part: PartKey, alone: Verdicts, support: Counter[str]) -> Showing | None:
+    """The mistake that explains this answer and the most others. A wrong name is worse than none."""
+    verdict = alone.get((exercise.id, part.name))
+    if verdict is None:
+        return None
+    fitting = [
+        (slip, fit)
+        for slip, fit in verdict.slips
+        if support[slip.mistake] > 1 or _convinces_alone(slip, exercise, part, alone)
+    ]
+    most = max((support[slip.mistake] for slip, _ in fitting), default=0)
+    likeliest = [(slip, fit) for slip, fit in fitting if support[slip.mistake] == most]
+    if len(likeliest) != 1:
+        return None
+    slip, fit = likeliest[0]
+    kept = slip.credit * fit
+    if most == 1 and part.points:
+        # One right witness would rule the mistake out, so to spoil that witness must not pay.
+        kept = min([kept, *(witness.points / part.points for witness in _witnesses(slip, exercise, part))])
+    return Showing(exercise, part, slip.mistake, fit, kept)
+
+
+def _convinces_alone(slip: Slip, exercise: WrittenKey, part: PartKey, alone: Verdicts) -> bool:
+    """Whether the one answer that shows a mistake is enough to name it."""
+    if isinstance(part, ChoiceKey):
+        return False  # a wrong option is too easily picked by chance
+    if not isinstance(part, NumberKey):
+        return True
+    witnesses = _witnesses(slip, exercise, part)
+    sources = names_in(compiled(part.follows)) if part.follows else frozenset()
+    for other in exercise.parts:
+        verdict = alone.get((exercise.id, other.name))
+        if not isinstance(other, NumberKey) or verdict is None or verdict.value is None:
+            continue
+        if verdict.share and other in witnesses:
+            return False
+        if not verdict.share and identifier(other.name) in sources:
+            return False  # the answer was worked from numbers that the mistake does not give
+    return True
+
+
+def _witnesses(slip: Slip, exercise: WrittenKey, part: PartKey) -> list[NumberKey]:
+    """For a number, the exercise's other numbers that the mistake is sure to spoil."""
+    if not isinstance(part, NumberKey):
+        return []
+    numbers = [other for other in exercise.parts if isinstance(other, NumberKey) and other is not part]
+    return [other for other in numbers if any(each.mistake == slip.mistake and each.always for each in other.slips)]

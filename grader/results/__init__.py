@@ -1,0 +1,1 @@
+"""What grading and `verify` give: results, excerpts of a student's source, findings."""
