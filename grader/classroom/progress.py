@@ -29,11 +29,11 @@ def progress(total: int) -> Iterator[Callable[[object], None]]:
         redirect_stdout=False,
         redirect_stderr=False,
     )
-    task, drawn = bar.add_task("", total=total), 0.0
+    exercise, drawn = bar.add_task("", total=total), 0.0
 
     def advance(_: object) -> None:
         nonlocal drawn
-        bar.advance(task)
+        bar.advance(exercise)
         if time.monotonic() - drawn > REDRAW_SECONDS:
             bar.refresh()
             drawn = time.monotonic()
