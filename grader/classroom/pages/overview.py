@@ -11,7 +11,7 @@ from msgspec import Struct
 from grader.classroom.attention import KINDS, Item, in_brief
 from grader.classroom.exports.gradebooks import max_score
 from grader.classroom.grades import FINAL, Grade
-from grader.key.model import Key
+from grader.key.model import ExerciseKey, Key
 from grader.report.html import page
 from grader.results.model import points
 
