@@ -6,8 +6,8 @@ from pathlib import Path
 
 import yaml
 
-from grader.key.store import bundled, load_key
-from grader.kinds.written.build import model_answers
+from grader.assignments import bundled, load_key
+from grader.kinds.written.starter import model_answers
 
 ENTROPIES = [
     "_, counts = np.unique(y, return_counts=True)\n    p = counts / len(y)\n    return -np.sum(p * np.LOG(p))",

@@ -9,7 +9,8 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from grader.key.model import FunctionKey, Key
+from grader.key.model import Key
+from grader.kinds.function.key import FunctionKey
 from grader.values.model import List
 from grader.values.show import as_python
 

@@ -16,7 +16,7 @@ import interfaces
 import peers
 from timing import GRADER, interleaved, peak_megabytes, run, seconds
 
-from grader.key.store import load_key
+from grader.assignments import load_key
 
 
 class Bench:

@@ -1,8 +1,10 @@
 """File plumbing that every stage shares."""
 
+import hashlib
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 
 
@@ -49,3 +51,17 @@ def keep(path: Path, data: bytes) -> None:
         path.parent.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         path.parent.mkdir(mode=0o700, exist_ok=True)
         replace_file(path, data)
+
+
+PACKAGE = Path(__file__).parent
+
+
+@cache
+def engine_version() -> str:
+    digest = hashlib.sha256()
+    for parent, folders, names in os.walk(PACKAGE):
+        folders[:] = sorted(set(folders) - {"bundled", "__pycache__"})
+        for name in sorted(names):
+            with open(os.path.join(parent, name), "rb") as file:
+                digest.update(file.read())
+    return digest.hexdigest()[:16]

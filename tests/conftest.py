@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -66,10 +67,9 @@ def write():
 @pytest.fixture(scope="session")
 def grade(private_cache, write, tmp_path_factory):
     """Grade a path or a dict of files with no command started; give result.json, its exercises by id."""
+    from grader.assignments import load_key, read_submission
     from grader.harness.grading import Grader, Options
-    from grader.key.store import load_key
     from grader.submission.files import collect
-    from grader.submission.read import read_submission
 
     graders = {}
 
@@ -118,3 +118,17 @@ def browser(tool):
         chromium = playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
         yield chromium
         chromium.close()
+
+
+@pytest.fixture(scope="session")
+def observe():
+    """What the sandbox sees of a submission, before anything is judged."""
+    from grader.kinds.function.key import FunctionKey
+    from grader.kinds.function.observe import Observer
+
+    def run(grader, submission):
+        exercises = [exercise for exercise in grader.key.exercises if isinstance(exercise, FunctionKey)]
+        with closing(Observer(grader.sandbox.attempt(submission), exercises)) as observer:
+            return observer.observe(exercises)
+
+    return run

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from grader.assignments import read_submission
 from grader.errors import GraderError, SpecError
 from grader.harness.grading import Grader
 from grader.results.findings import Finding
@@ -13,7 +14,6 @@ from grader.spec.model import Spec
 from grader.spec.problems import Problems, suggest
 from grader.submission.files import collect
 from grader.submission.model import Submission
-from grader.submission.read import read_submission
 
 EXPECTED_FILE = ".expected.yaml"
 

@@ -8,10 +8,11 @@ import yaml
 
 from grader.decoding import decode, decode_source
 from grader.errors import UsageError
+from grader.kinds import all_kinds
 from grader.results.findings import as_yaml
 from grader.spec.checks import is_inside
 from grader.spec.load import SETTINGS_FILE
-from grader.spec.model import Assignment, FunctionExercise
+from grader.spec.model import Assignment
 from grader.spec.schema import EXERCISE_SCHEMA, SETTINGS_SCHEMA, schema_files
 
 _TEMPLATE = Path(__file__).parent / "template"
@@ -33,7 +34,7 @@ def copied_files(assignment: Assignment) -> dict[str, bytes]:
     folder, settings = assignment.folder, assignment.settings
     names = [origin.path.name for origin in (assignment.origin, *assignment.origins.values())]
     names += [path.name for path in folder.glob("*.md")]
-    names += [e.figure for e in assignment.exercises if isinstance(e, FunctionExercise) and e.figure]
+    names += [name for exercise in assignment.exercises for name in exercise.named_files]
     files = {name: (folder / name).read_bytes() for name in names}
     for name in ("starter", "samples", "figures"):
         files |= _tree(folder / name, folder)
@@ -100,7 +101,9 @@ def _finished(files: dict[str, bytes], changes: dict[str, object]) -> dict[str, 
                 text = _set(text, "seed", str(secrets.randbits(53)))  # too many to try one by one
             schema = SETTINGS_SCHEMA if name == SETTINGS_FILE else EXERCISE_SCHEMA
             made[name] = f"{_SCHEMA_COMMENT}{schema}\n{text}".encode()
-    return made | {name: text.encode() for name, text in {**schema_files(), "pytest.ini": _PYTEST_INI}.items()}
+    return made | {
+        name: text.encode() for name, text in {**schema_files(all_kinds()), "pytest.ini": _PYTEST_INI}.items()
+    }
 
 
 def _set(text: str, field: str, value: str) -> str:

@@ -21,9 +21,9 @@ from grader.classroom.marks.work import work_hashes
 from grader.classroom.output import StudentFiles
 from grader.disk import remove_drafts, replace_file
 from grader.key.model import Key
+from grader.results.misread import misread_work
 from grader.results.model import ExerciseResult, Result
 from grader.submission.files import Reader
-from grader.submission.guesses import misread_work
 from grader.submission.listing import Entry, Listing, Unreadable, file_entry, list_entries, list_folder
 from grader.submission.model import Files, Submission
 from grader.submission.names import is_litter
@@ -47,7 +47,7 @@ class Job(Struct, frozen=True):
     marks: list[Mark]
 
     def __call__(self, key: Key, grade: Callable[[Submission], Result]) -> Result:
-        from grader.submission.read import read_submission
+        from grader.assignments import read_submission
 
         files = read_files(self.student)
         submission = read_submission(self.student.id, files, key)

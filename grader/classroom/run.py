@@ -27,10 +27,10 @@ from grader.classroom.marks.standing import standing
 from grader.classroom.output import Output
 from grader.classroom.progress import progress
 from grader.classroom.roster.matching import Lists, load_lists
+from grader.disk import engine_version
 from grader.errors import GraderError, UsageError
 from grader.key.model import Key
 from grader.key.secret import remember_secret
-from grader.key.store import engine_version
 from grader.results.model import Result
 
 OUTPUTS = ("grades.csv", "attention.csv", "index.html", FEEDBACK, *UPLOADS.values())

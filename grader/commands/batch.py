@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import get_args
 
+from grader.assignments import load_key
 from grader.classroom.attention import KINDS, in_brief
 from grader.classroom.downloads.layouts import Platform
 from grader.classroom.exports.feedback import FEEDBACK
@@ -17,7 +18,6 @@ from grader.classroom.run import BatchOptions, BatchSummary, run_batch
 from grader.classroom.sheets import number
 from grader.errors import Exit, UsageError
 from grader.key.secret import recall_secret
-from grader.key.store import load_key
 from grader.report.terminal import printable
 
 LINES_SHOWN = 10

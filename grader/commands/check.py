@@ -48,9 +48,9 @@ def run(args: argparse.Namespace) -> int:
 
 def _check(args: argparse.Namespace) -> int:
     with closing(Server()) if can_fork() else nullcontext() as server:
+        from grader.assignments import load_key
         from grader.harness.grading import Options
         from grader.harness.single import check, student_at
-        from grader.key.store import load_key
         from grader.report.terminal import printable, render_terminal
 
         student_at(args.submission)

@@ -4,9 +4,10 @@ import argparse
 from collections.abc import Callable
 from pathlib import Path
 
+from grader.assignments import load_key, unpack
 from grader.errors import Exit, UsageError
 from grader.key.model import Key
-from grader.key.store import load_key, pack, unpack
+from grader.key.store import pack
 from grader.platforms import handouts
 from grader.platforms.engine import Wheel, build_wheel
 from grader.platforms.output import write_handout

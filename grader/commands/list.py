@@ -2,10 +2,8 @@
 
 import argparse
 
+from grader.assignments import bundled, load_assignment
 from grader.errors import Exit
-from grader.key.store import bundled
-from grader.spec.load import load_assignment
-from grader.spec.model import FunctionExercise
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -18,11 +16,7 @@ def run(args: argparse.Namespace) -> int:
     for name, folder in sorted(folders.items()):
         # From the specs alone, so that it works where an assignment's packages are not installed.
         assignment = load_assignment(folder)
-        points = sum(
-            item.points
-            for exercise in assignment.exercises
-            for item in (exercise.groups if isinstance(exercise, FunctionExercise) else exercise.parts.values())
-        )
+        points = sum(exercise.total_points for exercise in assignment.exercises)
         packages = ", ".join(assignment.settings.packages) or "no package"
         facts = f"{len(assignment.exercises)} exercises, {points:g} points; needs {packages}"
         print(f"{name:{width}}  {assignment.settings.title} ({facts})")

@@ -3,10 +3,9 @@
 import argparse
 from pathlib import Path
 
+from grader.assignments import find_assignment, load_assignment
 from grader.authoring.scaffold import copied_files, example_files, write_new
 from grader.errors import Exit
-from grader.key.store import find_assignment
-from grader.spec.load import load_assignment
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

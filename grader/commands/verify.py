@@ -2,12 +2,11 @@
 
 import argparse
 
+from grader.assignments import find_assignment, load_assignment
 from grader.authoring.verify import verify
 from grader.errors import Exit
-from grader.key.store import find_assignment
 from grader.report.terminal import printable
 from grader.results.findings import Finding
-from grader.spec.load import load_assignment
 
 MAX_DETAILS = 12
 

@@ -1,10 +1,11 @@
 """Finds the known mistakes that a submission's outputs match."""
 
 from collections.abc import Collection, Sequence
+from typing import Protocol
 
-from grader.key.model import Form, FunctionKey
+from grader.key.cases import Case, Form
 from grader.values.compare import same
-from grader.values.model import Crash, Value
+from grader.values.model import Comparison, Crash, Value
 
 # These say that the code is unfinished or mistyped, whatever case they are met on.
 _UNRELATED = {"NotImplementedError", "NameError", "ModuleNotFoundError", "ImportError"}
@@ -12,7 +13,20 @@ _UNRELATED = {"NotImplementedError", "NameError", "ModuleNotFoundError", "Import
 _FAILED_CALCULATION = {"ValueError", "ZeroDivisionError", "OverflowError", "FloatingPointError", "RuntimeWarning"}
 
 
-def matching(exercise: FunctionKey, wrong: dict[int, Value]) -> list[Form]:
+class WithCases(Protocol):
+    """The key of any exercise that tries code on cases."""
+
+    @property
+    def cases(self) -> list[Case]: ...
+
+    @property
+    def forms(self) -> list[Form]: ...
+
+    @property
+    def comparison(self) -> Comparison: ...
+
+
+def matching(exercise: WithCases, wrong: dict[int, Value]) -> list[Form]:
     """The forms that explain `wrong`, the submission's output on each case that it got wrong."""
     tied = {index for index, case in enumerate(exercise.cases) if len(case.accepted) > 1}
     return [
@@ -28,13 +42,13 @@ def best(forms: Sequence[Form]) -> Form | None:
     return nearest[0] if len({form.mistake for form in nearest}) == 1 else None
 
 
-def _explains(exercise: FunctionKey, form: Form, wrong: dict[int, Value], tied: Collection[int]) -> bool:
+def _explains(exercise: WithCases, form: Form, wrong: dict[int, Value], tied: Collection[int]) -> bool:
     # The forms of a mistake differ in details, such as a tie-break, that a student may mix.
     kin = [other for other in exercise.forms if other.mistake == form.mistake]
     everywhere = len(form.wrong) == len(exercise.cases)
     evidence = 0
     for index, got in wrong.items():
-        if any(index in other.wrong and _alike(exercise, got, other.wrong[index], everywhere) for other in kin):
+        if any(index in other.wrong and alike(exercise, got, other.wrong[index], everywhere) for other in kin):
             evidence += 1
         elif index in tied:
             evidence -= 1
@@ -43,7 +57,7 @@ def _explains(exercise: FunctionKey, form: Form, wrong: dict[int, Value], tied: 
     return evidence > 0
 
 
-def _alike(exercise: FunctionKey, got: Value, known: Value, exactly: bool) -> bool:
+def alike(exercise: WithCases, got: Value, known: Value, exactly: bool = False) -> bool:
     """One crash is like another, unless the mistake spoils every case: then where it crashes proves nothing."""
     if not exactly and isinstance(got, Crash) and isinstance(known, Crash):
         if got.exception == known.exception:

@@ -7,12 +7,14 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from grader.assignments import unpack
+from grader.disk import engine_version
 from grader.errors import UsageError
 from grader.harness.addresses import require_private, scheduler_address
 from grader.harness.grading import Grader, Options
 from grader.harness.jobs import Job, attempt
 from grader.key.model import Key
-from grader.key.store import engine_version, pack, require_packages, unpack
+from grader.key.store import pack, require_packages
 from grader.results.model import Result
 from grader.submission.model import Submission
 

@@ -7,10 +7,9 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 
-from grader.disk import cache_folder, keep
+from grader.disk import cache_folder, engine_version, keep
 from grader.errors import ControlFailed
 from grader.key.model import Key
-from grader.key.store import engine_version
 from grader.results.model import Result
 from grader.sandbox.launch import libraries
 from grader.submission.model import Submission

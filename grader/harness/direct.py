@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pytest
 
+from grader.assignments import load_key
 from grader.errors import ControlFailed, Exit, UsageError
 from grader.harness.grading import Grader, Options
 from grader.harness.items import items_of, select
 from grader.harness.jobs import attempt
 from grader.harness.single import grade_path, student_at
-from grader.key.store import load_key
 from grader.report.terminal import total
 from grader.results.model import Result
 

@@ -4,6 +4,7 @@ from functools import partial
 from importlib import import_module
 from pathlib import Path
 
+from grader.assignments import read_submission
 from grader.errors import UsageError
 from grader.harness.grading import Options
 from grader.harness.jobs import Grade
@@ -12,7 +13,6 @@ from grader.key.model import Key
 from grader.results.model import Result
 from grader.sandbox.launch import Server
 from grader.submission.files import collect
-from grader.submission.read import read_submission
 
 
 def student_at(path: Path) -> str:

@@ -3,8 +3,9 @@
 import importlib.metadata
 import re
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Protocol
 
 from msgspec.structs import replace
 
@@ -12,46 +13,43 @@ from grader.decoding import decode
 from grader.errors import SpecError
 from grader.key.figures import render_figure
 from grader.key.loading import load_step
-from grader.key.model import FORMAT, FunctionKey, Hint, Key, Text, WrittenKey
+from grader.key.model import FORMAT, ExerciseKey, Hint, Key, Text
 from grader.key.prompts import render_text
 from grader.key.reference import Reference, forms, suggest
 from grader.key.secret import private_seed
-from grader.key.source import globals_read
 from grader.key.store import fingerprints, missing_package, version_of
-from grader.kinds.function.build import Owners, build_function
-from grader.kinds.function.starter import starter_files
-from grader.kinds.written.build import build_parts
-from grader.kinds.written.rules import right_answers
-from grader.spec.model import Assignment, FunctionExercise, Limits
+from grader.spec.model import Assignment, Exercise, Limits, Origin
 from grader.values.convert import to_value
 from grader.values.data import native
-from grader.values.rebuild import packages_to_rebuild
 
 
-def build_key(assignment: Assignment, secret: str = "") -> Key:
-    """A `secret` picks the hidden cases in place of the assignment's seed."""
+class BuildKind(Protocol):
+    """What building a key needs of a kind."""
+
+    def build(self, spec: Any, building: "Building") -> ExerciseKey: ...
+
+    def starter(self, exercises: list[Any], assignment: Assignment) -> dict[str, str]: ...
+
+
+def build_with(kinds: Mapping[str, BuildKind], assignment: Assignment, secret: str) -> Key:
     if secret:
         assignment = replace(assignment, settings=replace(assignment.settings, seed=private_seed(secret)))
     settings, folder = assignment.settings, assignment.folder.resolve()
     packages = {name: _top_level_modules(name) for name in settings.packages if name not in sys.stdlib_module_names}
-    figures = [path for pattern in ("*.svg", "*.jinja") for path in (folder / "figures").rglob(pattern)]
-    functions = [exercise for exercise in assignment.exercises if isinstance(exercise, FunctionExercise)]
-    named = {path.relative_to(folder).as_posix(): path for path in figures}
-    named |= {exercise.figure: folder / exercise.figure for exercise in functions if exercise.figure}
+    figures = _figure_files(assignment)
+    named = [*settings.files, *(name for spec in assignment.exercises for name in spec.named_files)]
     with Reference(assignment) as reference:
-        builder = _Builder(reference, {name: decode(path.read_bytes()).text for name, path in named.items()})
-        hints = builder.hints()
-        introduction = builder.text(settings.introduction, assignment.origin.at("introduction"))
-        exercises = builder.exercises()
-        if builder.problems:
-            raise SpecError(*dict.fromkeys(builder.problems))
-        used = {
-            name for exercise_key in exercises if isinstance(exercise_key, FunctionKey) for name in exercise_key.uses
-        }
-        modules = {module for each in packages.values() for module in each}
-        preload = [name for name in reference.outline.imports() if name.partition(".")[0] in modules - {"numpy"}]
-        listed = [folder / name for name in settings.files]
-        sources = fingerprints(folder, [*reference.paths, *reference.reads.readers, *named.values(), *listed])
+        building = Building(reference, {name: decode(path.read_bytes()).text for name, path in figures.items()})
+        hints = building.hints()
+        introduction = building.text(settings.introduction, assignment.origin.at("introduction"))
+        for spec in assignment.exercises:
+            building.add(spec, kinds[spec.kind])
+        if building.problems:
+            raise SpecError(*dict.fromkeys(building.problems))
+        modules = {module for each in packages.values() for module in each} - {"numpy"}
+        imported = [name for name in reference.outline.imports() if name.partition(".")[0] in modules]
+        read = [*reference.paths, *reference.reads.readers, *figures.values(), *(folder / name for name in named)]
+        sources = fingerprints(folder, read)
         handed_in = reference.as_submission()
     return Key(
         format=FORMAT,
@@ -59,39 +57,71 @@ def build_key(assignment: Assignment, secret: str = "") -> Key:
         title=settings.title,
         version=version_of(sources),
         introduction=introduction,
-        exercises=exercises,
+        exercises=building.earlier,
         hints=hints,
         packages=packages,
-        preload=list(dict.fromkeys(_always_needed(exercises) + preload)),
-        memory_mb=max((exercise.limits.memory_mb for exercise in functions), default=Limits().memory_mb),
+        preload=list(dict.fromkeys(sorted(building.preload) + imported)),
+        memory_mb=building.memory_mb or Limits().memory_mb,
         load_seconds=settings.load_seconds,
         load_step=load_step(reference),
         files=reference.files,
-        templates=builder.templates,
-        starter=starter_files(assignment, exercises),
+        templates=building.templates,
+        starter=_starter(assignment, building.earlier, kinds),
         share_written_answers=settings.share_written_answers,
-        lendable={name: reference.outline.extract(name) for name in sorted(used)},
+        lendable=dict(sorted(building.lendable.items())),
         sources=sources,
         reference=handed_in,
         secret=secret,
     )
 
 
-class _Builder:
-    """Goes on past a problem, so that the author sees them all at once."""
+def _figure_files(assignment: Assignment) -> dict[str, Path]:
+    """By path from the assignment's folder."""
+    folder = assignment.folder.resolve()
+    found = [path for pattern in ("*.svg", "*.jinja") for path in (folder / "figures").rglob(pattern)]
+    names = [path.relative_to(folder).as_posix() for path in found]
+    names += [name for spec in assignment.exercises for name in spec.figures]
+    return {name: folder / name for name in names}
+
+
+def _starter(assignment: Assignment, exercises: list[ExerciseKey], kinds: Mapping[str, BuildKind]) -> dict[str, str]:
+    """The author's own files, and for each other that students write in, one that the kinds make up."""
+    own = _files_in(assignment.folder / "starter")
+    made: dict[str, list[str]] = {}
+    for name, kind in sorted(kinds.items()):
+        lacking = [exercise for exercise in exercises if exercise.kind == name and exercise.file not in own]
+        if lacking:
+            for path, text in kind.starter(lacking, assignment).items():
+                made.setdefault(path, []).append(text)
+    return own | {path: "\n\n".join(texts) for path, texts in made.items() if path not in own}
+
+
+def _files_in(folder: Path) -> dict[str, str]:
+    files = {}
+    for path in sorted(folder.rglob("*")):
+        name = path.relative_to(folder)
+        if path.is_file() and not any(part.startswith((".", "__pycache__")) for part in name.parts):
+            saved = decode(path.read_bytes())
+            if saved.guess:
+                raise SpecError(f"{path}:1: this is not UTF-8 text. Save it as UTF-8, or list it under `files`.")
+            files[name.as_posix()] = saved.text.replace("\r\n", "\n")
+    return files
+
+
+class Building:
+    """A key in the making. It goes on past a problem, so that the author sees them all at once."""
 
     def __init__(self, reference: Reference, templates: dict[str, str]) -> None:
-        self._reference = reference
+        self.reference = reference
         self._assignment = reference.assignment
         self.templates = templates
         self.problems: list[str] = []
-
-    @contextmanager
-    def _noting(self) -> Iterator[None]:
-        try:
-            yield
-        except SpecError as error:
-            self.problems += error.problems
+        self.earlier: list[ExerciseKey] = []  # those built so far
+        self._prompt = Text("", "")
+        # A kind adds to these what its exercises need of the whole key.
+        self.preload: set[str] = set()  # packages that a child needs whatever the student imports
+        self.memory_mb = 0
+        self.lendable: dict[str, str] = {}  # function name: reference source that defines it
 
     def text(self, markdown: str, where: str) -> Text:
         try:
@@ -104,10 +134,10 @@ class _Builder:
         if path not in self.templates:
             raise ValueError(f"there is no figure `{path}`; put SVG files in figures/{suggest(path, self.templates)}")
         try:
-            values = native(to_value(self._reference.evaluate(expression, support=True))) if expression else {}
+            values = native(to_value(self.reference.evaluate(expression, support=True))) if expression else {}
             return render_figure(self.templates, path, values)
         except Exception as error:
-            raise ValueError(f"the figure `{path}` fails with {self._reference.explain(error)}") from None
+            raise ValueError(f"the figure `{path}` fails with {self.reference.explain(error)}") from None
 
     def hints(self) -> dict[str, Hint]:
         """Stops the build if a stand-in is missing, since every exercise would meet that again."""
@@ -115,11 +145,11 @@ class _Builder:
         for index, mistake in enumerate(self._assignment.settings.mistakes):
             for name, stand_in in (pair for form in forms(mistake) for pair in form.items()):
                 where = origin.at("mistakes", index, "instead", name)
-                if name not in self._reference.names:
-                    hint = suggest(name, self._reference.outline.defined)
-                    missing.append(f"{where}: {self._reference.path.name} does not define `{name}`{hint}")
+                if name not in self.reference.names:
+                    hint = suggest(name, self.reference.outline.defined)
+                    missing.append(f"{where}: {self.reference.path.name} does not define `{name}`{hint}")
                 try:
-                    self._reference.helper(stand_in)
+                    self.reference.helper(stand_in)
                 except LookupError as error:
                     missing.append(f"{where}: {error}")
             title = mistake.title or mistake.id.replace("-", " ").replace("_", " ").capitalize()
@@ -128,46 +158,25 @@ class _Builder:
             raise SpecError(*self.problems, *dict.fromkeys(missing))
         return hints
 
-    def exercises(self) -> list[FunctionKey | WrittenKey]:
-        exercises: list[FunctionKey | WrittenKey] = []
-        owners: Owners = {}
-        for exercise in self._assignment.exercises:
-            origin = self._assignment.origins[exercise.id]
-            prompt = self.text(exercise.prompt, origin.at("prompt"))
-            with self._noting():
-                if isinstance(exercise, FunctionExercise):
-                    exercises.append(build_function(self._reference, exercise, prompt, owners))
-                else:
-                    elsewhere = right_answers(
-                        exercise_key for exercise_key in exercises if isinstance(exercise_key, WrittenKey)
-                    )
-                    parts = build_parts(exercise, self._reference, origin, elsewhere)
-                    points = sum(part.points for part in parts)
-                    exercises.append(
-                        WrittenKey(
-                            id=exercise.id,
-                            title=exercise.title,
-                            prompt=prompt,
-                            points=points,
-                            void=exercise.void,
-                            parts=parts,
-                        )
-                    )
-        return exercises
+    def add(self, spec: Exercise, kind: BuildKind) -> None:
+        self._prompt = self.text(spec.prompt, self.origin(spec).at("prompt"))
+        try:
+            self.earlier.append(kind.build(spec, self))
+        except SpecError as error:
+            self.problems += error.problems
 
+    def basics(self, spec: Exercise) -> dict[str, Any]:
+        """The fields that every key record has, for the exercise that is being built."""
+        return {
+            "id": spec.id,
+            "title": spec.title,
+            "prompt": self._prompt,
+            "points": spec.total_points,
+            "void": spec.void,
+        }
 
-def _always_needed(exercises: list[FunctionKey | WrittenKey]) -> list[str]:
-    """The packages that a child needs whatever the student imports."""
-    needed: set[str] = set()
-    for exercise in exercises:
-        if isinstance(exercise, FunctionKey):
-            needed |= packages_to_rebuild(value for case in exercise.cases for value in case.inputs.values())
-            steps = "\n".join(step for case in exercise.cases for step in case.steps)
-            if "np" in globals_read(f"({exercise.routine.call}\n), ({exercise.routine.read}\n)") or re.search(
-                r"\bnp\.", steps
-            ):
-                needed.add("numpy")
-    return sorted(needed)
+    def origin(self, spec: Exercise) -> Origin:
+        return self._assignment.origins[spec.id]
 
 
 def _top_level_modules(name: str) -> list[str]:

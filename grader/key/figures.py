@@ -10,15 +10,8 @@ from jinja2 import BaseLoader, BytecodeCache, DictLoader, Environment
 from jinja2.bccache import Bucket
 
 from grader.disk import cache_folder, keep
-from grader.key.model import Case
-from grader.values.model import Value
 
 MAX_RANGE = 10_000
-
-
-def figure_values(case: Case) -> dict[str, Value]:
-    """What a template is given, beside `got`."""
-    return case.inputs | {"expected": case.accepted[0], "data": case.figure_data}
 
 
 def render_figure(templates: Mapping[str, str], name: str, values: Mapping[str, object]) -> str:

@@ -2,11 +2,8 @@
 
 from msgspec import Struct
 
-from grader.kinds.written.key import PartKey
-from grader.sandbox.wire import Routine
 from grader.submission.model import Submission
-from grader.values.model import Comparison, Value
-from grader.values.parts import items, size
+from grader.submission.names import SOLUTION
 
 FORMAT = 2
 LOAD_MARGIN = 5  # by default, loading may take this many times as long as the reference, or as one call
@@ -24,72 +21,64 @@ class Hint(Struct, frozen=True):
     text: Text
 
 
-class Case(Struct, frozen=True, array_like=True):
-    group: int
-    hidden: bool
-    inputs: dict[str, Value]
-    accepted: list[Value]  # the reference's answer first; more than one is a tie
-    figure_data: Value = None
+class MarkablePart(Struct, frozen=True):
+    """A part of an exercise to which a person can give a mark."""
 
-    @property
-    def steps(self) -> list[str]:
-        """The lines that try an object, in an exercise that has one."""
-        return [step for step in items(self.inputs.get("steps")) or [] if isinstance(step, str)]
-
-    @property
-    def input_size(self) -> int:
-        return sum(map(size, self.inputs.values()))
-
-
-class Group(Struct, frozen=True):
     name: str
     points: float
+    by_hand: bool = False  # whether only a person can
+    rubric: str = ""
 
 
-class Form(Struct, frozen=True):
-    """One form of a mistake, as it shows in one exercise."""
+class Needs(Struct, frozen=True):
+    """What an exercise needs of the sandbox."""
 
-    mistake: str
-    credit: float
-    distance: int  # 0 if it lies in the exercise's own function; more, the further back in `uses`
-    wrong: dict[int, Value]  # its output by case index, where that is not right
+    seconds: float = 1.0  # for one case
+    expressions: list[str] = []  # Python that its cases evaluate, to be compiled once for a whole class
+    file_size: int = 0  # bytes for one case and its answer
 
 
 class ExerciseKey(Struct, frozen=True, kw_only=True, tag_field="kind"):
+    """All that code outside a kind may know of an exercise. Each kind has a subclass, tagged with its name."""
+
     id: str
     title: str
     prompt: Text
     points: float
     void: bool = False
 
-
-class FunctionKey(ExerciseKey, frozen=True, kw_only=True, tag="function"):
-    routine: Routine
-    functions: list[str]  # those of `routine.names` that this exercise asks for
-    signatures: dict[str, str]  # as the reference has them: "mean(x)"
-    comparison: Comparison
-    groups: list[Group]
-    cases: list[Case]  # practice cases first
-    forms: list[Form]
-    uses: dict[str, str]  # function name: the exercise that asks for it
-    lend_as: list[str] = []  # other shapes in which students return this exercise's answer
-    arrays: dict[str, list[bool]] = {}  # function name: for each argument in `call`, whether it is an array
-    outermost: str | None = None  # the function whose answer is the value of `call`
-    figure: str | None = None  # a name in `Key.templates`
+    @property
+    def kind(self) -> str:
+        return str(self.__struct_config__.tag)
 
     @property
-    def has_one_answer(self) -> bool:
-        """With no inputs, to show a case's right output is to give the exercise away."""
-        return not any(case.inputs for case in self.cases)
+    def file(self) -> str:
+        """Where students write it."""
+        return SOLUTION
 
     @property
-    def lacks_answer(self) -> bool:
-        """Whether this is such an exercise in a handout that does not share it."""
-        return any(not case.accepted for case in self.cases)
+    def asks_for(self) -> dict[str, str]:
+        """The names that students must define, each with its signature: `{"mean": "mean(x)"}`."""
+        return {}
 
+    @property
+    def builds_on(self) -> list[str]:
+        """The ids of the exercises whose faults it may carry."""
+        return []
 
-class WrittenKey(ExerciseKey, frozen=True, kw_only=True, tag="written"):
-    parts: list[PartKey]
+    @property
+    def markable_parts(self) -> list[MarkablePart]:
+        return []
+
+    @property
+    def known_mistakes(self) -> set[str]:
+        """The ids of the mistakes that show in it."""
+        return set()
+
+    @property
+    def needs(self) -> Needs | None:
+        """None if it runs no code."""
+        return Needs()
 
 
 class Key(Struct, frozen=True, kw_only=True):
@@ -98,7 +87,7 @@ class Key(Struct, frozen=True, kw_only=True):
     title: str
     version: str  # hash of the assignment
     introduction: Text
-    exercises: list[FunctionKey | WrittenKey]
+    exercises: list[ExerciseKey]
     hints: dict[str, Hint]  # by mistake id
     packages: dict[str, list[str]]  # distribution: its top-level modules
     preload: list[str]  # modules of those packages that the reference imports
@@ -118,10 +107,10 @@ class Key(Struct, frozen=True, kw_only=True):
     @property
     def load_limit(self) -> float:
         """Seconds for all the top-level statements of a submission."""
-        calls = [exercise.routine.seconds for exercise in self.exercises if isinstance(exercise, FunctionKey)]
+        calls = [needs.seconds for exercise in self.exercises if (needs := exercise.needs)]
         return self.load_seconds or max(self.load_step, LOAD_MARGIN * max(calls, default=0))
 
     @property
     def function_names(self) -> list[str]:
         """What the assignment asks students to define."""
-        return [name for exercise in self.exercises if isinstance(exercise, FunctionKey) for name in exercise.functions]
+        return [name for exercise in self.exercises for name in exercise.asks_for]

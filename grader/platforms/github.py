@@ -7,10 +7,10 @@ from functools import reduce
 from operator import add
 from pathlib import Path
 
+from grader.assignments import unpack
 from grader.errors import Exit, exit_status
 from grader.harness.grading import Options
 from grader.key.model import Key
-from grader.key.store import unpack
 from grader.platforms import actions, feedback
 from grader.platforms.grading import grade_folder
 from grader.platforms.launch import variable

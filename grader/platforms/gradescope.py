@@ -7,11 +7,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+from grader.assignments import unpack
 from grader.disk import replace_file
 from grader.errors import Exit, exit_status
 from grader.harness.grading import Options
 from grader.key.model import Key
-from grader.key.store import unpack
 from grader.platforms import feedback
 from grader.platforms.grading import grade_folder
 from grader.report.wording import needs_work

@@ -4,14 +4,16 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
+from grader.assignments import public
 from grader.errors import UsageError
-from grader.key.model import FunctionKey, Key, WrittenKey
-from grader.key.store import HANDOUT_KEY, pack, public
+from grader.key.model import Key
+from grader.key.store import HANDOUT_KEY, pack
 from grader.platforms.archive import zip_of
 from grader.platforms.engine import Wheel
 from grader.platforms.notebook import make_notebook
 from grader.platforms.templating import fill
 from grader.report.html import render_tasks
+from grader.submission.names import ANSWERS
 
 BUNDLE_LIMIT = 10 * 2**20  # Classroom 50's runner refuses a larger download
 
@@ -70,19 +72,9 @@ def gradescope(key: Key, wheel: Wheel) -> dict[str, bytes]:
 
 
 def _readme(key: Key, notebook: str, platform: str | None) -> str:
-    exercises = [
-        (exercise, "`solution.py`" if isinstance(exercise, FunctionKey) else "`answers.yaml`")
-        for exercise in key.exercises
-    ]
-    return fill(
-        "README.md",
-        key=key,
-        exercises=exercises,
-        work=" and ".join(sorted({place for _, place in exercises}, reverse=True)),
-        written=any(isinstance(exercise, WrittenKey) for exercise in key.exercises),
-        notebook=notebook,
-        platform=platform,
-    )
+    files = sorted({exercise.file for exercise in key.exercises}, reverse=True)
+    work = " and ".join(f"`{name}`" for name in files)
+    return fill("README.md", key=key, work=work, has_answers=ANSWERS in files, notebook=notebook, platform=platform)
 
 
 def _encoded(texts: Mapping[str, str]) -> dict[str, bytes]:

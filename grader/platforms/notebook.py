@@ -6,9 +6,10 @@ import json
 import re
 from collections.abc import Iterator
 
-from grader.key.model import FunctionKey, Key, Text, WrittenKey
+from grader.key.model import Key, Text
 from grader.platforms.templating import fill
 from grader.report.html import render_tasks
+from grader.submission.names import ANSWERS
 from grader.submission.notebook import SKIP_TAG
 
 HOW_TO = """\
@@ -44,11 +45,11 @@ def make_notebook(key: Key, wheel: str, packed: bytes) -> str:
         cells.append(_cell("code", opening))
     for exercise in key.exercises:
         prompt = f"## {exercise.title} ({exercise.points:g} points)\n\n{_markdown(exercise.prompt, palette)}"
-        if isinstance(exercise, WrittenKey):
+        if exercise.file == ANSWERS:
             cells.append(_cell("markdown", f"{prompt}\n\nAnswer under `{exercise.id}` in the answers cell below."))
         else:
             cells += [_cell("markdown", prompt), _cell("code", stubs.get(exercise.id, ""))]
-    if any(isinstance(exercise, WrittenKey) for exercise in key.exercises):
+    if any(exercise.file == ANSWERS for exercise in key.exercises):
         cells += [
             _cell("markdown", "## Written answers\n\nKeep the first line. Run the cell after each change."),
             _file_cell("answers.yaml", key.starter["answers.yaml"]),
@@ -71,12 +72,7 @@ def split_starter(key: Key) -> tuple[str, dict[str, str]]:
 
     It goes by lines and not by syntax, since a debugging exercise's starter need not parse.
     """
-    owners = {
-        name: exercise_key.id
-        for exercise_key in key.exercises
-        if isinstance(exercise_key, FunctionKey)
-        for name in exercise_key.functions
-    }
+    owners = {name: exercise.id for exercise in key.exercises for name in exercise.asks_for}
     opening: list[str] = []
     stubs: dict[str, list[str]] = {}
     current = opening

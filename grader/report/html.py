@@ -9,18 +9,16 @@ from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
 
 from grader.disk import replace_file
-from grader.key.figures import environment, figure_values, render_figure
-from grader.key.model import FunctionKey, Key
+from grader.key.figures import environment
+from grader.key.model import ExerciseKey, Key
+from grader.kinds import kind_named
 from grader.report import markup, wording
 from grader.report.shorten import shorten
-from grader.results.model import Example, ExerciseResult, Result
-from grader.values.data import from_json_form, native
-from grader.values.model import Value
+from grader.results.model import ExerciseResult, Result
 
 TEMPLATES = Path(__file__).with_name("templates")
 REPORT = TEMPLATES / "report.html"
 MAX_BYTES = 950_000
-MAX_FIGURE = 200_000
 USUAL_RESULT = 30_000  # bytes; a result under this needs no shortening
 _CUTS = ((8_000, 80), (1_000, 20), (200, 5), (40, 1))  # characters of a text, items of a list
 
@@ -65,20 +63,20 @@ def _fits(html: str) -> bool:
 
 
 def _render(key: Key, result: Result) -> str:
-    exercise_keys = {exercise_key.id: exercise_key for exercise_key in key.exercises}
-    titles = {exercise.id: exercise_keys[exercise.id].title for exercise in result.exercises}
-    exercises = []
-    for exercise in result.exercises:
-        exercise_key, figure = exercise_keys[exercise.id], None
-        hints = [key.hints[mistake] for mistake in wording.hint_ids(key, exercise)]
-        if exercise.status == "passed" and not (exercise.carried or hints):
-            exercises.append(_passed(msgspec.msgpack.encode(exercise), exercise_key.title, exercise_key.prompt.html))
-            continue
-        if isinstance(exercise_key, FunctionKey) and exercise_key.figure and exercise.example:
-            figure = _figure(key, exercise_key, exercise_key.figure, exercise.example)
-        exercises.append(_row_and_card(exercise, exercise_key.title, exercise_key.prompt.html, titles, hints, figure))
+    keys = {exercise.id: exercise for exercise in key.exercises}
+    titles = {exercise.id: keys[exercise.id].title for exercise in result.exercises}
+    exercises = [_exercise(key, keys[exercise.id], exercise, titles) for exercise in result.exercises]
     first = wording.first_to_fix(result)
     return page(REPORT, key=key, result=result, titles=titles, exercises=exercises, first=first)
+
+
+def _exercise(key: Key, exercise: ExerciseKey, result: ExerciseResult, titles: dict[str, str]) -> tuple[Markup, Markup]:
+    """Its row in the overview, and its card."""
+    hints = [key.hints[mistake] for mistake in wording.hint_ids(key, result)]
+    if result.status == "passed" and not (result.carried or hints):
+        return _passed(msgspec.msgpack.encode(result), exercise.title, exercise.prompt.html)
+    shown = kind_named(exercise.kind).show(exercise, result, key)
+    return _row_and_card(result, exercise.title, exercise.prompt.html, titles, hints, shown)
 
 
 @lru_cache(maxsize=256)
@@ -90,23 +88,3 @@ def _passed(exercise: bytes, title: str, prompt: str) -> tuple[Markup, Markup]:
 def _row_and_card(exercise: ExerciseResult, title: str, *more: object) -> tuple[Markup, Markup]:
     macros: Any = _pages(TEMPLATES).get_template("exercise.html").module
     return macros.row(exercise, title), macros.card(exercise, title, *more)
-
-
-def _figure(key: Key, exercise: FunctionKey, template: str, example: Example) -> Markup | None:
-    shown = msgspec.msgpack.encode((figure_values(exercise.cases[example.case]), example.value))
-    return _drawn(tuple(key.templates.items()), template, shown)
-
-
-@lru_cache(maxsize=64)  # many in a class go wrong in the same way on the same case
-def _drawn(templates: tuple[tuple[str, str], ...], template: str, shown: bytes) -> Markup | None:
-    """None if it cannot be drawn: a picture is never worth a report."""
-    given, answer = msgspec.msgpack.decode(shown, type=tuple[dict[str, Value], object])
-    values = {name: native(value) for name, value in given.items()}
-    for got in (answer, None):
-        try:
-            svg = render_figure(dict(templates), template, {**values, "got": native(from_json_form(got))})
-        except Exception:  # `got` has whatever shape the student gave it
-            continue
-        if 0 < len(svg) <= MAX_FIGURE:
-            return Markup(svg)
-    return None

@@ -1,8 +1,7 @@
 """Excerpts of the student's own source. A place comes from the child, so it may name no real line."""
 
-from grader.kinds.function.observation import Observation
 from grader.results.model import Excerpt
-from grader.sandbox.wire import Failure, Place
+from grader.sandbox.wire import Failure, Loaded, Place
 from grader.submission.model import Submission
 from grader.values.show import clipped
 
@@ -19,11 +18,9 @@ def trace(submission: Submission, failure: Failure | None) -> list[Excerpt]:
     return [excerpt for frame in frames if (excerpt := around(submission, frame, 0))]
 
 
-def of_definition(
-    submission: Submission, seen: Observation, names: list[str], failure: Failure | None
-) -> Excerpt | None:
+def of_definition(submission: Submission, loaded: Loaded, names: list[str], failure: Failure | None) -> Excerpt | None:
     """The function in which the failure arose, or else those in `names`."""
-    definitions = seen.loaded.definitions
+    definitions = loaded.definitions
     spans = [(d.place, d.last_line) for name in names if (d := definitions.get(name)) and d.place]
     if failure and failure.frames:
         frame = failure.frames[-1]

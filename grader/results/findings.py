@@ -16,6 +16,11 @@ class Finding(Struct, frozen=True):
     weight: Literal["finding", "note", "unseparated"] = "finding"  # only the first fails the run
 
 
+class Review(Struct, frozen=True):
+    findings: list[Finding]
+    mutants: int = 0  # how many were tried
+
+
 def as_yaml(value: object) -> str:
     """On one line, and in forms that a spec reads back as the same value."""
     if isinstance(value, dict):

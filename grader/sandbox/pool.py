@@ -9,9 +9,7 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from grader.disk import cache_folder, keep
-from grader.key.model import Key
-from grader.key.store import engine_version
+from grader.disk import cache_folder, engine_version, keep
 from grader.sandbox.launch import Server, can_fork
 from grader.sandbox.runner import ForkRunner, PlainRunner, Runner
 from grader.sandbox.wire import Setup
@@ -27,11 +25,13 @@ class Flavour(NamedTuple):
 
 
 class Sandboxes:
-    def __init__(self, key: Key, setup: Setup, secrets: Iterable[str | os.PathLike[str]]) -> None:
-        self._key, self._setup = key, setup
-        folders = {os.path.dirname(path) for path in key.sources}
-        self._secrets = [*key.sources, *folders, str(cache_folder()), *map(str, secrets)]
-        self._always = frozenset({"numpy"}.intersection(key.preload))
+    def __init__(
+        self, setup: Setup, allowed: list[str], preload: list[str], secrets: Iterable[str | os.PathLike[str]]
+    ) -> None:
+        """`allowed` are the packages that students may import, and `preload` the modules that the reference does."""
+        self._setup, self._allowed, self._preload = setup, allowed, preload
+        self._secrets = [str(cache_folder()), *map(str, secrets)]
+        self._always = frozenset({"numpy"}.intersection(preload))
         self._runners: dict[Flavour, Runner] = {}
         self._spare: Server | None = None
         self._extras: defaultdict[frozenset[str], set[str]] = defaultdict(set)  # by set of packages
@@ -41,7 +41,7 @@ class Sandboxes:
         """Get the first server going, without waiting for it. `server` is one that is already starting."""
         if can_fork():
             self._spare = server or Server()
-        if self._always.issuperset(module for modules in self._key.packages.values() for module in modules):
+        if self._always.issuperset(self._allowed):
             self._runner(Flavour(self._always))  # no submission can need another
 
     def runner_for(self, modules: Collection[str]) -> Runner:
@@ -75,7 +75,7 @@ class Sandboxes:
         if flavour not in self._runners:
             if not flavour.extras and sum(not each.extras for each in self._runners) >= MAX_SERVERS:
                 self.close()
-            inside = [name for name in self._key.preload if name.partition(".")[0] in flavour.packages]
+            inside = [name for name in self._preload if name.partition(".")[0] in flavour.packages]
             setup = replace(self._setup, preload=sorted(flavour.packages) + inside, extras=sorted(flavour.extras))
             if can_fork():
                 server, self._spare = self._spare or Server(), None

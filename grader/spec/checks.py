@@ -1,11 +1,13 @@
 """The rules that tie a spec's fields to each other and to its folder. Nothing is run."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path, PureWindowsPath
+from typing import Any, Protocol
 
-from grader.kinds.function.checks import check_function, names_in
-from grader.spec.model import FunctionExercise, Settings, WrittenExercise
+from msgspec import Struct
+
+from grader.spec.model import Exercise, Settings
 from grader.spec.problems import Place, Problems, closest, quote, suggest
 
 GRADE_COLUMNS = ("student", "score", "max_score", "pending")
@@ -18,7 +20,7 @@ def check_settings(folder: Path, settings: Settings, problems: Problems) -> None
     _check_id(settings.id, ("id",), problems)
     for field in ("reference", "support"):
         name = getattr(settings, field)
-        if name is not None and _check_file(folder, name, (field,), problems) and not name.endswith(".py"):
+        if name is not None and check_file(folder, name, (field,), problems) and not name.endswith(".py"):
             problems.add((field,), f"`{field}` must be a Python file, whose name ends in `.py`.")
     _check_data_files(folder, settings, problems)
     for index, package in enumerate(settings.packages):
@@ -27,7 +29,7 @@ def check_settings(folder: Path, settings: Settings, problems: Problems) -> None
         elif not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._-]*", package):
             problems.add(("packages", index), f"{quote(package)} is no package name. Give the name alone.")
     mistakes = [(index, mistake) for index, mistake in enumerate(settings.mistakes) if mistake]
-    _check_ids([(mistake.id, ("mistakes", index, "id"), problems) for index, mistake in mistakes])
+    check_ids([(mistake.id, ("mistakes", index, "id"), problems) for index, mistake in mistakes])
     for index, mistake in mistakes:
         place = ("mistakes", index, "instead")
         forms = {len(names) for names in mistake.instead.values() if isinstance(names, list)}
@@ -39,17 +41,33 @@ def check_settings(folder: Path, settings: Settings, problems: Problems) -> None
             problems.add(place, "these lists pair up by position, so they must be equally long.")
 
 
+class Checking(Struct, frozen=True):
+    """What one exercise's spec is checked against, and where its problems go."""
+
+    folder: Path
+    problems: Problems
+    earlier: list[Exercise | None]  # None for one that could not be read
+
+
+class SpecKind(Protocol):
+    """What reading specs needs of a kind."""
+
+    @property
+    def spec_record(self) -> type[Exercise]: ...
+
+    def check(self, spec: Any, checking: Checking) -> None: ...
+
+
 def check_exercises(
     folder: Path,
     settings: Settings | None,
-    exercises: list[tuple[FunctionExercise | WrittenExercise | None, Problems]],
+    exercises: list[tuple[Exercise | None, Problems]],
+    kinds: Mapping[str, SpecKind],
 ) -> None:
     """A record is None where it could not be read; what depends on it is then left unchecked."""
-    _check_ids([(exercise.id, ("id",), problems) for exercise, problems in exercises if exercise])
-    earlier: set[str] | None = set()
-    for exercise, problems in exercises:
-        if exercise is None or not problems.is_readable(("call",)):
-            earlier = None
+    check_ids([(exercise.id, ("id",), problems) for exercise, problems in exercises if exercise])
+    records = [exercise for exercise, _ in exercises]
+    for index, (exercise, problems) in enumerate(exercises):
         if exercise is None:
             continue
         if _folded(exercise.id) in map(_folded, GRADE_COLUMNS):
@@ -59,32 +77,11 @@ def check_exercises(
             for name in exercise.credit:
                 if name not in known:
                     problems.add(("credit", name), f"no mistake has the id {quote(name)}. {suggest(name, known)}")
-        if isinstance(exercise, WrittenExercise):
-            if not exercise.parts:
-                problems.add(("parts",), "`parts` is empty. Add a part.")
-            _check_ids([(name, ("parts", name), problems) for name in exercise.parts])
-            continue
-        check_function(exercise, problems)
-        if exercise.figure and not is_inside(exercise.figure):
-            problems.add(("figure",), "a figure must be inside the assignment's folder. Copy it to figures/.")
-        elif exercise.figure is not None:
-            _check_file(folder, exercise.figure, ("figure",), problems)
-        if earlier is not None:
-            _check_uses(exercise, earlier, problems)
-            called = names_in(exercise.call)
-            earlier = None if called is None else earlier | (called - exercise.inputs.keys())
+        kinds[exercise.kind].check(exercise, Checking(folder, problems, records[:index]))
 
 
 def is_inside(name: str) -> bool:
     return not PureWindowsPath(name).anchor and ".." not in name.split("/")
-
-
-def _check_uses(exercise: FunctionExercise, earlier: set[str], problems: Problems) -> None:
-    for index, name in enumerate(exercise.uses):
-        if name not in earlier:
-            meant = closest(name, earlier)
-            advice = f"Did you mean `{meant}`?" if meant else "Exercises come in their files' name order: number them."
-            problems.add(("uses", index), f"no earlier exercise calls a function {quote(name)}. {advice}")
 
 
 def _folded(name: str) -> str:
@@ -103,7 +100,7 @@ def _check_id(name: str, place: Place, problems: Problems) -> None:
         )
 
 
-def _check_ids(ids: Iterable[tuple[str, Place, Problems]]) -> None:
+def check_ids(ids: Iterable[tuple[str, Place, Problems]]) -> None:
     seen: dict[str, str] = {}
     for name, place, problems in ids:
         _check_id(name, place, problems)
@@ -112,7 +109,7 @@ def _check_ids(ids: Iterable[tuple[str, Place, Problems]]) -> None:
         seen.setdefault(_folded(name), problems.origin.at(*place))
 
 
-def _check_file(folder: Path, name: str, place: Place, problems: Problems) -> bool:
+def check_file(folder: Path, name: str, place: Place, problems: Problems) -> bool:
     if "\\" in name:
         problems.add(place, f"write {quote(name)} with `/`, which works on every system.")
         return False
@@ -135,7 +132,7 @@ def _check_data_files(folder: Path, settings: Settings, problems: Problems) -> N
     size = 0
     for index, name in enumerate(settings.files):
         place = ("files", index)
-        if _check_file(folder, name, place, problems):
+        if check_file(folder, name, place, problems):
             size += (folder / name).stat().st_size
             if (folder / name).resolve() in private:
                 problems.add(place, f"students get every one of `files`, and {quote(name)} holds answers.")

@@ -1,21 +1,22 @@
 """Read an assignment's folder into records, or say all that is wrong with it."""
 
 import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from grader.decoding import decode
 from grader.errors import SpecError, UsageError
-from grader.spec.checks import check_exercises, check_settings
+from grader.spec.checks import SpecKind, check_exercises, check_settings
 from grader.spec.convert import convert
 from grader.spec.document import read_document
-from grader.spec.model import Assignment, FunctionExercise, Settings, WrittenExercise
+from grader.spec.model import Assignment, Settings, any_of
 from grader.spec.problems import Problems
 
 SETTINGS_FILE = "assignment.yaml"
 
 
-def load_assignment(folder: Path) -> Assignment:
+def read_assignment(folder: Path, kinds: Mapping[str, SpecKind]) -> Assignment:
     """Raises SpecError with every problem that shows without running the reference."""
     if not (folder / SETTINGS_FILE).is_file():
         raise UsageError(f"{folder} holds no {SETTINGS_FILE}. `grader new` starts an assignment.")
@@ -32,12 +33,13 @@ def load_assignment(folder: Path) -> Assignment:
         return None, problems
 
     settings, about_settings = read(folder / SETTINGS_FILE, Settings)
-    exercises = [read(path, FunctionExercise | WrittenExercise) for path in _specs(folder)]
+    any_exercise = any_of(kind.spec_record for kind in kinds.values())
+    exercises = [read(path, any_exercise) for path in _specs(folder)]
     if not exercises:
         about_settings.add((), "there is no exercise. Put one .yaml file for each beside this file.")
     if settings:
         check_settings(folder, settings, about_settings)
-    check_exercises(folder, settings if about_settings.is_readable(("mistakes",)) else None, exercises)
+    check_exercises(folder, settings if about_settings.is_readable(("mistakes",)) else None, exercises, kinds)
     found = [*about_settings.messages(), *unparsed, *_misnamed(folder)]
     found += [message for _, problems in exercises for message in problems.messages()]
     if found:

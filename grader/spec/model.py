@@ -1,15 +1,12 @@
 """The records that an assignment's YAML files are read into."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from functools import reduce
+from operator import or_
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from msgspec import Meta, Struct
-
-from grader.kinds.written.spec import Part
-
-InputKind = Literal["plain", "array", "int array", "float array", "set", "tuple", "function"]
-CASE_FIELDS = ("expect", "raises")  # what a listed case may hold beside its inputs
 
 # Descriptions reach the author's editor through the JSON Schema.
 Id = Annotated[str, Meta(description="A unique name: letters and digits, with - _ or . between them.")]
@@ -23,7 +20,7 @@ class Spec(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 
 class Mistake(Spec, frozen=True, kw_only=True):
-    """A known wrong way to solve a task. It is declared once and tried on every exercise."""
+    """A known wrong way to solve an exercise. It is declared once and tried on every exercise."""
 
     id: Id
     instead: Annotated[
@@ -42,7 +39,7 @@ class Settings(Spec, frozen=True, kw_only=True):
     title: Title
     reference: Annotated[str, Meta(description="Path of the model solution, from this folder.")]
     support: Annotated[str | None, Meta(description="Path of the generators, mistakes and tie rules.")] = None
-    introduction: Annotated[str, Meta(description="Shown before the tasks. Markdown with $math$.")] = ""
+    introduction: Annotated[str, Meta(description="Shown before the exercises. Markdown with $math$.")] = ""
     packages: Annotated[list[str], Meta(description="Distributions that students may import.")] = []
     files: Annotated[list[str], Meta(description="Data files that students and their code get.")] = []
     seed: Annotated[int, Meta(ge=0, le=2**63 - 1, description="Picks the hidden cases. Keep it private.")] = 0
@@ -80,43 +77,36 @@ class Limits(Spec, frozen=True, kw_only=True):
 
 
 class Exercise(Spec, frozen=True, kw_only=True, tag_field="kind"):
+    """The fields of every exercise. Each kind adds its own in a subclass, whose tag is the kind's name."""
+
     id: Id
     title: Title
-    prompt: Annotated[str, Meta(description="The task. Markdown with $math$.")]
+    prompt: Annotated[str, Meta(description="What the student is asked to do. Markdown with $math$.")]
     credit: Annotated[dict[str, Share], Meta(description="A mistake's id: its credit in this exercise.")] = {}
     void: Annotated[bool, Meta(description="Give everyone full points.")] = False
 
+    @property
+    def kind(self) -> str:
+        return str(self.__struct_config__.tag)
 
-class FunctionExercise(Exercise, frozen=True, kw_only=True, tag="function"):
-    """Code to write or to repair."""
+    @property
+    def total_points(self) -> float:
+        raise NotImplementedError
 
-    call: Annotated[str, Meta(description="A Python expression over the student's names and the inputs.")]
-    groups: Annotated[list[Group], Meta(min_length=1, description="The cases, and what they earn.")]
-    inputs: Annotated[dict[str, InputKind], Meta(description="An input's name: how it is passed.")] = {}
-    tolerance: Annotated[Tolerance | None, Meta(description="Largest absolute error in a number.")] = None
-    relative_tolerance: Annotated[Tolerance | None, Meta(description="Largest error as a share.")] = None
-    any_order: Annotated[bool, Meta(description="The outermost sequence may be in any order.")] = False
-    extra_keys: Annotated[bool, Meta(description="Dicts may hold keys that were not asked for.")] = False
-    accept: Annotated[str | None, Meta(description="A support function that lists every right answer.")] = None
-    read: Annotated[str | None, Meta(description="An expression over `result`, judged in its place.")] = None
-    raises: Annotated[list[str], Meta(description="Exceptions that can be a right answer.")] = []
-    prints: Annotated[bool, Meta(description="Judge the printed text in place of the result.")] = False
-    seeded: Annotated[bool, Meta(description="The answer depends on the seeded global generators.")] = False
-    unchanged: Annotated[list[str], Meta(description="Inputs that the call must not change.")] = []
-    object: Annotated[str | None, Meta(description="Names the value of `call` for a case's `steps`.")] = None
-    uses: Annotated[list[str], Meta(description="Earlier exercises' functions that this one builds on.")] = []
-    lend_as: Annotated[
-        list[str], Meta(description="Other shapes of `result` that a student's later functions may expect.")
-    ] = []
-    figure: Annotated[str | None, Meta(description="Path of an SVG template for the failing case.")] = None
-    figure_data: Annotated[str | None, Meta(description="A support function for the figure's `data`.")] = None
-    limits: Annotated[Limits, Meta(description="Time and memory for the student's code.")] = Limits()
+    @property
+    def figures(self) -> list[str]:
+        """The templates that it names, by path from the assignment's folder."""
+        return []
+
+    @property
+    def named_files(self) -> list[str]:
+        """All the files that it names. The key is rebuilt when one changes, and a copy takes them along."""
+        return self.figures
 
 
-class WrittenExercise(Exercise, frozen=True, kw_only=True, tag="written"):
-    """Questions that are answered in answers.yaml."""
-
-    parts: Annotated[dict[str, Part], Meta(description="The questions, by name.")]
+def any_of(records: Iterable[type[Exercise]]) -> object:
+    """The type of an exercise's file."""
+    return reduce(or_, records)
 
 
 class Origin(Struct, frozen=True):
@@ -135,6 +125,6 @@ class Origin(Struct, frozen=True):
 class Assignment(Struct, frozen=True):
     folder: Path
     settings: Settings
-    exercises: list[FunctionExercise | WrittenExercise]
+    exercises: list[Exercise]
     origin: Origin  # of assignment.yaml
     origins: dict[str, Origin]  # by exercise id

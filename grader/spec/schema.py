@@ -1,19 +1,22 @@
 """JSON Schemas made from the spec's types, so that editors complete and check the YAML."""
 
 import json
+from collections.abc import Mapping
 from typing import Any
 
 import msgspec
 
-from grader.spec.model import FunctionExercise, Settings, WrittenExercise
+from grader.spec.checks import SpecKind
+from grader.spec.model import Settings, any_of
 
 SETTINGS_SCHEMA = "assignment.schema.json"
 EXERCISE_SCHEMA = "exercise.schema.json"
 
 
-def schema_files() -> dict[str, str]:
+def schema_files(kinds: Mapping[str, SpecKind]) -> dict[str, str]:
     """The text of each schema, by its file's name."""
-    records = {SETTINGS_SCHEMA: Settings, EXERCISE_SCHEMA: FunctionExercise | WrittenExercise}
+    any_exercise = any_of(kind.spec_record for kind in kinds.values())
+    records = {SETTINGS_SCHEMA: Settings, EXERCISE_SCHEMA: any_exercise}
     return {name: json.dumps(_schema(record), indent=1, sort_keys=True) + "\n" for name, record in records.items()}
 
 

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from grader.key.model import Key, WrittenKey
 from grader.sandbox.wire import Cell
 from grader.submission import outline
+from grader.submission.model import Asked
 from grader.submission.names import split_name
 
 
@@ -93,14 +93,12 @@ def code_candidates(sources: Sequence[Source], names: Sequence[str], starter: st
     return candidates
 
 
-def answer_candidates(sources: Sequence[Source], folder: str, key: Key) -> list[Candidate]:
+def answer_candidates(sources: Sequence[Source], folder: str, asked: Asked) -> list[Candidate]:
     """`folder` is the solution's."""
-    from grader.kinds.written.answers.read import read_answers
 
-    parts = sum(len(exercise.parts) for exercise in key.exercises if isinstance(exercise, WrittenKey))
     candidates = []
     for source in sources:
-        work = {"/".join(place): answer.text for place, answer in read_answers(source.text, key).given.items()}
+        work = asked.answers_in(source.text)
         stem = split_name(source.path)[0]
         is_settings = re.match(r"environment|_?config|conda|docker|mkdocs", stem)
         if "answer" not in stem and (is_settings or not work):
@@ -112,7 +110,7 @@ def answer_candidates(sources: Sequence[Source], folder: str, key: Key) -> list[
             source.path.count("/"),
             bool(source.notebook),
         )
-        candidates.append(Candidate(source, work, len(work) < parts, rank))
+        candidates.append(Candidate(source, work, len(work) < asked.answer_count, rank))
     named = [one for one in candidates if one.work and "answer" in split_name(one.source.path)[0]]
     return named or candidates
 

@@ -1,11 +1,9 @@
-"""Tell of a student's file whose encoding was guessed, and hold back a grade that the guess may have lowered."""
+"""Tell of a student's file whose encoding was guessed."""
 
 import io
 import tokenize
 
-from grader.results.model import Result
 from grader.submission.choose import Source
-from grader.submission.model import Submission
 
 LINE_SHOWN = 60  # characters
 BEFORE_A_STATEMENT = (tokenize.NEWLINE, tokenize.INDENT, tokenize.DEDENT)
@@ -24,19 +22,6 @@ def about_answers(answers: Source | None) -> str:
             if not line.isascii() and not line.startswith("#"):
                 return _note(answers, number)
     return ""
-
-
-def misread_work(submission: Submission, result: Result) -> str | None:
-    """The note, if points were lost where a wrong guess could be the cause."""
-    for exercise in result.exercises:
-        if submission.code_guess and not exercise.parts and exercise.status != "passed":
-            return submission.code_guess
-        for part in exercise.parts:
-            # A misread name or colon makes an answer look missing.
-            is_unsure = not part.answer.isascii() or part.status == "missing"
-            if submission.answers_guess and is_unsure and part.status not in ("passed", "pending"):
-                return submission.answers_guess
-    return None
 
 
 def _first_unsure_code(source: str) -> int | None:

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from grader.key.model import Key
 from grader.submission import outline
-from grader.submission.model import IdleCell
+from grader.submission.model import Asked, IdleCell
 from grader.submission.names import ANSWERS
 from grader.submission.unread import Progress
 
@@ -19,20 +18,20 @@ def idle_work(notebooks: Mapping[str, list[IdleCell]], progress: Progress) -> di
     for path, cells in notebooks.items():
         for cell in cells:
             where = f"cell {cell.number} of `{path}`, which is a {cell.kind} cell and so was not read"
-            names = [name for name in _definitions(cell.text, progress.key) if name not in progress.names_done]
+            names = [name for name in _definitions(cell.text, progress.asked) if name not in progress.names_done]
             listed = ", ".join(f"`{name}`" for name in dict.fromkeys(names))
             found |= dict.fromkeys(names, f"Your code for {listed} is in {where}. Put it in an ordinary code cell.")
-            if room > 0 and _names_an_exercise(cell.text, progress.key) and progress.lacks_answers:
+            if room > 0 and _names_an_exercise(cell.text, progress.asked) and progress.lacks_answers:
                 room -= len(cell.text)
-                if _holds_answers(cell.text, progress.key):
+                if _holds_answers(cell.text, progress.asked):
                     advice = f"Put them in a code cell whose first line is `%%writefile {ANSWERS}`."
                     found[ANSWERS] = f"Your written answers are in {where}. {advice}"
     return found
 
 
-def _definitions(text: str, key: Key) -> Iterator[str]:
+def _definitions(text: str, asked: Asked) -> Iterator[str]:
     """The names that the cell gives a finished definition of the student's own."""
-    names = set(key.function_names)
+    names = set(asked.function_names)
     line_starts = re.findall(r"\n(?:(?:async )?def\s+\w+|class\s+\w+|[\w, ()]{1,200}[:=])", f"\n{text}")
     if names.isdisjoint(outline.words(" ".join(line_starts))):  # as in nearly every cell
         return
@@ -43,7 +42,7 @@ def _definitions(text: str, key: Key) -> Iterator[str]:
             continue
         # Among sentences, `entropy = ...` is mathematics.
         is_code = block.startswith(("def ", "async def ", "class ")) or _is_python(blocks)
-        if is_code and not any(block in outline.blocks(given) for given in _given_texts(key)):
+        if is_code and not any(block in outline.blocks(given) for given in _given_texts(asked)):
             yield from sorted(wanted)
 
 
@@ -52,21 +51,19 @@ def _is_python(blocks: list[str]) -> bool:
     return outline.parsed(code) is not None
 
 
-def _names_an_exercise(text: str, key: Key) -> bool:
+def _names_an_exercise(text: str, asked: Asked) -> bool:
     """The reader of answers forgives much, so it must not be let loose on sentences."""
     headings = {word.lower() for word in re.findall(r"\n([\w.-]+) *:", f"\n{text}")}
-    return not headings.isdisjoint(exercise.id.lower() for exercise in key.exercises)
+    return not headings.isdisjoint(name.lower() for name in asked.exercise_ids)
 
 
-def _holds_answers(text: str, key: Key) -> bool:
-    from grader.kinds.written.answers.read import read_answers
+def _holds_answers(text: str, asked: Asked) -> bool:
 
-    quoted = [given.strip() for given in _given_texts(key) if given.strip() in text]
+    quoted = [given.strip() for given in _given_texts(asked) if given.strip() in text]
     own_text = text.replace(max(quoted, key=len, default=""), "")
-    return bool(read_answers(own_text, key).given)
+    return bool(asked.answers_in(own_text))
 
 
-def _given_texts(key: Key) -> list[str]:
+def _given_texts(asked: Asked) -> list[str]:
     """What the assignment itself says, which a notebook may quote."""
-    prompts = [exercise.prompt.markdown for exercise in key.exercises]
-    return [*key.starter.values(), key.introduction.markdown, *prompts]
+    return [*asked.starter.values(), *asked.prompts]

@@ -1,5 +1,7 @@
 """The records of what a student handed in."""
 
+from collections.abc import Callable
+
 from msgspec import Struct
 
 from grader.sandbox.wire import Cell
@@ -11,6 +13,18 @@ class Files(Struct, frozen=True):
     contents: dict[str, bytes]
     left_out: dict[str, str] = {}  # path: why it was not read
     problem: str | None = None  # why the work cannot be graded: a broken, oversized or climbing archive
+
+
+class Asked(Struct, frozen=True, kw_only=True):
+    """What an assignment asks for and supplies, by which a student's work is told from other files."""
+
+    exercise_ids: list[str]
+    function_names: list[str]
+    starter: dict[str, str]  # by path
+    files: list[str]  # the paths of its data files
+    prompts: list[str]  # as Markdown
+    answer_count: int  # how many answers belong in answers.yaml
+    answers_in: Callable[[str], dict[str, str]]  # those that a text gives, by question
 
 
 class IdleCell(Struct, frozen=True):

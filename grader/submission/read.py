@@ -6,13 +6,12 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from grader.decoding import decode, decode_source
-from grader.key.model import Key
 from grader.sandbox.wire import Cell
 from grader.submission import guesses, outline
 from grader.submission.choose import Candidate, Source, answer_candidates, best, code_candidates
 from grader.submission.idle_cells import idle_work
 from grader.submission.listing import Unreadable
-from grader.submission.model import Files, IdleCell, Submission
+from grader.submission.model import Asked, Files, IdleCell, Submission
 from grader.submission.names import (
     ANSWERS,
     DOCUMENT,
@@ -31,23 +30,23 @@ from grader.submission.unread import Progress, unread_work
 CODE: tuple[Kind, ...] = ("code", "notebook")
 
 
-def read_submission(student: str, files: Files, key: Key) -> Submission:
+def find_work(student: str, files: Files, asked: Asked) -> Submission:
     """What the assignment itself supplied is not taken for the student's work."""
     if files.problem:
         unused = {**dict.fromkeys(files.contents, "the submission could not be read"), **files.left_out}
         why = files.problem
         return Submission(student=student, no_code=why, no_answers=why, unused=unused, problem=why, unread=why)
-    function_names = key.function_names
+    function_names = asked.function_names
     unread = dict(files.left_out)
     idle_cells: dict[str, list[IdleCell]] = {}
     code, answers, data = _sources(files.contents, function_names, unread, idle_cells)
     notes: dict[str, bool] = {}  # each with whether it tells of work that was passed over
 
-    main, no_code = _solution(code, function_names, key.starter.get(SOLUTION, ""), notes)
+    main, no_code = _solution(code, function_names, asked.starter.get(SOLUTION, ""), notes)
     if main is None and not no_code:
         no_code = _absent(SOLUTION, CODE, files, unread)
     folder = main.folder if main else ""
-    sheet, no_answers = _answers(answers, folder, key, notes)
+    sheet, no_answers = _answers(answers, folder, asked, notes)
     if sheet is None and not no_answers:
         no_answers = _absent(ANSWERS, ("answers",), files, unread)
     if main:
@@ -75,8 +74,8 @@ def read_submission(student: str, files: Files, key: Key) -> Submission:
         doubt=" ".join(note for note, doubtful in notes.items() if doubtful),
         unused={path: why for path, why in (unused | unread).items() if path not in used},
     )
-    idle = idle_work(idle_cells, Progress(key, submission))
-    cause = unread_work(key, submission, list(dict.fromkeys(idle.values())))
+    idle = idle_work(idle_cells, Progress(asked, submission))
+    cause = unread_work(asked, submission, list(dict.fromkeys(idle.values())))
     other_notes = [note for note in notes if note not in (cause or "")]
     return replace(submission, idle=idle, unread=cause, notes=other_notes)
 
@@ -169,10 +168,10 @@ def _solution(
     return main, ""
 
 
-def _answers(sheets: list[Source], folder: str, key: Key, notes: dict[str, bool]) -> tuple[Source | None, str]:
+def _answers(sheets: list[Source], folder: str, asked: Asked, notes: dict[str, bool]) -> tuple[Source | None, str]:
     if len(sheets) == 1 and "answer" in split_name(sheets[0].path)[0]:
         sheet, rivals = sheets[0], []
-    elif sheets and (candidates := answer_candidates(sheets, folder, key)):
+    elif sheets and (candidates := answer_candidates(sheets, folder, asked)):
         leaders = best(candidates)
         if len(leaders) > 1 and leaders[0].work:
             return None, _ambiguous(ANSWERS, leaders)

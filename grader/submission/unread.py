@@ -8,10 +8,9 @@ import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
-from grader.key.model import Key
 from grader.submission import outline
 from grader.submission.choose import Source, code_candidates
-from grader.submission.model import Submission
+from grader.submission.model import Asked, Submission
 from grader.submission.names import (
     ANSWERS,
     DOCUMENT,
@@ -32,13 +31,13 @@ _PHOTOS = {"jpg", "jpeg", "heic"}
 _LAST_RESORT = {"png", "txt", "md", "rmd", "qmd", "tex", "xml", "gdoc", "url", "webloc", "lnk"}
 
 
-def unread_work(key: Key, submission: Submission, idle_cells: list[str]) -> str | None:
+def unread_work(asked: Asked, submission: Submission, idle_cells: list[str]) -> str | None:
     """The cause, in words for the student. `idle_cells` tells of the work in cells that do not run."""
     damage = [f"`{path}` was not read: {why}." for path, why in submission.unused.items() if why.startswith(DAMAGE)]
     if causes := damage or idle_cells:
         return " ".join(causes[:5])
-    extras = {path: why for path, why in submission.unused.items() if not _is_harmless(path, key)}
-    progress = Progress(key, submission)
+    extras = {path: why for path, why in submission.unused.items() if not _is_harmless(path, asked)}
+    progress = Progress(asked, submission)
     for path, why in extras.items():
         if cause := next(_causes(path, why, progress), None):
             return cause
@@ -48,29 +47,28 @@ def unread_work(key: Key, submission: Submission, idle_cells: list[str]) -> str 
 class Progress:
     """How much of the assignment the graded files hold. Most submissions never need to ask."""
 
-    def __init__(self, key: Key, submission: Submission) -> None:
-        self.key, self.submission = key, submission
+    def __init__(self, asked: Asked, submission: Submission) -> None:
+        self.asked, self.submission = asked, submission
 
     @cached_property
     def names_done(self) -> set[str]:
         sources = [Source(path, cells) for path, cells in self.submission.modules.items()]
-        candidates = code_candidates(sources, self.key.function_names, self.key.starter.get(SOLUTION, ""))
+        candidates = code_candidates(sources, self.asked.function_names, self.asked.starter.get(SOLUTION, ""))
         work: Mapping[str, str] = next((one.work for one in candidates if one.source.path == self.submission.main), {})
         return {name for name, text in work.items() if not outline.is_placeholder(text)}
 
     @cached_property
     def has_answers(self) -> bool:
-        from grader.kinds.written.answers.read import read_answers
 
-        return bool(read_answers(self.submission.answers or "", self.key).given)
+        return bool(self.asked.answers_in(self.submission.answers or ""))
 
     @property
     def lacks_code(self) -> bool:
-        return bool(self.key.function_names) and not self.names_done
+        return bool(self.asked.function_names) and not self.names_done
 
     @property
     def lacks_answers(self) -> bool:
-        return ANSWERS in self.key.starter and not self.has_answers
+        return ANSWERS in self.asked.starter and not self.has_answers
 
     @property
     def is_blank(self) -> bool:
@@ -82,9 +80,9 @@ class Progress:
         return any(re.search(pattern, cell.text) for cell in cells)
 
 
-def _is_harmless(path: str, key: Key) -> bool:
+def _is_harmless(path: str, asked: Asked) -> bool:
     """Whether a tool or the handout put it there."""
-    supplied = {posixpath.basename(name) for name in (*key.files, *key.starter)} - {SOLUTION, ANSWERS}
+    supplied = {posixpath.basename(name) for name in (*asked.files, *asked.starter)} - {SOLUTION, ANSWERS}
     return is_litter(path) or split_name(path)[0] in _NEVER_WORK or posixpath.basename(path) in supplied
 
 
@@ -104,7 +102,7 @@ def _causes(path: str, why: str, progress: Progress) -> Iterator[str]:
 
 
 def _may_hold_code(path: str, why: str, progress: Progress) -> bool:
-    names, stem = progress.key.function_names, split_name(path)[0]
+    names, stem = progress.asked.function_names, split_name(path)[0]
     if not names:
         return False
     if kind_of(path) in ("code", "notebook"):
@@ -112,13 +110,13 @@ def _may_hold_code(path: str, why: str, progress: Progress) -> bool:
             return progress.submission.main is None
         is_asked_for = posixpath.basename(path) == SOLUTION
         return is_asked_for or progress.imports(stem) or not progress.names_done.issuperset(names)
-    if "answer" in stem and ANSWERS in progress.key.starter:
+    if "answer" in stem and ANSWERS in progress.asked.starter:
         return False
     return (stem == "solution" or _may_hold_anything(path, why, progress)) and progress.lacks_code
 
 
 def _may_hold_answers(path: str, why: str, progress: Progress) -> bool:
-    if ANSWERS not in progress.key.starter:
+    if ANSWERS not in progress.asked.starter:
         return False
     if "answer" in split_name(path)[0]:
         if kind_of(path) == "answers" and why == NOT_USED:

@@ -3,8 +3,7 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from grader.key.build import build_key
-from grader.spec.load import load_assignment
+from grader.assignments import build_key, load_assignment
 
 
 def test_each_new_assignment_has_its_own_seed_and_what_editors_and_pytest_need(command, tmp_path):

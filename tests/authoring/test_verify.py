@@ -4,8 +4,8 @@ import sys
 import pytest
 import yaml
 
+from grader.assignments import load_assignment
 from grader.authoring.verify import verify
-from grader.spec.load import load_assignment
 
 HEAD = "id: f\ntitle: F\nkind: function\nprompt: P\n"
 SETTINGS = "id: a\ntitle: A\nreference: solution.py\nsupport: support.py\n"

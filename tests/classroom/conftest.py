@@ -9,8 +9,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from grader.assignments import load_key
 from grader.classroom.run import BatchOptions, run_batch
-from grader.key.store import load_key
 
 ASSIGNMENT = {
     "assignment.yaml": """\

@@ -9,10 +9,9 @@ import yaml
 from scipy import stats
 from sklearn.tree import DecisionTreeClassifier
 
-from grader.key.model import FunctionKey
+from grader.assignments import load_assignment, load_key
 from grader.key.reference import Reference
-from grader.key.store import load_key
-from grader.spec.load import load_assignment
+from grader.kinds.function.key import FunctionKey
 from grader.values.data import native
 
 COURSE = Path(__file__).parents[2] / "exercises" / "decision-trees"

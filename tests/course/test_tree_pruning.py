@@ -7,11 +7,10 @@ import numpy as np
 import pytest
 from sklearn.tree import DecisionTreeClassifier
 
+from grader.assignments import find_assignment, load_assignment, load_key
 from grader.key.figures import render_figure
-from grader.key.model import FunctionKey
 from grader.key.reference import Reference
-from grader.key.store import find_assignment, load_key
-from grader.spec.load import load_assignment
+from grader.kinds.function.key import FunctionKey
 from grader.values.data import native
 
 SUBMISSIONS = Path(__file__).parent / "submissions" / "tree-pruning"

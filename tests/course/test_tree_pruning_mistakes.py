@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from grader.key.store import load_key
+from grader.assignments import load_key
 
 SUBMISSIONS = Path(__file__).parent / "submissions" / "tree-pruning"
 STYLES = ("plain-lists", "vectorised")

@@ -9,12 +9,14 @@ import psutil
 import pytest
 from msgspec.structs import replace
 
+from grader.assignments import load_key, public
 from grader.cli import main
+from grader.disk import engine_version
 from grader.errors import ControlFailed
 from grader.harness import control
 from grader.harness.cluster import _Graders
 from grader.harness.grading import Grader, Options
-from grader.key.store import engine_version, load_key, pack, public
+from grader.key.store import pack
 from grader.platforms import gradescope
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="needs the fork server")

@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+from grader.assignments import load_key, public
 from grader.harness.grading import Grader, Options
-from grader.key.model import FunctionKey
-from grader.key.store import load_key, public
 from grader.kinds.function import limits
+from grader.kinds.function.key import FunctionKey
 from grader.kinds.function.limits import CallLimits
 from grader.sandbox.wire import Failure, Outcome
 
@@ -71,9 +71,9 @@ def test_only_slow_answers_that_earn_nothing_use_up_an_exercise(exercises):
     assert account.hopeless == {(exercise.id, exercise.cases[index].group)}
 
 
-def test_a_group_of_slow_wrong_answers_is_not_run_to_its_end(as_submission, monkeypatch):
+def test_a_group_of_slow_wrong_answers_is_not_run_to_its_end(as_submission, observe, monkeypatch):
     monkeypatch.setattr(limits, "WASTED_CALLS", 0)
     work = as_submission("import time\ndef entropy(y):\n  time.sleep(0.1)\n  return -1")
     with closing(Grader(load_key("decision-trees"), Options())) as grader:
-        outcomes = grader.observe(work).outcomes["entropy"]
+        outcomes = observe(grader, work).outcomes["entropy"]
     assert 4 <= sum(outcome.value == -1 for outcome in outcomes) < len(outcomes) / 2

@@ -12,8 +12,8 @@ from contextlib import closing, suppress
 import psutil
 import pytest
 
+from grader.assignments import load_key
 from grader.harness.grading import Grader, Options
-from grader.key.store import load_key
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="needs the fork server")
 BATCH = ["batch", "-a", "decision-trees", "--unconfined"]
@@ -133,7 +133,7 @@ import os
 from functools import partial
 from grader.harness.grading import Options
 from grader.harness.run import grade_all
-from grader.key.store import load_key
+from grader.assignments import load_key
 from grader.submission.model import Submission
 
 def job(student, key, grade):

@@ -11,8 +11,8 @@ from contextlib import closing
 import psutil
 import pytest
 
+from grader.assignments import load_key
 from grader.harness.grading import Grader, Options
-from grader.key.store import load_key
 from grader.sandbox.pool import MAX_EXTRA_SERVERS, POPULAR
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs the fork server")
@@ -24,12 +24,12 @@ def grader():
         yield grader
 
 
-def test_a_popular_module_is_imported_once_and_gives_the_same_results(grader, as_submission):
+def test_a_popular_module_is_imported_once_and_gives_the_same_results(grader, observe, as_submission):
     work = as_submission("import random, numpy as np\nprint(random.random(), np.random.default_rng().random())")
     first = grader(work)
-    assert "numpy.random" in grader.observe(work).loaded.missing
+    assert "numpy.random" in observe(grader, work).loaded.missing
     assert [grader(work) for _ in range(POPULAR)] == [first] * POPULAR
-    assert grader.observe(work).loaded.missing == []
+    assert observe(grader, work).loaded.missing == []
     assert (first.confinement, len(first.printed.split())) == ("landlock+seccomp", 2)
 
 
@@ -50,7 +50,7 @@ def test_a_killed_grader_leaves_no_scratch_folder(write, tmp_path):
     script = f"""
 import os
 from grader.harness.grading import Grader, Options
-from grader.key.store import load_key
+from grader.assignments import load_key
 from grader.sandbox.wire import Cell
 from grader.submission.model import Submission
 grader = Grader(load_key("decision-trees"), Options())

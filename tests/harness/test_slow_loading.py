@@ -1,7 +1,8 @@
 import pytest
 
+from grader.assignments import load_key, public, unpack
 from grader.key import loading
-from grader.key.store import load_key, pack, public, unpack
+from grader.key.store import pack
 
 EXERCISE = """{id: best, title: Best, kind: function, prompt: Find it., call: best, limits: {seconds: %s},
     groups: [{name: all, points: 1, cases: [{}]}]}"""

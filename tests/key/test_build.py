@@ -2,8 +2,9 @@
 
 import pytest
 
+from grader.assignments import load_key, public, unpack
 from grader.errors import SpecError, UsageError
-from grader.key.store import load_key, pack, public, unpack
+from grader.key.store import pack
 
 FILES = {
     "assignment.yaml": "id: sums\ntitle: Sums\nreference: solution.py\nsupport: support.py\nseed: 1\n",

@@ -6,9 +6,10 @@ from pathlib import Path
 import msgspec
 import pytest
 
+from grader.assignments import unpack
 from grader.errors import UsageError
 from grader.key.model import FORMAT
-from grader.key.store import HANDOUT_KEY, unpack
+from grader.key.store import HANDOUT_KEY
 from grader.values.model import Crash, Raised
 
 FOLDER = Path(__file__).parent / "format-1"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from grader.key.store import load_key
+from grader.assignments import load_key
 
 HERE = "from pathlib import Path\nHERE = Path(__file__).parent\n"
 FILES = {

@@ -7,10 +7,9 @@ import zlib
 
 import pytest
 
-from grader.key.build import build_key
+from grader.assignments import build_key, bundled, load_assignment, load_key, public
 from grader.key.secret import PUBLIC_SEEDS
-from grader.key.store import bundled, load_key, pack, public
-from grader.spec.load import load_assignment
+from grader.key.store import pack
 
 FILES = {
     "same.yaml": "{id: same, title: Same, kind: function, prompt: x, call: same(x), inputs: {x: plain}, "

@@ -1,8 +1,7 @@
 import pytest
 
+from grader.assignments import build_key, load_assignment
 from grader.errors import SpecError
-from grader.key.build import build_key
-from grader.spec.load import load_assignment
 
 FILES = {
     "assignment.yaml": "{id: a, title: A, reference: model.py}",

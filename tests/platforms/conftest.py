@@ -5,7 +5,7 @@ from urllib.parse import unquote
 
 import pytest
 
-from grader.key.store import load_key
+from grader.assignments import load_key
 from grader.results.model import FORMAT, ExerciseResult, Result, status_of, with_exercises
 
 PRIVATE = {

@@ -12,9 +12,10 @@ import msgspec
 import pytest
 import yaml
 
+from grader.assignments import bundled, load_key, unpack
 from grader.cli import main
-from grader.key.model import FunctionKey
-from grader.key.store import bundled, load_key, pack, unpack
+from grader.key.store import pack
+from grader.kinds.function.key import FunctionKey
 from grader.platforms import handouts
 
 PUBLIC = ["student", "github", "classroom50"]

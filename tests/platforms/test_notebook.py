@@ -10,7 +10,7 @@ import nbformat
 import pytest
 from msgspec.structs import replace
 
-from grader.key.store import bundled, load_key
+from grader.assignments import bundled, load_key
 from grader.platforms.kernel import Report, as_notebook, keep_earlier_version
 from grader.platforms.notebook import make_notebook, split_starter
 

@@ -2,8 +2,11 @@
 
 import pytest
 
-from grader.key.model import Case, FunctionKey, Group, Hint, Key, WrittenKey
+from grader.key.cases import Case, Group
+from grader.key.model import Hint, Key
 from grader.key.prompts import render_text
+from grader.kinds.function.key import FunctionKey
+from grader.kinds.written.key import WrittenKey
 from grader.results.model import Example, Excerpt, ExerciseResult, Result, with_exercises
 from grader.sandbox.wire import Place, Routine
 from grader.values.model import Comparison, List

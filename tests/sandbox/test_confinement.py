@@ -10,8 +10,8 @@ from contextlib import ExitStack, closing
 
 import pytest
 
+from grader.assignments import load_key
 from grader.harness.grading import Grader, Options
-from grader.key.store import load_key
 from grader.values.parts import items
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="confinement is Linux's")

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from grader.key.store import load_key
+from grader.assignments import load_key
 from grader.kinds.function import load_limits
 from grader.sandbox.watch import Child
 

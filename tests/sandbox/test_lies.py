@@ -2,7 +2,7 @@
 
 import pytest
 
-from grader.key.store import load_key
+from grader.assignments import load_key
 from grader.values.data import native
 
 NAMES = ["entropy", "information_gain", "best_split", "fit_tree", "predict", "entropy_bits"]

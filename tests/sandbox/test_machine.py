@@ -13,8 +13,8 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
+from grader.assignments import load_key
 from grader.harness.grading import Grader, Options
-from grader.key.store import load_key
 from grader.sandbox import clock, scratch, space
 from grader.sandbox.watch import Child
 
@@ -201,7 +201,7 @@ def test_ruled_folders_are_held_open_for_as_long_as_the_sandbox_lives(as_submiss
     before = len(held())
     with closing(Grader(load_key("decision-trees"), Options())) as grader:
         grader(as_submission("x = 1"))
-        (runner,) = grader._sandboxes._runners.values()
+        (runner,) = grader.sandbox.pool._runners.values()
         assert {packages, runner.setup.scratch} <= held()
     assert len(held()) == before
 

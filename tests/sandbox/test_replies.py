@@ -10,9 +10,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.harness.whole import judge
-from grader.key.model import FunctionKey
-from grader.key.store import load_key
+from grader.assignments import load_key
+from grader.harness.whole import whole_result
+from grader.kinds.function.judge import judge_function
+from grader.kinds.function.key import FunctionKey
 from grader.kinds.function.observation import Observation
 from grader.report.html import render_report
 from grader.sandbox.calls import Capture, run_case
@@ -78,7 +79,7 @@ def test_any_checked_reply_can_be_judged_and_shown(key, value, line, fails):
     loaded = Loaded({name: Definition(place, line, "", False) for name in key.function_names})
     seen = Observation(loaded, {exercise.id: [outcome] * len(exercise.cases) for exercise in exercises})
     submission = Submission(student="s", main="solution.py", modules={"solution.py": [Cell("x = 1\n")]})
-    result = judge(key, submission, seen, lambda *_: seen, "none")
+    result = whole_result(key, "s", "none", [judge_function(key, each, submission, seen, {}) for each in exercises])
     assert result.score < 20
     assert "</html>" in render_report(key, result)
 

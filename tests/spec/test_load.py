@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from grader.assignments import load_assignment
 from grader.errors import SpecError, UsageError
-from grader.spec.load import load_assignment
 
 SETTINGS = """\
 id: demo

@@ -4,18 +4,19 @@ import jsonschema
 import pytest
 import yaml
 
+from grader.kinds import all_kinds
 from grader.spec.schema import EXERCISE_SCHEMA, SETTINGS_SCHEMA, schema_files
 
 
 def validator(name):
-    schema = json.loads(schema_files()[name])
+    schema = json.loads(schema_files(all_kinds())[name])
     jsonschema.Draft7Validator.check_schema(schema)
     return jsonschema.Draft7Validator(schema)
 
 
 def test_the_copy_in_the_docs_is_current(root):
     copies = {path.name: path.read_text(encoding="utf-8") for path in (root / "docs" / "schema").iterdir()}
-    assert copies == schema_files(), "run `grader new` and copy its *.schema.json to docs/schema/"
+    assert copies == schema_files(all_kinds()), "run `grader new` and copy its *.schema.json to docs/schema/"
 
 
 def test_the_bundled_specs_fit_it(root):

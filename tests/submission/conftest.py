@@ -7,10 +7,9 @@ from functools import partial
 
 import pytest
 
-from grader.key.store import load_key
+from grader.assignments import load_key, read_submission
 from grader.submission.files import Reader
 from grader.submission.listing import Entry, list_entries
-from grader.submission.read import read_submission
 
 
 @pytest.fixture(scope="session")

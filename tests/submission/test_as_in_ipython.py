@@ -8,9 +8,8 @@ import pytest
 import yaml
 from nbclient import NotebookClient
 
+from grader.assignments import load_key, read_submission
 from grader.harness.grading import Grader, Options
-from grader.key.store import load_key
-from grader.submission.read import read_submission
 
 STYLES = yaml.safe_load(Path(__file__).with_name("notebook_styles.yaml").read_text(encoding="utf-8"))
 ASSIGNMENT = {
@@ -39,12 +38,12 @@ def in_kernel(tmp_path_factory):
 
 
 @pytest.fixture(scope="module", params=["fork", "subprocess"])
-def observe(request, write, unpack, tmp_path_factory):
+def in_sandbox(request, observe, write, unpack, tmp_path_factory):
     """The answer that some files give in the sandbox, and the statements that were skipped."""
     key = load_key(str(write(tmp_path_factory.mktemp("styles"), ASSIGNMENT)))
 
     def run(files):
-        seen = grader.observe(read_submission("ada", unpack(files), key))
+        seen = observe(grader, read_submission("ada", unpack(files), key))
         return seen.outcomes["answer"][0].value, seen.loaded.skipped
 
     with pytest.MonkeyPatch.context() as patch:
@@ -54,29 +53,29 @@ def observe(request, write, unpack, tmp_path_factory):
 
 
 @pytest.mark.parametrize("style", STYLES)
-def test_a_notebook_gives_the_kernels_answer_with_nothing_skipped(in_kernel, observe, style):
+def test_a_notebook_gives_the_kernels_answer_with_nothing_skipped(in_kernel, in_sandbox, style):
     saved, answer = in_kernel[style]
-    assert observe({"lab.ipynb": saved}) == (answer, [])
+    assert in_sandbox({"lab.ipynb": saved}) == (answer, [])
 
 
-def test_a_notebook_saved_as_a_script_keeps_the_code_in_its_magics(observe):
+def test_a_notebook_saved_as_a_script_keeps_the_code_in_its_magics(in_sandbox):
     script = "# In[1]:\n\n" + "\n".join(STYLES["get_ipython"][:2]) + "\nanswer = b, c\n"
-    assert observe({"solution.py": script}) == ("(2, 3)", [])
+    assert in_sandbox({"solution.py": script}) == ("(2, 3)", [])
 
 
-def test_after_pylab_pythons_sum_and_max_work_as_they_do_with_an_older_numpy(observe, notebook):
+def test_after_pylab_pythons_sum_and_max_work_as_they_do_with_an_older_numpy(in_sandbox, notebook):
     code = "answer = sum(n for n in (1, 2)), max(['a', 'bb'], key=len), min(3, 2), int(sum([[1, 2]]))"
-    assert observe({"lab.ipynb": notebook("%pylab inline", code)}) == ("(3, 'bb', 2, 3)", [])
+    assert in_sandbox({"lab.ipynb": notebook("%pylab inline", code)}) == ("(3, 'bb', 2, 3)", [])
 
 
-def test_a_notebook_can_run_another(observe, notebook):
+def test_a_notebook_can_run_another(in_sandbox, notebook):
     files = {"lab.ipynb": notebook("%run tools.ipynb", "answer = K"), "tools.ipynb": notebook("%time K = 2")}
-    assert observe(files) == ("2", [])
+    assert in_sandbox(files) == ("2", [])
 
 
-def test_an_output_is_found_by_the_number_beside_its_cell(observe, notebook):
+def test_an_output_is_found_by_the_number_beside_its_cell(in_sandbox, notebook):
     cells = {"source": "6 * 7", "execution_count": 8}, {"source": "answer = Out[8], _8", "execution_count": 9}
-    assert observe({"lab.ipynb": notebook(*cells)}) == ("(42, 42)", [])
+    assert in_sandbox({"lab.ipynb": notebook(*cells)}) == ("(42, 42)", [])
 
 
 def test_a_report_quotes_a_magic_as_it_was_typed(grade, lab, notebook):

@@ -2,8 +2,8 @@
 
 import pytest
 
+from grader.assignments import load_key
 from grader.classroom.run import BatchOptions, run_batch
-from grader.key.store import load_key
 
 ASSIGNMENT = {
     "assignment.yaml": "id: heat\ntitle: Heat\nreference: private/solution.py\nseed: 1\n",

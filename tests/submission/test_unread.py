@@ -2,7 +2,7 @@ import csv
 
 import pytest
 
-from grader.key.store import load_key
+from grader.assignments import load_key
 from grader.platforms.notebook import make_notebook
 
 MEAN = "def mean(x):\n    return x\n"

@@ -18,8 +18,7 @@ from grader.classroom.output import Output
 from grader.classroom.sheets import Cell, Row, Spreadsheet, read_bytes, squash, to_csv
 from grader.classroom.workbooks import WORKBOOK_SUFFIXES
 from grader.disk import replace_file
-from grader.key.model import Key, WrittenKey
-from grader.kinds.written.key import TextKey
+from grader.key.model import Key
 
 NOTES_SHOWN = 20
 
@@ -125,9 +124,7 @@ class MarkBook:
         rubrics = {
             f"{exercise.id}/{part.name}": part.rubric
             for exercise in self.key.exercises
-            if isinstance(exercise, WrittenKey)
-            for part in exercise.parts
-            if isinstance(part, TextKey)
+            for part in exercise.markable_parts
         }
         answers, marks_of = _answers(works), by_subject(in_force(log.marks))
         cells, width = log.layout.extra_cells, len(log.layout.extra_columns)

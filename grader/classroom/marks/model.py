@@ -6,7 +6,7 @@ from hashlib import sha256
 
 from msgspec import Struct, field
 
-from grader.key.model import Key, WrittenKey
+from grader.key.model import Key
 
 TOTAL = "/"  # the question that an adjustment is for
 ANY_REVISION = -1  # release 0.1 did not keep the revision of the sheet that a mark came from
@@ -129,7 +129,6 @@ def most_points(key: Key) -> dict[str, float]:
     """By question, in the assignment's order."""
     most = {}
     for exercise in key.exercises:
-        if isinstance(exercise, WrittenKey):
-            most.update({f"{exercise.id}/{part.name}": part.points for part in exercise.parts})
+        most.update({f"{exercise.id}/{part.name}": part.points for part in exercise.markable_parts})
         most[f"{exercise.id}/"] = exercise.points
     return {**most, TOTAL: sum(exercise.points for exercise in key.exercises)}

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from hashlib import sha256
 
 from grader.classroom.marks.model import TOTAL, short_hash
-from grader.key.model import FunctionKey, Key
+from grader.key.model import Key
 from grader.results.model import Result
 from grader.submission.model import Submission
 from grader.submission.outline import PROSE
@@ -24,7 +24,7 @@ def work_hashes(key: Key, submission: Submission, result: Result, upload: str, u
     cells = (cell for module in submission.modules.values() for cell in module)
     statements = [statement for cell in cells for statement in _statements(cell.text)]
     data = [sha256(content).hexdigest() for _, content in sorted(submission.data.items())]
-    functions = {e.id: e.functions or e.routine.names for e in key.exercises if isinstance(e, FunctionKey)}
+    functions = {exercise.id: list(exercise.asks_for) for exercise in key.exercises}
     hashes = {TOTAL: upload}
     for exercise in result.exercises:
         hashes |= {f"{exercise.id}/{part.name}": answer_hash(part.answer) for part in exercise.parts}

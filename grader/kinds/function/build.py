@@ -2,30 +2,35 @@
 
 import ast
 import builtins
+import re
 from collections.abc import Iterator
 
 import msgspec
 
 from grader.errors import SpecError
-from grader.key.model import Case, Form, FunctionKey, Group, Text
+from grader.key.build import Building
+from grader.key.cases import Case, Form, Group
 from grader.key.reference import Reference, forms, suggest
 from grader.key.source import globals_read, globals_written
 from grader.kinds.function.cases import build_cases, comparison_of
+from grader.kinds.function.key import FunctionKey
+from grader.kinds.function.spec import FunctionExercise
 from grader.sandbox.wire import Routine
-from grader.spec.model import FunctionExercise
 from grader.values.compare import among
 from grader.values.convert import toolbox
 from grader.values.data import digest
 from grader.values.model import MAX_ROOM, Comparison, Crash, Value
 from grader.values.parts import size
+from grader.values.rebuild import packages_to_rebuild
 
 SPARE_ROOM = 500_000  # the most that is allowed for extra keys and columns
 # Each function asked for so far: its exercise, and what that exercise uses.
 Owners = dict[str, tuple[str, dict[str, str]]]
 
 
-def build_function(reference: Reference, exercise: FunctionExercise, prompt: Text, owners: Owners) -> FunctionKey:
+def build_function(exercise: FunctionExercise, building: Building, owners: Owners) -> FunctionKey:
     """Adds to `owners` even if it then fails, so that one bad case brings no errors in later exercises."""
+    reference = building.reference
     routine = _routine(reference, exercise)
     # In `f(deque(x))` the exercise is `f`: what the reference only imports from a library is not asked for.
     asked = [name for name in routine.names if reference.is_own(name)] or routine.names
@@ -43,12 +48,11 @@ def build_function(reference: Reference, exercise: FunctionExercise, prompt: Tex
     if problems:
         raise SpecError(*dict.fromkeys(problems))
     routine = msgspec.structs.replace(routine, room=_room(cases))
+    building.preload |= _packages_needed(routine, cases)
+    building.memory_mb = max(building.memory_mb, exercise.limits.memory_mb)
+    building.lendable |= {name: reference.outline.extract(name) for name in uses}
     return FunctionKey(
-        id=exercise.id,
-        title=exercise.title,
-        prompt=prompt,
-        points=sum(group.points for group in exercise.groups),
-        void=exercise.void,
+        **building.basics(exercise),
         routine=routine,
         functions=functions,
         signatures={name: reference.outline.signature(name) for name in routine.names},
@@ -62,6 +66,15 @@ def build_function(reference: Reference, exercise: FunctionExercise, prompt: Tex
         outermost=_called(ast.parse(exercise.call.strip(), mode="eval").body),
         figure=exercise.figure,
     )
+
+
+def _packages_needed(routine: Routine, cases: list[Case]) -> set[str]:
+    """Those that a child needs whatever the student imports."""
+    needed = set(packages_to_rebuild(value for case in cases for value in case.inputs.values()))
+    steps = "\n".join(step for case in cases for step in case.steps)
+    if "np" in globals_read(f"({routine.call}\n), ({routine.read}\n)") or re.search(r"\bnp\.", steps):
+        needed.add("numpy")
+    return needed
 
 
 def _room(cases: list[Case]) -> int:

@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from grader.key.model import Case
+from grader.key.cases import Case
 from grader.key.reference import Reference
+from grader.kinds.function.spec import CASE_FIELDS, FunctionExercise
 from grader.sandbox.calls import seed_generators, tidy
 from grader.sandbox.wire import Outcome, Routine
-from grader.spec.model import CASE_FIELDS, FunctionExercise
 from grader.values.compare import among, same
 from grader.values.convert import TooBig, to_value
 from grader.values.data import digest, read_like

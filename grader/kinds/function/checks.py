@@ -5,7 +5,9 @@ import keyword
 import warnings
 from typing import Any
 
-from grader.spec.model import CASE_FIELDS, FunctionExercise, InputKind
+from grader.kinds.function.spec import CASE_FIELDS, FunctionExercise, InputKind
+from grader.spec.checks import Checking, check_file, is_inside
+from grader.spec.model import Exercise
 from grader.spec.problems import Place, Problems, closest, quote, suggest
 
 STEPS = "steps"
@@ -31,7 +33,8 @@ def names_in(expression: str) -> set[str] | None:
         return None
 
 
-def check_function(exercise: FunctionExercise, problems: Problems) -> None:
+def check_function(exercise: FunctionExercise, checking: Checking) -> None:
+    problems = checking.problems
     _check_python(exercise.call, "eval", ("call",), problems)
     for index, shape in enumerate(exercise.lend_as):
         _check_python(shape, "eval", ("lend_as", index), problems)
@@ -51,6 +54,36 @@ def check_function(exercise: FunctionExercise, problems: Problems) -> None:
     if exercise.figure_data and exercise.figure is None and problems.is_readable(("figure",)):
         problems.add(("figure_data",), "`figure_data` is for a `figure`, and this exercise has none.")
     _check_groups(exercise, problems)
+    if exercise.figure and not is_inside(exercise.figure):
+        problems.add(("figure",), "a figure must be inside the assignment's folder. Copy it to figures/.")
+    elif exercise.figure is not None:
+        check_file(checking.folder, exercise.figure, ("figure",), problems)
+    if exercise.uses and problems.is_readable(("call",)):
+        called = _called_by(checking.earlier)
+        if called is not None:
+            _check_uses(exercise, called, problems)
+
+
+def _called_by(exercises: list[Exercise | None]) -> set[str] | None:
+    """The names in their calls. None if one of those cannot be read."""
+    called: set[str] = set()
+    for exercise in exercises:
+        if exercise is None:
+            return None
+        if isinstance(exercise, FunctionExercise):
+            names = names_in(exercise.call)
+            if names is None:
+                return None
+            called |= names - exercise.inputs.keys()
+    return called
+
+
+def _check_uses(exercise: FunctionExercise, earlier: set[str], problems: Problems) -> None:
+    for index, name in enumerate(exercise.uses):
+        if name not in earlier:
+            meant = closest(name, earlier)
+            advice = f"Did you mean `{meant}`?" if meant else "Exercises come in their files' name order: number them."
+            problems.add(("uses", index), f"no earlier exercise calls a function {quote(name)}. {advice}")
 
 
 def _check_groups(exercise: FunctionExercise, problems: Problems) -> None:

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from grader.key.model import FunctionKey
 from grader.kinds.function.explain import subject
+from grader.kinds.function.key import FunctionKey
 from grader.sandbox.wire import Outcome
 from grader.values.compare import among, difference, same
 from grader.values.difference import Difference, describe

@@ -3,7 +3,8 @@
 import ast
 import re
 
-from grader.key.model import Case, FunctionKey
+from grader.key.cases import Case
+from grader.kinds.function.key import FunctionKey
 from grader.results.model import Example
 from grader.sandbox.wire import Outcome
 from grader.values.data import to_json_form

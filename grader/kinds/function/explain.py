@@ -1,67 +1,15 @@
-"""Words for code that gave no value: what happened, where, and what to try."""
+"""What a student is told when a function is missing, fails, or carries another's fault."""
 
 import re
 
-from grader.key.model import FunctionKey, Key
+from grader.key.model import Key
+from grader.kinds.function.key import FunctionKey
 from grader.kinds.function.observation import Observation
+from grader.results.failures import what_happened
 from grader.results.model import Status
-from grader.sandbox.wire import Cause, Failure, Outcome, Place, Skipped
+from grader.sandbox.wire import Failure, Outcome, Place, Skipped
 from grader.submission import outline
 from grader.submission.model import Submission
-
-VOID = "This exercise is not marked: everyone gets its points."
-
-# What the code did, and what to try.
-_CAUSES: dict[Cause, tuple[str, str]] = {
-    "timeout": ("ran out of time", "Look for a loop that never ends, or work that is repeated."),
-    "waiting": ("ran out of time while waiting", "Take out `sleep` and anything else that waits."),
-    "input": (
-        "called `input()`",
-        "No one is at the keyboard while it is graded: use the function's arguments.",
-    ),
-    "exit": ("ended the program", "Take out `exit()`, `quit()` and the like, and use `return`."),
-    "crash": ("crashed Python itself", "Look for endless recursion, or low-level calls such as `ctypes`."),
-    "memory": ("ran out of memory", "Look for a list that grows without end, or a very large array."),
-    "disk": ("wrote too much to disk", "No exercise needs that many files."),
-    "threads": ("started too many threads", "No exercise needs them."),
-    "garbled": ("wrote into the grader's own channel", "Only what a function returns is marked."),
-    "huge": (
-        "gave a value that is far too large, is nested too deeply or contains itself",
-        "Check what it returns.",
-    ),
-    "skipped": ("was not run, as earlier code had to be stopped", "Fix that first."),
-}
-_ADVICE = {
-    "RecursionError": "The function keeps calling itself: check that its stopping case is always reached.",
-    "PermissionError": "Graded code cannot use the network, start programs or touch files outside its own folder.",
-    "FileNotFoundError": "That file is not there while the code is graded.",
-    "ZeroDivisionError": "Check what happens when that divisor is 0.",
-    "IndexError": "Check the first and last positions, and what happens when there are no items.",
-    "UnboundLocalError": "The variable is set on some paths only, and this input takes another.",
-    "NotImplementedError": "That part is not written yet.",
-}
-_ARRAY_AS_LIST = r"The truth value of an|'numpy.ndarray' object has no attribute '(count|index|append|pop|remove)'"
-_NOT_A_LIST = "A numpy array is not a list: `len(a) == 0` asks whether it is empty, and `a.tolist()` makes a list."
-
-
-def what_happened(key: Key, failure: Failure) -> tuple[str, str]:
-    """A phrase that follows its subject, and advice."""
-    text = failure.text[:400]
-    if failure.cause == "package":
-        *others, last = "the standard library", *key.packages
-        allowed = f"{', '.join(others)} and {last}" if others else last
-        return f"needs `{text}`, which is not allowed here", f"You may use {allowed}."
-    if failure.cause == "syntax":
-        return f"has a syntax error: {text.rstrip('.?')}", "Python cannot read that block, so it was left out."
-    if failure.cause == "changed":
-        return f"changes its input `{text}`", "The caller still needs it: work on a copy."
-    if failure.cause == "shape":
-        return "gives the wrong shape of answer", "Compare it with what is wanted, below."
-    if failure.cause == "exception":
-        detail = f"{failure.type[:60]}: {text}".rstrip(": ").replace("`", "'")
-        as_list = re.match(_ARRAY_AS_LIST, text)
-        return f"raised `{detail}`", _NOT_A_LIST if as_list else _ADVICE.get(failure.type, "")
-    return _CAUSES[failure.cause]
 
 
 def subject(exercise: FunctionKey) -> str:
@@ -70,7 +18,7 @@ def subject(exercise: FunctionKey) -> str:
 
 
 def failure(key: Key, exercise: FunctionKey, failure: Failure, seen: Observation) -> str:
-    what, advice = what_happened(key, failure)
+    what, advice = what_happened(failure, key.packages)
     if failure.type == "TypeError" and not failure.frames:
         advice = _signature_advice(exercise, seen) or advice
     unknown = re.match(r"name '(\w+)' is not defined", failure.text) if failure.type == "NameError" else None
@@ -87,7 +35,7 @@ def absence(
     if submission.main is None:
         return "error" if submission.problem else "missing", submission.problem or submission.no_code, None
     if seen.failure:
-        what, advice = what_happened(key, seen.failure)
+        what, advice = what_happened(seen.failure, key.packages)
         return _status(seen.failure), f"Your file {what} while it was loading. {advice}".strip(), None
     for name in exercise.functions:
         definition, skipped = seen.loaded.definitions.get(name), _skipped_definition(seen, name)
@@ -96,12 +44,12 @@ def absence(
         if name in submission.idle:
             return "missing", submission.idle[name], None
         if skipped:
-            what, _ = what_happened(key, skipped.failure)
+            what, _ = what_happened(skipped.failure, key.packages)
             advice = _load_advice(key, skipped.failure)
             place = skipped.failure.frames[-1] if skipped.failure.frames else skipped.place
             return _status(skipped.failure), f"`{name}` {what} ({_place(place)}). {advice}".strip(), place
         if stopped := _stopped_while_defining(name, submission, seen):
-            what, _ = what_happened(key, stopped.failure)
+            what, _ = what_happened(stopped.failure, key.packages)
             message = f"`{name}` did not get its value: the statement at {_place(stopped.place)} {what}."
             return _status(stopped.failure), f"{message} {_load_advice(key, stopped.failure)}", stopped.place
         missing = f"`{exercise.signatures[name]}` is {'not written yet' if definition else 'not defined'}."
@@ -149,7 +97,7 @@ def _stopped_while_defining(name: str, submission: Submission, seen: Observation
 
 def _load_advice(key: Key, failure: Failure) -> str:
     if _status(failure) != "timeout":
-        return what_happened(key, failure)[1]
+        return what_happened(failure, key.packages)[1]
     return f"Your whole file may take {key.load_limit:g} s to load: look for a loop that never ends, or do less work."
 
 

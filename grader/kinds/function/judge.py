@@ -6,12 +6,13 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from grader.diagnosis import mistakes
-from grader.key.model import FunctionKey, Key
+from grader.key.model import Key
 from grader.kinds.function import explain
 from grader.kinds.function.diagnose import diagnose
 from grader.kinds.function.example import example_of
+from grader.kinds.function.key import FunctionKey
 from grader.kinds.function.observation import NOT_RUN, Observation
-from grader.results import excerpts as source
+from grader.results import excerpts
 from grader.results.model import ExerciseResult, GroupResult, Status, points, status_of
 from grader.sandbox.wire import PRINT_LIMIT, Outcome
 from grader.submission.model import Submission
@@ -47,7 +48,7 @@ def judge_function(
             status=status_of(earned, exercise.points, otherwise=status),
             score=points(earned),
             message=message,
-            source=place and source.around(submission, place),
+            source=place and excerpts.around(submission, place),
         )
 
     faulty = faulty_among(earlier, exercise)
@@ -77,8 +78,8 @@ def judge_function(
         message=message,
         fix_first=faulty,
         example=None if index is None else example_of(exercise, index, outcomes[index]),
-        source=source.of_definition(submission, seen, exercise.functions, failure),
-        trace=source.trace(submission, failure),
+        source=excerpts.of_definition(submission, seen.loaded, exercise.functions, failure),
+        trace=excerpts.trace(submission, failure),
         fingerprint="" if named or not visible else _fingerprint(exercise, wrong),
     )
 
@@ -87,11 +88,6 @@ def faulty_among(earlier: Mapping[str, ExerciseResult], exercise: FunctionKey) -
     """The exercises that this one builds on and that were not passed."""
     builds_on = [used for used in earlier.values() if used.id in exercise.uses.values()]
     return [used.id for used in builds_on if used.status not in ("passed", "pending")]
-
-
-def voided(exercise: FunctionKey) -> ExerciseResult:
-    full = points(exercise.points)
-    return ExerciseResult(id=exercise.id, status="passed", score=full, max_score=full, message=explain.VOID)
 
 
 def wrong_outputs(exercise: FunctionKey, outcomes: list[Outcome]) -> dict[int, Value]:

@@ -1,12 +1,16 @@
-"""Tells an exercise's own fault from a carried one, by running it again with the reference's functions."""
+"""Tells an exercise's own fault from one that it carries from an earlier exercise.
 
-from collections.abc import Callable, Mapping
+To *lend* a function is to run the student's code with the reference's version in place of their own.
+"""
+
+from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from grader.key.model import FunctionKey, Key
+from grader.key.model import Key
 from grader.kinds.function import explain
 from grader.kinds.function.judge import faulty_among, judge_function, wrong_outputs
+from grader.kinds.function.key import FunctionKey
 from grader.kinds.function.observation import Observation
 from grader.results.model import ExerciseResult
 from grader.sandbox.wire import Lent
@@ -15,34 +19,39 @@ from grader.submission.model import Submission
 MAX_SHAPES = 12
 _SURVIVED = ("exception", "shape", "changed", "huge", "input", "package")
 
-# Observes exercises again, with the reference's version of some functions.
-Lend = Callable[[list[FunctionKey], list[Lent]], Observation]
+
+def to_lend(
+    key: Key, exercise: FunctionKey, seen: Observation, own: ExerciseResult, earlier: Mapping[str, ExerciseResult]
+) -> list[Lent]:
+    """The faulty functions that the exercise builds on, if they may be why it got `own`."""
+    if not (own.fix_first or own.carried) or not key.lendable:
+        return []
+    faulty = faulty_among(earlier, exercise)
+    owners = {each.id: each for each in key.exercises if isinstance(each, FunctionKey)}
+    return [
+        _lent_for(name, key.lendable[name], owners[owner], seen)
+        for name, owner in exercise.uses.items()
+        if owner in faulty
+    ]
 
 
-def judge_with_lending(
+def judge_after_lending(
     key: Key,
     exercise: FunctionKey,
     submission: Submission,
     seen: Observation,
+    again: Observation,
+    own: ExerciseResult,
     earlier: Mapping[str, ExerciseResult],
-    lend: Lend,
     reveal: bool,
 ) -> ExerciseResult:
-    own = judge_function(key, exercise, submission, seen, earlier, reveal)
-    if not (own.fix_first or own.carried) or not key.lendable:
-        return own
-    faulty = faulty_among(earlier, exercise)
-    owners = {each.id: each for each in key.exercises if isinstance(each, FunctionKey)}
-    names = [name for name, owner in exercise.uses.items() if owner in faulty]
-    again = lend([exercise], [_lent_for(name, key.lendable[name], owners[exercise.uses[name]], seen) for name in names])
+    """`own` is the result of `seen`, the student's code alone. `again` is the run with functions lent."""
     # What is left once a function is lent is the exercise's own fault.
     own_forms = replace(exercise, forms=[form for form in exercise.forms if form.distance == 0])
     lent = judge_function(key, own_forms, submission, again, {})
     # A function that shares state with the rest of the file cannot be lent, and then every case fails.
-    says_nothing = not lent.mistakes and len(wrong_outputs(exercise, again.outcomes[exercise.id])) == len(
-        exercise.cases
-    )
-    if says_nothing:
+    all_fail = len(wrong_outputs(exercise, again.outcomes[exercise.id])) == len(exercise.cases)
+    if all_fail and not lent.mistakes:
         return own
     if own.carried and judge_function(key, exercise, submission, again, earlier).status == "passed":
         return own  # it has no fault of its own, or only repeats the mistake that is charged already

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from grader.key.model import FunctionKey
+from grader.kinds.function.key import FunctionKey
 from grader.sandbox.wire import Failure, Outcome
 from grader.values.compare import among
 

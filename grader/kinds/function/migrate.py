@@ -1,25 +1,19 @@
-"""Opens a key of format 1, which released handouts and Gradescope zips hold."""
+"""Opens a function exercise in a key of format 1, which released handouts and Gradescope zips hold."""
 
 from typing import Any
 
-import msgspec
-
-from grader.key.model import FORMAT
 from grader.values.data import from_json_form
 
 
-def from_format_1(content: bytes) -> bytes:
-    """The same key in today's format, where values are records. Raises ValueError if it is damaged."""
-    key = msgspec.msgpack.decode(content)
+def from_format_1(exercise: dict[str, Any]) -> dict[str, Any]:
+    """The same in today's format, where values are records. Raises ValueError if it is damaged."""
     try:
-        for exercise in key["exercises"]:
-            if exercise["kind"] == "function":
-                exercise["cases"] = [_case(*case) for case in exercise["cases"]]
-                for form in exercise["forms"]:
-                    form["wrong"] = {index: from_json_form(output) for index, output in form["wrong"].items()}
+        exercise["cases"] = [_case(*case) for case in exercise["cases"]]
+        for variant in exercise["forms"]:
+            variant["wrong"] = {index: from_json_form(output) for index, output in variant["wrong"].items()}
     except (KeyError, TypeError, AttributeError) as error:
         raise ValueError("this is no key of format 1") from error
-    return msgspec.msgpack.encode({**key, "format": FORMAT})
+    return exercise
 
 
 def _case(group: int, hidden: bool, inputs: dict[str, Any], accepted: list[Any], figure_data: Any) -> list[Any]:

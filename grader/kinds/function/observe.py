@@ -1,18 +1,18 @@
 """Takes one submission through the sandbox: loads it, runs the cases, and starts a new child after a stop."""
 
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from itertools import accumulate
 
 from msgspec.structs import replace
 
-from grader.key.model import FunctionKey
-from grader.kinds.function.judge import wrong_outputs
+from grader.kinds.attempts import Attempt
+from grader.kinds.function.key import FunctionKey
 from grader.kinds.function.limits import SLOW, CallLimits
 from grader.kinds.function.load_limits import LoadLimits
 from grader.kinds.function.observation import NOT_RUN, Observation
-from grader.sandbox.runner import START_SECONDS, Runner, SandboxBroke
+from grader.sandbox.runner import START_SECONDS, SandboxBroke
 from grader.sandbox.watch import Child, Stopped, TryAgain
 from grader.sandbox.wire import (
     FILE_SIZE,
@@ -36,29 +36,29 @@ _Step = tuple[FunctionKey, int]  # an exercise, and the index of one of its case
 
 
 class Observer:
-    """Watches one submission. `seconds` is the limit for one top-level statement."""
+    """Watches one submission, and keeps the account of its time over all its runs."""
 
-    def __init__(self, runner: Runner, load: Load, files: Mapping[str, bytes], seconds: float) -> None:
-        self.runner, self.load, self._files = runner, load, files
+    def __init__(self, attempt: Attempt, exercises: Sequence[FunctionKey]) -> None:
+        names = dict.fromkeys(name for exercise in exercises for name in (*exercise.routine.names, *exercise.uses))
+        self.runner, self._files = attempt.runner, attempt.files
+        self.load = replace(attempt.load, names=list(names))
         self._child: Child | None = None
         self._visitors: set[str] = set()  # the exercises that have run in this child
-        self._loading = LoadLimits(seconds)
+        self._loading = LoadLimits(attempt.key.load_limit)
         self._limits = CallLimits()
         self._second_tries = 0
 
-    def observe(self, exercises: Sequence[FunctionKey], lent: Sequence[Lent] = ()) -> Observation:
-        """The last child lives until `close`, as a call with `lent` may find it of use."""
-        if lent and len(exercises) == 1 and (seen := self._without_new_child(exercises[0], lent)):
-            return seen
-        seen = self._observe_afresh(exercises, lent)
-        # Most slow statements are trial calls that hang, so they get more time only if points may rest on them.
-        if self._loading.stopped_early and not lent and any(_fails_quickly(each, seen) for each in exercises):
-            self._loading.allow_all_the_time()
-            self._limits = CallLimits()
-            return self._observe_afresh(exercises, lent)
-        return seen
+    @property
+    def stopped_early(self) -> bool:
+        """Whether a top-level statement was stopped that more time might have let finish."""
+        return self._loading.stopped_early
 
-    def _observe_afresh(self, exercises: Sequence[FunctionKey], lent: Sequence[Lent]) -> Observation:
+    def allow_all_the_time(self) -> None:
+        self._loading.allow_all_the_time()
+        self._limits = CallLimits()
+
+    def observe(self, exercises: Sequence[FunctionKey], lent: Sequence[Lent] = ()) -> Observation:
+        """Run the cases in a new child, with the reference's functions in `lent` in place of the student's."""
         self.close()
         self._begin(lent)
         outcomes = {exercise.id: [NOT_RUN] * len(exercise.cases) for exercise in exercises}
@@ -79,27 +79,27 @@ class Observer:
                 steps = steps[done:]
         return Observation(loaded, outcomes)
 
+    def observe_in_same_child(self, exercise: FunctionKey, lent: Sequence[Lent]) -> Observation | None:
+        """Load the file again in the child that is running, if it is fit for that. It may hold leftovers."""
+        child = self._child
+        if child is None or child.spent > QUICK_CHILD or self._limits.were_overrun or child.has_written():
+            return None
+        if not {each.name for each in self.load.lent} <= {each.name for each in lent}:
+            return None  # it has seen a function of the reference that this exercise is not lent
+        self._begin(lent)
+        steps = [(exercise, index) for index in range(len(exercise.cases))]
+        if steps != _one_request(steps):
+            return None
+        with suppress(Stopped, TryAgain):
+            loaded = self._try_loading(child)
+            if isinstance(loaded, Loaded):
+                return Observation(loaded, {exercise.id: list(self._ask(child, steps))})
+        return None
+
     def close(self) -> None:
         child, self._child = self._child, None
         if child:
             child.close()
-
-    def _without_new_child(self, exercise: FunctionKey, lent: Sequence[Lent]) -> Observation | None:
-        """Load the file again in the child that is running, which spares most carried faults a new one.
-
-        The first run may have left something behind in a package. So this run counts only if every case is right.
-        """
-        child, knows_more = self._child, {each.name for each in self.load.lent} - {each.name for each in lent}
-        if child is None or child.spent > QUICK_CHILD or self._limits.were_overrun or knows_more or child.has_written():
-            return None
-        self._begin(lent)
-        steps = [(exercise, index) for index in range(len(exercise.cases))]
-        with suppress(Stopped, TryAgain):
-            if steps == _one_request(steps) and isinstance(loaded := self._try_loading(child), Loaded):
-                outcomes = list(self._ask(child, steps))
-                if not wrong_outputs(exercise, outcomes):
-                    return Observation(loaded, {exercise.id: outcomes})
-        return None
 
     def _begin(self, lent: Sequence[Lent]) -> None:
         self.load = replace(self.load, lent=list(lent))
@@ -242,12 +242,6 @@ def _steps(exercises: Sequence[FunctionKey], hidden: bool) -> list[_Step]:
 def _group(step: _Step) -> tuple[str, int]:
     exercise, index = step
     return exercise.id, exercise.cases[index].group
-
-
-def _fails_quickly(exercise: FunctionKey, seen: Observation) -> bool:
-    outcomes = seen.outcomes[exercise.id]
-    hangs = any(outcome.failure and outcome.failure.cause in SLOW for outcome in outcomes)
-    return not hangs and bool(wrong_outputs(exercise, outcomes))
 
 
 def _has_overrun(child: Child, running: Running | None, limits: LoadLimits) -> bool:

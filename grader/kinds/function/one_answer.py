@@ -2,10 +2,11 @@
 
 from msgspec.structs import replace
 
-from grader.key.model import FunctionKey, Key
+from grader.key.model import Key
 from grader.kinds.function import explain
+from grader.kinds.function.key import FunctionKey
 from grader.kinds.function.observation import Observation
-from grader.results import excerpts as source
+from grader.results import excerpts
 from grader.results.model import ExerciseResult, points
 from grader.submission.model import Submission
 from grader.values.compare import difference
@@ -18,12 +19,12 @@ def judge_form(key: Key, exercise: FunctionKey, submission: Submission, seen: Ob
     nothing = ExerciseResult(id=exercise.id, status="error", score=0, max_score=points(exercise.points))
     if absence := explain.absence(key, exercise, submission, seen):
         status, message, place = absence
-        return replace(nothing, status=status, message=message, source=place and source.around(submission, place))
+        return replace(nothing, status=status, message=message, source=place and excerpts.around(submission, place))
     outcome = seen.outcomes[exercise.id][0]
     failure = outcome.failure
     if failure and not (failure.cause == "exception" and outcome.value):  # else the exercise lists it in `raises`
         message = _wrong_shape(exercise) if failure.cause == "shape" else explain.failure(key, exercise, failure, seen)
-        where = source.of_definition(submission, seen, exercise.functions, failure)
+        where = excerpts.of_definition(submission, seen.loaded, exercise.functions, failure)
         return replace(nothing, message=message, source=where, printed=outcome.printed)
     message = "It gives an answer. Whether that is right is checked when you hand it in."
     return replace(nothing, status="pending", pending=nothing.max_score, message=message, printed=outcome.printed)

@@ -1,44 +1,19 @@
-"""The files that a student starts from: the author's own, or ones made up from the specs."""
+"""A solution.py to start from, with a stub for each name that is asked for."""
 
 import ast
 import re
 
-from grader.decoding import decode, decode_source
-from grader.errors import SpecError
-from grader.key.model import FunctionKey, WrittenKey
-from grader.kinds.written.build import example_answer
+from grader.decoding import decode_source
+from grader.kinds.function.key import FunctionKey
+from grader.kinds.starters import comment
 from grader.spec.model import Assignment
 
 
-def starter_files(assignment: Assignment, exercises: list[FunctionKey | WrittenKey]) -> dict[str, str]:
-    """By path from starter/. A solution.py or answers.yaml that is needed and not there is made up."""
-    folder = assignment.folder / "starter"
-    files = {}
-    for path in sorted(folder.rglob("*")):
-        name = path.relative_to(folder)
-        if path.is_file() and not any(part.startswith((".", "__pycache__")) for part in name.parts):
-            saved = decode(path.read_bytes())
-            if saved.guess:
-                raise SpecError(f"{path}:1: this is not UTF-8 text. Save it as UTF-8, or list it under `files`.")
-            files[name.as_posix()] = saved.text.replace("\r\n", "\n")
-    functions = [exercise for exercise in exercises if isinstance(exercise, FunctionKey)]
-    written = [exercise for exercise in exercises if isinstance(exercise, WrittenKey)]
-    if functions and "solution.py" not in files:
-        files["solution.py"] = _solution(assignment, functions)
-    if written and "answers.yaml" not in files:
-        files["answers.yaml"] = _answers(written)
-    return files
-
-
-def _comment(text: str) -> str:
-    return "# " + " ".join(text.split())
-
-
-def _solution(assignment: Assignment, exercises: list[FunctionKey]) -> str:
+def blank_solution(assignment: Assignment, exercises: list[FunctionKey]) -> str:
     reference = ast.parse(decode_source((assignment.folder / assignment.settings.reference).read_bytes()).text)
     definitions = {node.name: node for node in reference.body if isinstance(node, ast.FunctionDef | ast.ClassDef)}
-    head = _comment(assignment.settings.title)
-    imports = ["import numpy as np"] * ("numpy" in assignment.settings.packages)
+    head = comment(assignment.settings.title)
+    imports = ["import numpy as np"] if "numpy" in assignment.settings.packages else []
     asked = {name for exercise in exercises for name in exercise.functions}
     imports += _imports(reference, {name for exercise in exercises for name in exercise.routine.names} - asked)
     blocks = ["\n".join([head, "", *imports]).rstrip()]
@@ -57,7 +32,7 @@ def _solution(assignment: Assignment, exercises: list[FunctionKey]) -> str:
                     stub = f"def {exercise.signatures[name]}:\n    raise NotImplementedError"
                 case _:
                     stub = f"{name} = None"
-            blocks.append(f"{_comment(f'{exercise.id}: {exercise.title}')}\n{stub}")
+            blocks.append(f"{comment(f'{exercise.id}: {exercise.title}')}\n{stub}")
     return "\n\n\n".join(blocks) + "\n"
 
 
@@ -101,17 +76,3 @@ def _class(cls: ast.ClassDef, prompt: str) -> str:
             methods.setdefault(node.name, _function(node))
     body = "\n\n".join(methods.values()) or "pass"
     return f"class {cls.name}:\n" + re.sub(r"(?m)^(?=.)", "    ", body)
-
-
-def _answers(exercises: list[WrittenKey]) -> str:
-    blocks = ["# Type each answer after its colon."]
-    for exercise in exercises:
-        lines = [_comment(exercise.title)]
-        if len(exercise.parts) == 1:
-            lines += [_comment(example_answer(exercise.parts[0])), f"{exercise.id}:"]
-        else:
-            lines.append(f"{exercise.id}:")
-            for part in exercise.parts:
-                lines += [f"  {_comment(example_answer(part))}", f"  {part.name}:"]
-        blocks.append("\n".join(lines))
-    return "\n\n".join(blocks) + "\n"

@@ -6,13 +6,20 @@ import math
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-import msgspec
 from msgspec.structs import replace
 
 from grader.errors import SpecError
-from grader.key.model import Key, WrittenKey
 from grader.kinds.written.build_formula import PartProblem, build_formula
-from grader.kinds.written.key import ChoiceKey, FormulaKey, NamesKey, NumberKey, PartKey, Probes, Slip, TextKey
+from grader.kinds.written.key import (
+    ChoiceKey,
+    FormulaKey,
+    NamesKey,
+    NumberKey,
+    PartKey,
+    Probes,
+    Slip,
+    TextKey,
+)
 from grader.kinds.written.rules import (
     FOLLOWS_NAMES,
     Elsewhere,
@@ -28,7 +35,8 @@ from grader.kinds.written.spec import ChoicePart, FormulaPart, NamesPart, Number
 
 if TYPE_CHECKING:
     from grader.key.reference import Reference
-    from grader.spec.model import Origin, WrittenExercise
+    from grader.kinds.written.spec import WrittenExercise
+    from grader.spec.model import Origin
 
 
 def build_parts(exercise: WrittenExercise, reference: Reference, origin: Origin, elsewhere: Elsewhere) -> list[PartKey]:
@@ -61,52 +69,6 @@ def build_parts(exercise: WrittenExercise, reference: Reference, origin: Origin,
 def without_answers(parts: list[PartKey]) -> list[PartKey]:
     """The parts with only what is needed to check an answer's form."""
     return [_without_answer(part) for part in parts]
-
-
-def model_answers(key: Key) -> str:
-    """An answers.yaml that earns every automatic point."""
-    lines = []
-    for exercise in key.exercises:
-        if isinstance(exercise, WrittenKey):
-            lines.append(f"{_quoted(exercise.id)}:")
-            lines += [f"  {_quoted(part.name)}: {_quoted(_model_answer(part))}" for part in exercise.parts]
-    return "".join(line + "\n" for line in lines)
-
-
-def example_answer(part: PartKey) -> str:
-    """The form in which to type an answer. It gives nothing away."""
-    match part:
-        case NumberKey():
-            places = f", to {part.places} decimal place{'s' * (part.places != 1)}" if part.places else ""
-            kind = "a whole number" if part.places == 0 else "a number"
-            kind = "a fraction, percentage or decimal" if part.percent else kind
-            return kind + (f" in {part.unit}" if part.unit else "") + places
-        case ChoiceKey():
-            return "one of: " + ", ".join(part.options)
-        case NamesKey():
-            return "a name" if part.count == 1 else f"{part.count} names, with commas between them"
-        case FormulaKey():
-            return "a formula, in plain text, Python or LaTeX"
-        case TextKey():
-            return "a few sentences"
-
-
-def _quoted(text: str) -> str:
-    return msgspec.json.encode(text).decode()
-
-
-def _model_answer(part: PartKey) -> str:
-    match part:
-        case NumberKey():
-            return repr(part.right)
-        case ChoiceKey():
-            return (part.right or [""])[0]
-        case NamesKey():
-            return ", ".join(list(part.right or ())[: part.count])
-        case FormulaKey():
-            return part.right or ""
-        case TextKey():
-            return "A person marks this answer."
 
 
 def _without_answer(part: PartKey) -> PartKey:

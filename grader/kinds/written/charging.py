@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.key.model import Hint, WrittenKey
-from grader.kinds.written.key import ChoiceKey, NumberKey, PartKey, Slip
+from grader.key.model import Hint
+from grader.kinds.written.key import ChoiceKey, NumberKey, PartKey, Slip, WrittenKey
 from grader.kinds.written.rules import compiled, identifier, names_in
 from grader.kinds.written.verdict import Verdict
 

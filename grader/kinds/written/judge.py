@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import takewhile
 
-from grader.key.model import Hint, WrittenKey
+from grader.key.model import Hint
 from grader.kinds.written.answers.read import Answer, Answers
 from grader.kinds.written.charging import Verdicts, charge_once
 from grader.kinds.written.formula_answers import judge_formula
-from grader.kinds.written.key import ChoiceKey, FormulaKey, NamesKey, NumberKey, PartKey, TextKey
+from grader.kinds.written.key import ChoiceKey, FormulaKey, NamesKey, NumberKey, PartKey, TextKey, WrittenKey
 from grader.kinds.written.number_answers import judge_number, show_number
 from grader.kinds.written.rules import compiled, follow, identifier, names_in, right_answers
 from grader.kinds.written.verdict import Verdict

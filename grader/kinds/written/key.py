@@ -2,6 +2,9 @@
 
 from msgspec import Struct
 
+from grader.key.model import ExerciseKey, MarkablePart
+from grader.submission.names import ANSWERS
+
 
 class Slip(Struct, frozen=True, array_like=True):
     """How a known mistake shows in one part."""
@@ -80,3 +83,29 @@ class TextKey(BasePart, frozen=True, kw_only=True, tag="text"):
 
 
 PartKey = NumberKey | ChoiceKey | NamesKey | FormulaKey | TextKey
+
+
+class WrittenKey(ExerciseKey, frozen=True, kw_only=True, tag="written"):
+    parts: list[PartKey]
+
+    @property
+    def file(self) -> str:
+        return ANSWERS
+
+    @property
+    def markable_parts(self) -> list[MarkablePart]:
+        return [
+            MarkablePart(part.name, part.points, by_hand=True, rubric=part.rubric)
+            if isinstance(part, TextKey)
+            else MarkablePart(part.name, part.points)
+            for part in self.parts
+        ]
+
+    @property
+    def known_mistakes(self) -> set[str]:
+        can_slip = [part for part in self.parts if isinstance(part, NumberKey | ChoiceKey | FormulaKey)]
+        return {slip.mistake for part in can_slip for slip in part.slips}
+
+    @property
+    def needs(self) -> None:
+        return None

@@ -6,8 +6,7 @@ from functools import cache, lru_cache
 from types import CodeType
 from unicodedata import normalize
 
-from grader.key.model import WrittenKey
-from grader.kinds.written.key import ChoiceKey, NumberKey, PartKey
+from grader.kinds.written.key import ChoiceKey, NumberKey, PartKey, WrittenKey
 
 # Numbers and options in other exercises, by exercise id and part name.
 Elsewhere = Mapping[tuple[str, str], float | str]

@@ -1,6 +1,10 @@
-"""The five types of part in a written exercise, as an author writes them."""
+"""A written exercise and its five types of part, as an author writes them."""
 
-from msgspec import Struct
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from grader.spec.model import Exercise
 
 
 class PartSpec(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, tag_field="type"):
@@ -122,3 +126,13 @@ class TextPart(PartSpec, frozen=True, kw_only=True, tag="text"):
 
 
 Part = NumberPart | ChoicePart | NamesPart | FormulaPart | TextPart
+
+
+class WrittenExercise(Exercise, frozen=True, kw_only=True, tag="written"):
+    """Questions that are answered in answers.yaml."""
+
+    parts: Annotated[dict[str, Part], Meta(description="The questions, by name.")]
+
+    @property
+    def total_points(self) -> float:
+        return sum(part.points for part in self.parts.values())

@@ -2,10 +2,10 @@
 
 import pytest
 
+from grader.assignments import read_submission
 from grader.classroom.marks.work import work_hashes
 from grader.results.model import ExerciseResult, PartResult, Result
 from grader.submission.model import Files
-from grader.submission.read import read_submission
 
 CODE = """\
 import math

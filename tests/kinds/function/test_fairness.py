@@ -7,9 +7,9 @@ from itertools import combinations
 import pytest
 from msgspec.structs import replace
 
+from grader.assignments import load_key
 from grader.diagnosis.mutants import mutants
 from grader.harness.grading import Grader, Options
-from grader.key.store import load_key
 
 SAMPLES = "exercises/decision-trees/samples"
 FUNCTIONS = ["entropy", "information_gain", "best_split", "fit_tree"]  # each calls the one before it

@@ -4,10 +4,12 @@ from contextlib import closing
 
 import pytest
 
+from grader.assignments import load_key
 from grader.harness.grading import Grader, Options
-from grader.key.store import load_key
 from grader.kinds.function import observe
+from grader.kinds.function.grade import lent_run
 from grader.kinds.function.judge import wrong_outputs
+from grader.kinds.function.observe import Observer
 from grader.sandbox.watch import Child
 from grader.sandbox.wire import Lent
 
@@ -130,8 +132,12 @@ def test_a_function_lent_for_one_exercise_is_not_there_for_another(as_submission
     entropy, other = (Lent(name, key.lendable[name]) for name in ("entropy", "best_split"))
     code = f"def entropy(y): return 7\ndef H(y): return vars(math).get('kept', entropy)(y)\n{GAIN}"
     code = f"import math\n{code}if entropy([0]) == 0: math.kept = entropy"
-    with closing(Grader(key, Options())) as grader, closing(grader._observer(as_submission(code))) as observer:
-        seen = [observer.observe([gain], lent).outcomes[gain.id] for lent in ([], [entropy], [other])]
+    with (
+        closing(Grader(key, Options())) as grader,
+        closing(Observer(grader.sandbox.attempt(as_submission(code)), [gain])) as observer,
+    ):
+        runs = [observer.observe([gain]), lent_run(observer, gain, [entropy]), lent_run(observer, gain, [other])]
+    seen = [run.outcomes[gain.id] for run in runs]
     assert [bool(wrong_outputs(gain, outcomes)) for outcomes in seen] == [True, False, True]
 
 

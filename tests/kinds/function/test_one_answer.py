@@ -6,8 +6,9 @@ from contextlib import closing
 import pytest
 from msgspec.structs import replace
 
+from grader.assignments import load_key, public
 from grader.harness.grading import Grader, Options
-from grader.key.store import load_key, pack, public
+from grader.key.store import pack
 from grader.report.html import render_report
 from grader.report.terminal import render_terminal
 

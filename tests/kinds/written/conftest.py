@@ -4,10 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from grader.key.build import build_key
+from grader.assignments import build_key, load_assignment
 from grader.kinds.written.answers.read import read_answers
 from grader.kinds.written.judge import judge_written
-from grader.spec.load import load_assignment
 
 FILES = {
     "assignment.yaml": """

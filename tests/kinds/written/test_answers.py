@@ -235,7 +235,7 @@ def test_an_ordinary_file_is_marked_without_importing_yaml_or_numpy(key, tmp_pat
     code = f"""
 import pathlib, sys
 from grader.kinds.written.judge import judge_written
-from grader.key.store import unpack
+from grader.assignments import unpack
 from grader.kinds.written.answers.read import read_answers
 key = unpack(pathlib.Path("key").read_bytes())
 answers = read_answers({text!r}, key)

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from grader.errors import SpecError
-from grader.kinds.written.build import example_answer, model_answers
+from grader.kinds.written.starter import example_answer, model_answers
 
 FIRST = "first: {type: number, points: 1, value: 4}"
 FORMULA = "type: formula, symbols: {x: {}}"
@@ -60,7 +60,7 @@ def test_the_manuals_examples_build_and_its_answers_earn_their_points(root, buil
     key = build(*(block for block in blocks if block.startswith("id:")))
     assert len({type(part) for exercise in key.exercises for part in exercise.parts}) == 5
     (answers,) = (block for block in blocks if not block.startswith("id:"))
-    for text in (answers, model_answers(key)):
+    for text in (answers, model_answers(key.exercises)):
         results = mark(key, text).values()
         assert all(each.score + each.pending == each.max_score for each in results)
         assert sum(each.pending for each in results) == 2

@@ -5,11 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+from grader.assignments import load_key
 from grader.errors import SpecError
-from grader.key.model import WrittenKey
-from grader.key.store import load_key
 from grader.kinds.written.answers.read import read_answers
 from grader.kinds.written.judge import judge_written
+from grader.kinds.written.key import WrittenKey
 
 # Each part's right answer, then what the natural logarithm gives, then what other known mistakes give.
 ANSWERS = {

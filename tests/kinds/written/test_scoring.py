@@ -2,7 +2,8 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
-from grader.kinds.written.build import model_answers, without_answers
+from grader.kinds.written.build import without_answers
+from grader.kinds.written.starter import model_answers
 
 
 @pytest.fixture
@@ -16,7 +17,7 @@ def split(key, mark):
 
 
 def test_the_model_answers_earn_every_automatic_point(key, mark):
-    results = mark(key, model_answers(key)).values()
+    results = mark(key, model_answers(key.exercises)).values()
     assert [(each.status, each.score, each.pending) for each in results] == [
         ("passed", 4, 0),
         ("passed", 8, 0),
@@ -114,6 +115,6 @@ def test_parts_without_answers_are_checked_for_form_and_pending(key, mark):
     packed = msgspec.json.encode(exercises).decode()
     assert [word for word in ("0.918", "0.985", "max_depth", "log2", "noise", "natural") if word in packed] == []
     public = replace(key, exercises=exercises)
-    assert all(each.pending == each.max_score for each in mark(public, model_answers(key), True).values())
+    assert all(each.pending == each.max_score for each in mark(public, model_answers(key.exercises), True).values())
     statuses = [part.status for part in mark(public, WRONG)["split-3.5"].parts]
     assert statuses == ["pending", "failed", "missing", "pending"]

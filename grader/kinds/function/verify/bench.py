@@ -1,30 +1,37 @@
 """Runs the reference, or a mutant of it, in the sandbox on any inputs."""
 
 from collections.abc import Sequence
+from contextlib import closing
 
 from msgspec.structs import replace
 
-from grader.harness.grading import Grader, Options
-from grader.key.model import Case, FunctionKey, Key
+from grader.key.cases import Case
+from grader.key.model import Key
+from grader.kinds.attempts import Sandbox
+from grader.kinds.function.grade import first_run
+from grader.kinds.function.key import FunctionKey
+from grader.kinds.function.observe import Observer
 from grader.sandbox.wire import Cell, Lent, Outcome
-from grader.submission.model import Submission
 from grader.values.model import Value
 
 
-class Bench(Grader):
-    def __init__(self, key: Key) -> None:
-        super().__init__(key, Options(control=False))
+class Bench:
+    def __init__(self, key: Key, sandbox: Sandbox) -> None:
+        self.key, self._sandbox = key, sandbox
 
-    def submission(self, source: str, answers: str | None = None) -> Submission:
-        """`source` in the place of the reference, beside all that it imports and reads."""
+    def _observer(self, source: str) -> Observer:
+        """With `source` in the place of the reference, beside all that it imports and reads."""
         reference = self.key.reference
         assert reference and reference.main
-        return replace(reference, modules={**reference.modules, reference.main: [Cell(source)]}, answers=answers)
+        submission = replace(reference, modules={**reference.modules, reference.main: [Cell(source)]})
+        exercises = [exercise for exercise in self.key.exercises if isinstance(exercise, FunctionKey)]
+        return Observer(self._sandbox.attempt(submission), exercises)
 
     def with_lent(self, source: str, exercise: FunctionKey) -> list[Outcome]:
         """Its cases, run as they are for a student whose earlier functions have all failed."""
         lent = [Lent(name, self.key.lendable[name]) for name in exercise.uses]
-        return self.observe(self.submission(source), [exercise], lent).outcomes[exercise.id]
+        with closing(self._observer(source)) as observer:
+            return observer.observe([exercise], lent).outcomes[exercise.id]
 
     def outcomes(
         self, source: str, exercise: FunctionKey, inputs: Sequence[dict[str, Value]], *, persist: bool = False
@@ -32,6 +39,7 @@ class Bench(Grader):
         """After a hang or a crash the remaining inputs are not run, unless `persist`."""
         if not inputs:
             return []
-        cases = [Case(index * persist, False, each, []) for index, each in enumerate(inputs)]
+        cases = [Case(index if persist else 0, False, each, []) for index, each in enumerate(inputs)]
         trial = replace(exercise, cases=cases, groups=exercise.groups[:1] * len(cases))
-        return self.observe(self.submission(source), [trial]).outcomes[exercise.id]
+        with closing(self._observer(source)) as observer:
+            return first_run(observer, [trial]).outcomes[exercise.id]

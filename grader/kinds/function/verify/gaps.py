@@ -5,18 +5,20 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from grader.diagnosis.mistakes import best, matching
+from grader.diagnosis.mistakes import alike, best, matching
 from grader.diagnosis.mutants import Mutant, mutants
-from grader.key.model import FunctionKey, Key, WrittenKey
+from grader.key.model import Key
 from grader.key.reference import Reference, forms
 from grader.kinds.function.build import wrong_outputs
+from grader.kinds.function.key import FunctionKey
 from grader.kinds.function.observation import NOT_RUN
+from grader.kinds.function.spec import FunctionExercise
 from grader.kinds.function.verify.bench import Bench
 from grader.kinds.function.verify.search import Probe, Search
 from grader.results.findings import Finding, as_yaml
-from grader.spec.model import FunctionExercise, Mistake
-from grader.values.compare import among, same
-from grader.values.model import Crash, NoAnswer, Value
+from grader.spec.model import Mistake
+from grader.values.compare import among
+from grader.values.model import Value
 from grader.values.show import as_python
 
 LEAST_SECONDS = 0.15  # a mutant that needs this, and twenty times the reference's time, counts as hung
@@ -65,7 +67,7 @@ class Gaps:
             if not homes and not shown and self._is_in_void_exercise(mistake):
                 continue
             closed = [self._try_form(mistake, form, exercise) for exercise in homes for form in forms(mistake)]
-            if any(closed) or self._is_in_written_part(mistake):
+            if any(closed) or self._shows_in_another_kind(mistake):
                 continue
             if not shown:
                 cause = "is wrong on no case, and no input was found on which it is. Check its stand-in."
@@ -101,11 +103,9 @@ class Gaps:
         void = [exercise for exercise in self._key.exercises if exercise.void and isinstance(exercise, FunctionKey)]
         return any(self._reference.outline.reach(exercise.routine.names) & set(mistake.instead) for exercise in void)
 
-    def _is_in_written_part(self, mistake: Mistake) -> bool:
-        parts = [
-            part for exercise in self._key.exercises if isinstance(exercise, WrittenKey) for part in exercise.parts
-        ]
-        return any(slip.mistake == mistake.id for part in parts for slip in getattr(part, "slips", ()))
+    def _shows_in_another_kind(self, mistake: Mistake) -> bool:
+        others = [exercise for exercise in self._key.exercises if not isinstance(exercise, FunctionKey)]
+        return any(mistake.id in exercise.known_mistakes for exercise in others)
 
     def _try_form(self, mistake: Mistake, form: StandIns, exercise: FunctionKey) -> bool:
         """Whether it has been reported: as a hang, or as a gap with a case that closes it."""
@@ -121,7 +121,9 @@ class Gaps:
             for probe in probes:
                 got = self._output(form, exercise, probe.inputs)
                 outputs = [got, self._output(rival, exercise, probe.inputs)] if rival else [got]
-                if not (rival and _alike(exercise, *outputs)) and any(search.is_wrong(probe, o) for o in outputs):
+                if not (rival and alike(exercise, outputs[0], outputs[1])) and any(
+                    search.is_wrong(probe, o) for o in outputs
+                ):
                     yield probe, got
 
         if all(exercise.cases[index].hidden for index in wrong):
@@ -137,7 +139,7 @@ class Gaps:
             if twin.id in twins
             for rival in forms(twin)
             if all(
-                _alike(exercise, self._output(rival, exercise, exercise.cases[i].inputs), got)
+                alike(exercise, self._output(rival, exercise, exercise.cases[i].inputs), got)
                 for i, got in wrong.items()
             )
         )
@@ -197,12 +199,6 @@ class Gaps:
         )
         self._by_case.setdefault((exercise.id, case), blank).details.append(f"{what}; it would give {_shown(output)}")
         return True
-
-
-def _alike(exercise: FunctionKey, first: Value, second: Value) -> bool:
-    """As the judge sees it: one exception is like another."""
-    crashes = all(isinstance(output, Crash | NoAnswer) for output in (first, second))
-    return crashes or same(first, second, exercise.comparison)
 
 
 def _name_given(exercise: FunctionKey, wrong: dict[int, Value]) -> str | None:

@@ -11,13 +11,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.diagnosis.mutants import compared_numbers
-from grader.key.model import FunctionKey
 from grader.key.reference import Reference
 from grader.kinds.function.cases import BadCase, accepted, generate, to_inputs
+from grader.kinds.function.key import FunctionKey
+from grader.kinds.function.spec import FunctionExercise
 from grader.kinds.function.verify.bench import Bench
 from grader.kinds.function.verify.domain import Domain, Inputs
 from grader.kinds.function.verify.vary import perturbed, size, smaller
-from grader.spec.model import FunctionExercise
 from grader.values.compare import among, same
 from grader.values.data import can_be_listed, digest, native
 from grader.values.model import AnyArray, Crash, NoAnswer, Value

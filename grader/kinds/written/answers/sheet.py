@@ -7,8 +7,8 @@ from unicodedata import normalize
 
 from msgspec import Struct
 
-from grader.key.model import Key, WrittenKey
-from grader.kinds.written.key import ChoiceKey, PartKey
+from grader.key.model import Key
+from grader.kinds.written.key import ChoiceKey, PartKey, WrittenKey
 
 Named = TypeVar("Named")
 

@@ -1,0 +1,79 @@
+"""What a kind is given to grade: one submission, with a sandbox that is ready for it."""
+
+import os
+import re
+from collections.abc import Iterable, Sequence
+
+from msgspec import Struct
+
+from grader.decoding import decode_source
+from grader.key.model import ExerciseKey, Key
+from grader.sandbox.pool import Sandboxes
+from grader.sandbox.runner import Runner
+from grader.sandbox.wire import FILE_SIZE, Cell, Load, Setup
+from grader.submission.model import Submission
+from grader.submission.outline import unix_lines
+
+
+class Attempt(Struct, frozen=True, kw_only=True):
+    key: Key
+    submission: Submission
+    reveal: bool  # whether results may show hidden cases and right answers
+    pool: Sandboxes
+    runner: Runner  # starts confined children, with the packages that the submission imports
+    load: Load  # the request that has a child load the student's code
+
+    @property
+    def files(self) -> dict[str, bytes]:
+        """For a child's working folder."""
+        return {**self.submission.data, **self.key.files}
+
+
+class Sandbox:
+    """Where the submissions for `exercises` run. No child can read `secrets`, or the key's own sources."""
+
+    def __init__(
+        self,
+        key: Key,
+        exercises: Sequence[ExerciseKey],
+        user: int | None = None,
+        secrets: Iterable[str | os.PathLike[str]] = (),
+    ) -> None:
+        self._key = key
+        self._allowed = sorted({module for modules in key.packages.values() for module in modules})
+        sources = {name: decode_source(content).text for name, content in key.files.items() if name.endswith(".py")}
+        self._supplied = {name: [Cell(unix_lines(text))] for name, text in sources.items()}
+        needs = [each for exercise in exercises if (each := exercise.needs)]
+        expressions = [text for each in needs for text in each.expressions]
+        file_size = max([FILE_SIZE, *(each.file_size for each in needs)])
+        setup = Setup(expressions, key.memory_mb, user, file_size=file_size)
+        hidden = [*key.sources, *{os.path.dirname(path) for path in key.sources}, *secrets]
+        self.pool = Sandboxes(setup, self._allowed, key.preload, hidden)
+
+    def attempt(self, submission: Submission, reveal: bool = False) -> Attempt:
+        modules = self._supplied | submission.modules
+        preload = self._to_preload("\n".join(cell.text for cells in modules.values() for cell in cells))
+        load = Load(main=submission.main or "", modules=modules, allowed=self._allowed, preload=preload, names=[])
+        runner = self.pool.runner_for(preload)
+        return Attempt(key=self._key, submission=submission, reveal=reveal, pool=self.pool, runner=runner, load=load)
+
+    def close(self) -> None:
+        self.pool.close()
+
+    def _to_preload(self, code: str) -> list[str]:
+        preload = _imported(code, self._allowed)
+        if "random" in code:  # numpy loads its own late, and each must be there to be seeded
+            if any(name.partition(".")[0] == "numpy" for name in (*preload, *self._key.preload)):
+                preload.append("numpy.random")
+            preload.append("random")
+        return preload
+
+
+def _imported(text: str, allowed: list[str]) -> list[str]:
+    """The modules of allowed packages that the text seems to import. Loading them is not the student's time."""
+    modules: list[str] = []
+    for parent, listed in re.findall(r"(?:from +([\w.]+) +)?import +(\([\w,\s]{1,999}|[\w.,* ]{1,200})", text):
+        names = [words[0] for words in map(str.split, listed.lstrip("(").split(",")) if words]
+        modules += [parent, *(f"{parent}.{name}" for name in names)] if parent else names
+    public = (name for name in dict.fromkeys(modules) if not re.search(r"\._|\.tests\b|\.conftest", name))
+    return [name for name in public if name.partition(".")[0] in allowed][:100]

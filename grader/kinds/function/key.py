@@ -1,0 +1,48 @@
+"""What the answer key holds for a function exercise."""
+
+from grader.key.cases import Case, Form, Group
+from grader.key.model import ExerciseKey, Needs
+from grader.sandbox.wire import Routine
+from grader.values.model import Comparison
+
+
+class FunctionKey(ExerciseKey, frozen=True, kw_only=True, tag="function"):
+    routine: Routine
+    functions: list[str]  # those of `routine.names` that this exercise asks for
+    signatures: dict[str, str]  # as the reference has them: "mean(x)"
+    comparison: Comparison
+    groups: list[Group]
+    cases: list[Case]  # practice cases first
+    forms: list[Form]
+    uses: dict[str, str]  # function name: the exercise that asks for it
+    lend_as: list[str] = []  # other shapes in which students return this exercise's answer
+    arrays: dict[str, list[bool]] = {}  # function name: for each argument in `call`, whether it is an array
+    outermost: str | None = None  # the function whose answer is the value of `call`
+    figure: str | None = None  # a name in `Key.templates`
+
+    @property
+    def has_one_answer(self) -> bool:
+        """With no inputs, to show a case's right output is to give the exercise away."""
+        return not any(case.inputs for case in self.cases)
+
+    @property
+    def lacks_answer(self) -> bool:
+        """Whether this is such an exercise in a handout that does not share it."""
+        return any(not case.accepted for case in self.cases)
+
+    @property
+    def asks_for(self) -> dict[str, str]:
+        return {name: self.signatures.get(name, name) for name in self.functions}
+
+    @property
+    def builds_on(self) -> list[str]:
+        return list(self.uses.values())
+
+    @property
+    def known_mistakes(self) -> set[str]:
+        return {form.mistake for form in self.forms}
+
+    @property
+    def needs(self) -> Needs:
+        expressions = [text for text in (self.routine.call, self.routine.read) if text]
+        return Needs(self.routine.seconds, expressions, self.routine.case_bytes)

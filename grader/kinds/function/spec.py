@@ -1,0 +1,46 @@
+"""A function exercise, as an author writes it."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from grader.spec.model import Exercise, Group, Limits, Tolerance
+
+InputKind = Literal["plain", "array", "int array", "float array", "set", "tuple", "function"]
+
+
+CASE_FIELDS = ("expect", "raises")  # what a listed case may hold beside its inputs
+
+
+class FunctionExercise(Exercise, frozen=True, kw_only=True, tag="function"):
+    """Code to write or to repair."""
+
+    call: Annotated[str, Meta(description="A Python expression over the student's names and the inputs.")]
+    groups: Annotated[list[Group], Meta(min_length=1, description="The cases, and what they earn.")]
+    inputs: Annotated[dict[str, InputKind], Meta(description="An input's name: how it is passed.")] = {}
+    tolerance: Annotated[Tolerance | None, Meta(description="Largest absolute error in a number.")] = None
+    relative_tolerance: Annotated[Tolerance | None, Meta(description="Largest error as a share.")] = None
+    any_order: Annotated[bool, Meta(description="The outermost sequence may be in any order.")] = False
+    extra_keys: Annotated[bool, Meta(description="Dicts may hold keys that were not asked for.")] = False
+    accept: Annotated[str | None, Meta(description="A support function that lists every right answer.")] = None
+    read: Annotated[str | None, Meta(description="An expression over `result`, judged in its place.")] = None
+    raises: Annotated[list[str], Meta(description="Exceptions that can be a right answer.")] = []
+    prints: Annotated[bool, Meta(description="Judge the printed text in place of the result.")] = False
+    seeded: Annotated[bool, Meta(description="The answer depends on the seeded global generators.")] = False
+    unchanged: Annotated[list[str], Meta(description="Inputs that the call must not change.")] = []
+    object: Annotated[str | None, Meta(description="Names the value of `call` for a case's `steps`.")] = None
+    uses: Annotated[list[str], Meta(description="Earlier exercises' functions that this one builds on.")] = []
+    lend_as: Annotated[
+        list[str], Meta(description="Other shapes of `result` that a student's later functions may expect.")
+    ] = []
+    figure: Annotated[str | None, Meta(description="Path of an SVG template for the failing case.")] = None
+    figure_data: Annotated[str | None, Meta(description="A support function for the figure's `data`.")] = None
+    limits: Annotated[Limits, Meta(description="Time and memory for the student's code.")] = Limits()
+
+    @property
+    def total_points(self) -> float:
+        return sum(group.points for group in self.groups)
+
+    @property
+    def figures(self) -> list[str]:
+        return [self.figure] if self.figure else []
