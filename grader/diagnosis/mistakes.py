@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import Protocol
 
-from grader.key.cases import Case, Form
+from grader.key.cases import Case, Variant
 from grader.values.compare import same
 from grader.values.model import Comparison, Crash, Value
 
@@ -20,32 +20,32 @@ class WithCases(Protocol):
     def cases(self) -> list[Case]: ...
 
     @property
-    def forms(self) -> list[Form]: ...
+    def variants(self) -> list[Variant]: ...
 
     @property
     def comparison(self) -> Comparison: ...
 
 
-def matching(exercise: WithCases, wrong: dict[int, Value]) -> list[Form]:
-    """The forms that explain `wrong`, the submission's output on each case that it got wrong."""
+def matching(exercise: WithCases, wrong: dict[int, Value]) -> list[Variant]:
+    """The variants that explain `wrong`, the submission's output on each case that it got wrong."""
     tied = {index for index, case in enumerate(exercise.cases) if len(case.accepted) > 1}
     return [
-        form
-        for form in exercise.forms
-        if (form.wrong.keys() ^ wrong.keys()) <= tied and _explains(exercise, form, wrong, tied)
+        variant
+        for variant in exercise.variants
+        if (variant.wrong.keys() ^ wrong.keys()) <= tied and _explains(exercise, variant, wrong, tied)
     ]
 
 
-def best(forms: Sequence[Form]) -> Form | None:
+def best(variants: Sequence[Variant]) -> Variant | None:
     """The one that lies nearest the exercise's own function. A wrong name is worse than none."""
-    nearest = [form for form in forms if form.distance == min(each.distance for each in forms)]
-    return nearest[0] if len({form.mistake for form in nearest}) == 1 else None
+    nearest = [variant for variant in variants if variant.distance == min(each.distance for each in variants)]
+    return nearest[0] if len({variant.mistake for variant in nearest}) == 1 else None
 
 
-def _explains(exercise: WithCases, form: Form, wrong: dict[int, Value], tied: Collection[int]) -> bool:
-    # The forms of a mistake differ in details, such as a tie-break, that a student may mix.
-    kin = [other for other in exercise.forms if other.mistake == form.mistake]
-    everywhere = len(form.wrong) == len(exercise.cases)
+def _explains(exercise: WithCases, variant: Variant, wrong: dict[int, Value], tied: Collection[int]) -> bool:
+    # The variants of a mistake differ in details, such as a tie-break, that a student may mix.
+    kin = [other for other in exercise.variants if other.mistake == variant.mistake]
+    everywhere = len(variant.wrong) == len(exercise.cases)
     evidence = 0
     for index, got in wrong.items():
         if any(index in other.wrong and alike(exercise, got, other.wrong[index], everywhere) for other in kin):

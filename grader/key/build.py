@@ -15,10 +15,11 @@ from grader.key.figures import render_figure
 from grader.key.loading import load_step
 from grader.key.model import FORMAT, ExerciseKey, Hint, Key, Text
 from grader.key.prompts import render_text
-from grader.key.reference import Reference, forms, suggest
+from grader.key.reference import Reference, variants_of
 from grader.key.secret import private_seed
 from grader.key.store import fingerprints, missing_package, version_of
 from grader.spec.model import Assignment, Exercise, Limits, Origin
+from grader.spelling import did_you_mean
 from grader.values.convert import to_value
 from grader.values.data import native
 
@@ -132,7 +133,9 @@ class Building:
 
     def _image(self, path: str, expression: str) -> str:
         if path not in self.templates:
-            raise ValueError(f"there is no figure `{path}`; put SVG files in figures/{suggest(path, self.templates)}")
+            raise ValueError(
+                f"there is no figure `{path}`; put SVG files in figures/. {did_you_mean(path, self.templates)}".strip()
+            )
         try:
             values = native(to_value(self.reference.evaluate(expression, support=True))) if expression else {}
             return render_figure(self.templates, path, values)
@@ -140,16 +143,17 @@ class Building:
             raise ValueError(f"the figure `{path}` fails with {self.reference.explain(error)}") from None
 
     def hints(self) -> dict[str, Hint]:
-        """Stops the build if a stand-in is missing, since every exercise would meet that again."""
+        """Stops the build if a mistake names a function that is missing, since every exercise would meet that again."""
         hints, missing, origin = {}, [], self._assignment.origin
         for index, mistake in enumerate(self._assignment.settings.mistakes):
-            for name, stand_in in (pair for form in forms(mistake) for pair in form.items()):
+            replaced = [pair for instead in variants_of(mistake) for pair in instead.items()]
+            for name, helper in replaced:
                 where = origin.at("mistakes", index, "instead", name)
                 if name not in self.reference.names:
-                    hint = suggest(name, self.reference.outline.defined)
-                    missing.append(f"{where}: {self.reference.path.name} does not define `{name}`{hint}")
+                    hint = did_you_mean(name, self.reference.outline.defined)
+                    missing.append(f"{where}: {self.reference.path.name} does not define `{name}`. {hint}".strip())
                 try:
-                    self.reference.helper(stand_in)
+                    self.reference.helper(helper)
                 except LookupError as error:
                     missing.append(f"{where}: {error}")
             title = mistake.title or mistake.id.replace("-", " ").replace("_", " ").capitalize()

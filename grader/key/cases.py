@@ -23,13 +23,13 @@ class Case(Struct, frozen=True, array_like=True):
         return sum(map(size, self.inputs.values()))
 
 
-class Group(Struct, frozen=True):
+class GroupKey(Struct, frozen=True):
     name: str
     points: float
 
 
-class Form(Struct, frozen=True):
-    """One form of a mistake, as it shows in one exercise."""
+class Variant(Struct, frozen=True):
+    """One variant of a mistake, as it shows in one exercise."""
 
     mistake: str
     credit: float

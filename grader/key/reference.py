@@ -1,6 +1,5 @@
 """The author's own code, loaded: the reference solution and the support file."""
 
-import difflib
 import importlib
 import os
 import signal
@@ -10,7 +9,7 @@ import threading
 import time
 import traceback
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from importlib.util import decode_source
 from pathlib import Path
@@ -25,6 +24,7 @@ from grader.sandbox import scratch
 from grader.sandbox.calls import Capture, run_case
 from grader.sandbox.wire import Cell, Outcome, Routine
 from grader.spec.model import Assignment, Mistake
+from grader.spelling import did_you_mean
 from grader.submission.model import Submission
 from grader.values.convert import toolbox
 from grader.values.model import Value
@@ -149,9 +149,9 @@ class Reference:
             raise KeyboardInterrupt
         return outcome
 
-    def run_form(self, form: dict[str, str], routine: Routine, inputs: dict[str, Value]) -> Value:
+    def run_variant(self, instead: dict[str, str], routine: Routine, inputs: dict[str, Value]) -> Value:
         """The output under a mistake. Wrong code may well loop, so it gets little more time than a student's."""
-        with self.standing_in(form):
+        with self.replacing(instead):
             return self.run(routine, inputs, seconds=2 * routine.seconds).output
 
     def helper(self, name: str) -> Callable[..., Any]:
@@ -161,7 +161,9 @@ class Reference:
         if self._support_path is None:
             raise LookupError(f"`{name}` must be in a support file, and assignment.yaml names none")
         functions = [other for other, value in self.support.items() if callable(value)]
-        raise LookupError(f"{self._support_path.name} has no function `{name}`{suggest(name, functions)}")
+        raise LookupError(
+            f"{self._support_path.name} has no function `{name}`. {did_you_mean(name, functions)}".strip()
+        )
 
     def is_own(self, name: str) -> bool:
         """Whether the author wrote this name of the reference, and did not import it from a library."""
@@ -169,13 +171,13 @@ class Reference:
 
     def variants(self) -> Iterator[tuple[Mistake, AbstractContextManager[None]]]:
         for mistake in self.assignment.settings.mistakes:
-            for form in forms(mistake):
-                yield mistake, self.standing_in(form)
+            for instead in variants_of(mistake):
+                yield mistake, self.replacing(instead)
 
     @contextmanager
-    def standing_in(self, form: dict[str, str]) -> Iterator[None]:
-        originals = {name: self.names[name] for name in form}
-        self.names.update({name: self.helper(stand_in) for name, stand_in in form.items()})
+    def replacing(self, instead: dict[str, str]) -> Iterator[None]:
+        originals = {name: self.names[name] for name in instead}
+        self.names.update({name: self.helper(helper) for name, helper in instead.items()})
         try:
             yield
         finally:
@@ -231,16 +233,11 @@ class Reference:
             sys.path[:], sys.dont_write_bytecode = path, writing
 
 
-def forms(mistake: Mistake) -> list[dict[str, str]]:
-    """Lists of stand-ins pair up by position, and a lone one goes with each."""
+def variants_of(mistake: Mistake) -> list[dict[str, str]]:
+    """What each variant puts in place of the reference's functions. Lists pair up by position."""
     lists = {name: [each] if isinstance(each, str) else each for name, each in mistake.instead.items()}
     count = max(map(len, lists.values()), default=0)
     return [{name: each[i % len(each)] for name, each in lists.items()} for i in range(count)]
-
-
-def suggest(name: str, known: Iterable[str]) -> str:
-    close = difflib.get_close_matches(name, list(known), 1)
-    return f"; did you mean `{close[0]}`?" if close else ""
 
 
 def _is_inside(name: str) -> bool:

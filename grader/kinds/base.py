@@ -24,7 +24,7 @@ SpecRecord = TypeVar("SpecRecord", bound="Exercise")
 KeyRecord = TypeVar("KeyRecord", bound=ExerciseKey)
 
 
-class Graded(Struct, frozen=True):
+class Judged(Struct, frozen=True):
     """What a kind makes of one submission."""
 
     results: list[ExerciseResult]  # one for each exercise that it was given
@@ -45,17 +45,18 @@ class Verifying(Struct, frozen=True, kw_only=True):
 class Kind(ABC, Generic[SpecRecord, KeyRecord]):
     """One kind of exercise. It needs two records and three methods, and a line in `KINDS`:
 
-        class WordKind(Kind):
-            spec_record, key_record = WordExercise, WordKey  # both with tag="word"
+        class ConstantKind(Kind):
+            spec_record, key_record = ConstantExercise, ConstantKey  # both with tag="constant"
 
             def build(self, spec, building):
-                return WordKey(**building.basics(spec), word=building.reference.evaluate(spec.value))
+                right = repr(building.reference.names[spec.name])
+                return ConstantKey(**building.basics(spec), name=spec.name, right=right)
 
             def public(self, exercise, key):
-                return replace(exercise, word=None)
+                return replace(exercise, right=None)
 
             def grade(self, exercises, attempt):
-                return Graded([judge(exercise, attempt.submission) for exercise in exercises])
+                return Judged([judge(exercise, attempt.submission) for exercise in exercises])
 
     docs/development.md walks through it. A cold check is nearly all imports, so a kind's module imports
     only what grading needs, and its other methods import the rest.
@@ -99,7 +100,7 @@ class Kind(ABC, Generic[SpecRecord, KeyRecord]):
         return ""
 
     @abstractmethod
-    def grade(self, exercises: list[KeyRecord], attempt: Attempt) -> Graded:
+    def grade(self, exercises: list[KeyRecord], attempt: Attempt) -> Judged:
         """Run the student's code, then compare. Void exercises are among these, as others may build on them."""
 
     def voided(self, result: ExerciseResult) -> ExerciseResult:

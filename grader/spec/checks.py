@@ -8,7 +8,8 @@ from typing import Any, Protocol
 from msgspec import Struct
 
 from grader.spec.model import Exercise, Settings
-from grader.spec.problems import Place, Problems, closest, quote, suggest
+from grader.spec.problems import Place, Problems, quote, suggest
+from grader.spelling import did_you_mean
 
 GRADE_COLUMNS = ("student", "score", "max_score", "pending")
 MAX_DATA_BYTES = 50_000_000
@@ -32,12 +33,12 @@ def check_settings(folder: Path, settings: Settings, problems: Problems) -> None
     check_ids([(mistake.id, ("mistakes", index, "id"), problems) for index, mistake in mistakes])
     for index, mistake in mistakes:
         place = ("mistakes", index, "instead")
-        forms = {len(names) for names in mistake.instead.values() if isinstance(names, list)}
+        lengths = {len(names) for names in mistake.instead.values() if isinstance(names, list)}
         if not mistake.instead:
             problems.add(place, "`instead` is empty. Write `{function of the reference: stand-in from support}`.")
         elif settings.support is None and problems.is_readable(("support",)):
             problems.add(place, "stand-ins come from the support file, and none is given. Add `support:`.")
-        if len(forms - {1}) > 1:
+        if len(lengths - {1}) > 1:
             problems.add(place, "these lists pair up by position, so they must be equally long.")
 
 
@@ -120,8 +121,7 @@ def check_file(folder: Path, name: str, place: Place, problems: Problems) -> boo
         neighbours = []
     if path.name in neighbours:  # by exact name: a spec made on Windows must load on Linux too
         return True
-    meant = closest(path.name, neighbours)
-    advice = f"Did you mean `{meant}`?" if meant else "Paths start from the folder of assignment.yaml."
+    advice = did_you_mean(path.name, neighbours, "Paths start from the folder of assignment.yaml.")
     problems.add(place, f"there is no file {quote(name)}. {advice}")
     return False
 

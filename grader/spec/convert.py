@@ -11,7 +11,8 @@ from msgspec import inspect as types
 
 from grader.spec import scalars
 from grader.spec.document import Node
-from grader.spec.problems import Place, Problems, closest, quote, suggest
+from grader.spec.problems import Place, Problems, quote, suggest
+from grader.spelling import closest
 
 _PROSE = ("title", "prompt", "hint", "introduction", "rubric")
 _NOUNS: dict[type, str] = {

@@ -1,10 +1,10 @@
 """The problems of one spec file, gathered so that its author sees them all at once."""
 
-import difflib
 from collections.abc import Iterable
 from pathlib import Path
 
 from grader.spec.model import Origin
+from grader.spelling import did_you_mean
 
 Place = tuple[str | int, ...]
 
@@ -46,18 +46,11 @@ class Problems:
         return [f"{self.origin.path}:{line}: {cause}" for line, cause in found]
 
 
-def closest(word: str, known: Iterable[str]) -> str | None:
-    by_lower = {name.lower(): name for name in known}
-    matches = difflib.get_close_matches(word.lower()[:100], by_lower, n=1, cutoff=0.7)
-    return by_lower[matches[0]] if matches else None
-
-
 def suggest(word: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest of `known`, or else lists them."""
     names = list(known)
-    if match := closest(word, names):
-        return f"Did you mean `{match}`?"
-    return f"Choose from {', '.join(f'`{name}`' for name in names[:30])}." if names else "There are none."
+    listed = ", ".join(f"`{name}`" for name in names[:30])
+    return did_you_mean(word, names, f"Choose from {listed}." if names else "There are none.")
 
 
 def quote(text: str) -> str:

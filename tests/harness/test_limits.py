@@ -61,8 +61,8 @@ def test_an_exercise_that_keeps_hanging_takes_no_time_from_the_others(exercises)
 
 
 def test_only_slow_answers_that_earn_nothing_use_up_an_exercise(exercises):
-    account, exercise = CallLimits(), next(each for each in exercises if each.forms)
-    index, known = next(iter(exercise.forms[0].wrong.items()))
+    account, exercise = CallLimits(), next(each for each in exercises if each.variants)
+    index, known = next(iter(exercise.variants[0].wrong.items()))
     for value in [exercise.cases[index].accepted[0], known] * 20:
         account.note_answer(exercise, index, Outcome(value), 0.9)
     assert not account.hopeless

@@ -129,15 +129,15 @@ def test_a_damaged_key_is_named():
     ("edit", "words"),
     [
         (("total.yaml", "expect: 3", "expect: 4"), r"total.yaml:11: .*expects 4, but the reference gives 3"),
-        (("total.yaml", "call: total", "call: totl"), r"total.yaml:5: .*did you mean `total`"),
-        (("total.yaml", "with: some, count: 2", "with: sone"), r"total.yaml:12: .*did you mean `some`"),
+        (("total.yaml", "call: total", "call: totl"), r"total.yaml:5: .*Did you mean `total`"),
+        (("total.yaml", "with: some, count: 2", "with: sone"), r"total.yaml:12: .*Did you mean `some`"),
         (("solution.py", "sum(x)", "1 / 0"), r"total.yaml:11: .*ZeroDivisionError.*solution.py:2"),
         (("solution.py", "sum(x)", "sum(x"), r"solution.py:2: SyntaxError"),
         (("solution.py", "sum(x)", "__import__('random').random()"), "not deterministic"),
         (("solution.py", "sum(x)", "object()"), "cannot cross the sandbox"),
         (("support.py", "rng.integers", "rng.whole"), r"total.yaml:12: .*AttributeError.*support.py:2"),
         (("total.yaml", "total(x)", "total(y)"), r"total.yaml:5: .*`y`, and it is no input"),
-        (("total.yaml", "Add.", "Add.\nread: flaot(result)"), r"total.yaml:5: .*did you mean `float`"),
+        (("total.yaml", "Add.", "Add.\nread: flaot(result)"), r"total.yaml:5: .*Did you mean `float`"),
         (
             ("total.yaml", "call: total", "accept: nope\ncall: totl"),
             r"(?s)total.yaml:6: .*`totl`.*total.yaml:5: .*`nope`",

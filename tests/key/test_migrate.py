@@ -27,7 +27,7 @@ def test_a_released_key_opens_with_typed_values():
     key = unpack(PACKED)
     assert key.format == FORMAT
     assert key.exercises[1].cases[1].accepted == [Raised("ValueError")]
-    assert key.exercises[1].forms[0].wrong[0] == Crash("ZeroDivisionError")
+    assert key.exercises[1].variants[0].wrong[0] == Crash("ZeroDivisionError")
 
 
 def test_a_released_key_passes_right_code_though_its_tables_have_no_labels(grade, handout):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from grader.key.cases import Case, Group
+from grader.key.cases import Case, GroupKey
 from grader.key.model import Hint, Key
 from grader.key.prompts import render_text
 from grader.kinds.function.key import FunctionKey
@@ -24,9 +24,9 @@ def function(name):
         functions=[name],
         signatures={name: f"{name}(x)"},
         comparison=Comparison(),
-        groups=[Group("small", 4)],
+        groups=[GroupKey("small", 4)],
         cases=[Case(0, False, {"x": List([1, 2, 3])}, [2])],
-        forms=[],
+        variants=[],
         uses={},
         figure="figures/sum.svg",
     )

@@ -1,13 +1,13 @@
 """Whom and what a row of marks is about, from its hash or from cells that a person typed."""
 
-import difflib
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 
 from grader.classroom.marks.log import Log
 from grader.classroom.marks.model import TOTAL, Subject, most_points, short_hash
 from grader.classroom.sheets import loose_id, squash
 from grader.key.model import Key
+from grader.spelling import did_you_mean
 
 HASH = "h[0-9a-f]{26}"
 
@@ -67,7 +67,7 @@ class SubjectFinder:
             return next(iter(found))
         if found:
             raise BadRow(f"that could be {' or '.join(sorted(found))}. Write the student as grades.csv does.")
-        raise BadRow(f"there is no such student.{_suggest(cell, self.students)}")
+        raise BadRow(f"there is no such student. {did_you_mean(cell, self.students)}".strip())
 
     def _question(self, exercise: str, part: str) -> str:
         if f"{exercise}/{part}" in self.questions:
@@ -77,7 +77,7 @@ class SubjectFinder:
                 return question
         typed = f"{exercise} {part}".strip()
         known = [question.replace("/", " ", 1).strip() for question in self.questions]
-        raise BadRow(f"the assignment has no `{typed}`.{_suggest(typed, known)}")
+        raise BadRow(f"the assignment has no `{typed}`. {did_you_mean(typed, known)}".strip())
 
 
 def _subject(student: str, question: str, work: str) -> Subject:
@@ -89,8 +89,3 @@ def _may_be(cell: str, written: str) -> bool:
     """Whether a spreadsheet could have made `cell` of `written`: a number, a date, letters that it lacks."""
     mangled = r"^[\d#]|\?|[^\x00-\x7f]|^\w{3}[- ]\d+$"
     return squash(cell) == squash(written) or bool(written and re.search(mangled, cell))
-
-
-def _suggest(typed: str, known: Collection[str]) -> str:
-    close = difflib.get_close_matches(typed, list(known), n=1)
-    return f" Did you mean `{close[0]}`?" if close and close[0] else ""

@@ -9,13 +9,14 @@ import msgspec
 
 from grader.errors import SpecError
 from grader.key.build import Building
-from grader.key.cases import Case, Form, Group
-from grader.key.reference import Reference, forms, suggest
+from grader.key.cases import Case, GroupKey, Variant
+from grader.key.reference import Reference, variants_of
 from grader.key.source import globals_read, globals_written
 from grader.kinds.function.cases import build_cases, comparison_of
 from grader.kinds.function.key import FunctionKey
 from grader.kinds.function.spec import FunctionExercise
 from grader.sandbox.wire import Routine
+from grader.spelling import did_you_mean
 from grader.values.compare import among
 from grader.values.convert import toolbox
 from grader.values.data import digest
@@ -57,9 +58,9 @@ def build_function(exercise: FunctionExercise, building: Building, owners: Owner
         functions=functions,
         signatures={name: reference.outline.signature(name) for name in routine.names},
         comparison=comparison_of(exercise),
-        groups=[Group(group.name, group.points) for group in exercise.groups],
+        groups=[GroupKey(group.name, group.points) for group in exercise.groups],
         cases=cases,
-        forms=_forms(reference, exercise, routine, cases, [[name] for name in uses] + [functions]),
+        variants=_variants(reference, exercise, routine, cases, [[name] for name in uses] + [functions]),
         uses=uses,
         lend_as=exercise.lend_as,
         arrays=_array_arguments(exercise, functions),
@@ -123,13 +124,14 @@ def _unknown_names(reference: Reference, exercise: FunctionExercise, routine: Ro
     known = {*routine.names, *exercise.inputs, *toolbox(), *dir(builtins)}
     unknown = _unknown(exercise.call, known)
     for name in unknown:
-        hint = suggest(name, {*reference.outline.defined, *exercise.inputs})
-        yield f"{at('call')}: {file} does not define `{name}`, and it is no input{hint}"
+        hint = did_you_mean(name, {*reference.outline.defined, *exercise.inputs})
+        yield f"{at('call')}: {file} does not define `{name}`, and it is no input. {hint}".strip()
     if not unknown and not routine.names:
         yield f"{at('call')}: `call` uses nothing that {file} defines, so it tests nothing"
     for name in _unknown(exercise.read or "", known | {"result", "printed"}):
-        hint = suggest(name, known | {"result", "printed"})
-        yield f"{at('read')}: `read` may use `result`, `printed` and the names in `call`, but not `{name}`{hint}"
+        hint = did_you_mean(name, known | {"result", "printed"})
+        rule = "`read` may use `result`, `printed` and the names in `call`"
+        yield f"{at('read')}: {rule}, but not `{name}`. {hint}".strip()
 
 
 def _missing_helpers(reference: Reference, exercise: FunctionExercise) -> Iterator[str]:
@@ -155,18 +157,18 @@ def _uses(reference: Reference, exercise: FunctionExercise, owners: Owners) -> d
     for index, name in enumerate(exercise.uses):
         if name not in owners:
             where = reference.assignment.origins[exercise.id].at("uses", index)
-            raise SpecError(f"{where}: no earlier exercise asks for `{name}`{suggest(name, owners)}")
+            raise SpecError(f"{where}: no earlier exercise asks for `{name}`. {did_you_mean(name, owners)}".strip())
         used.update(owners[name][1])
     return {name: owner for name, (owner, _) in owners.items() if name in used}
 
 
 def wrong_outputs(
-    reference: Reference, stand_ins: dict[str, str], routine: Routine, cases: list[Case], comparison: Comparison
+    reference: Reference, instead: dict[str, str], routine: Routine, cases: list[Case], comparison: Comparison
 ) -> dict[int, Value] | None:
     """By case index. None if it hangs: a student's hang ends the group, so it could match nothing."""
     wrong = {}
     for index, case in enumerate(cases):
-        value = reference.run_form(stand_ins, routine, case.inputs)
+        value = reference.run_variant(instead, routine, case.inputs)
         if value == Crash("Overrun"):
             return None
         if not among(value, case.accepted, comparison):
@@ -174,27 +176,29 @@ def wrong_outputs(
     return wrong
 
 
-def _forms(
+def _variants(
     reference: Reference,
     exercise: FunctionExercise,
     routine: Routine,
     cases: list[Case],
     layers: list[list[str]],
-) -> list[Form]:
+) -> list[Variant]:
     """`layers` are the used functions, earliest first, and then the exercise's own."""
     comparison, reachable = comparison_of(exercise), reference.outline.reach(routine.names)
     reaches = [reference.outline.reach(layer) for layer in layers]
-    found: list[Form] = []
+    found: list[Variant] = []
     for mistake in reference.assignment.settings.mistakes:
         replaced = reachable.intersection(mistake.instead)
         if not replaced:
             continue
         layer = max(next((i for i, reach in enumerate(reaches) if name in reach), 0) for name in replaced)
-        for stand_ins in forms(mistake):
-            wrong = wrong_outputs(reference, stand_ins, routine, cases, comparison) or {}
-            form = Form(mistake.id, exercise.credit.get(mistake.id, mistake.credit), len(layers) - 1 - layer, wrong)
+        for instead in variants_of(mistake):
+            wrong = wrong_outputs(reference, instead, routine, cases, comparison) or {}
+            variant = Variant(
+                mistake.id, exercise.credit.get(mistake.id, mistake.credit), len(layers) - 1 - layer, wrong
+            )
             # One output nearly everywhere, such as a crash, is also what any broken code gives.
             blanket = len(wrong) > 0.75 * len(cases) and len(set(map(digest, wrong.values()))) == 1
-            if wrong and form not in found and not (blanket and form.distance):
-                found.append(form)
+            if wrong and variant not in found and not (blanket and variant.distance):
+                found.append(variant)
     return found

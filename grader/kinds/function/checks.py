@@ -8,7 +8,8 @@ from typing import Any
 from grader.kinds.function.spec import CASE_FIELDS, FunctionExercise, InputKind
 from grader.spec.checks import Checking, check_file, is_inside
 from grader.spec.model import Exercise
-from grader.spec.problems import Place, Problems, closest, quote, suggest
+from grader.spec.problems import Place, Problems, quote, suggest
+from grader.spelling import closest, did_you_mean
 
 STEPS = "steps"
 MAX_CASES = 10_000
@@ -81,8 +82,7 @@ def _called_by(exercises: list[Exercise | None]) -> set[str] | None:
 def _check_uses(exercise: FunctionExercise, earlier: set[str], problems: Problems) -> None:
     for index, name in enumerate(exercise.uses):
         if name not in earlier:
-            meant = closest(name, earlier)
-            advice = f"Did you mean `{meant}`?" if meant else "Exercises come in their files' name order: number them."
+            advice = did_you_mean(name, earlier, "Exercises come in their files' name order: number them.")
             problems.add(("uses", index), f"no earlier exercise calls a function {quote(name)}. {advice}")
 
 

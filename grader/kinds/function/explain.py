@@ -8,6 +8,7 @@ from grader.kinds.function.observation import Observation
 from grader.results.failures import what_happened
 from grader.results.model import Status
 from grader.sandbox.wire import Failure, Outcome, Place, Skipped
+from grader.spelling import near
 from grader.submission import outline
 from grader.submission.model import Submission
 
@@ -107,10 +108,9 @@ def _near_miss(name: str, others: list[str], defined: bool) -> str:
     functions = {other.lower().replace("_", ""): other[:80] for other in others if "." not in other}
     if defined or not functions:
         return ""
-    import difflib
 
     wanted = name.lower().replace("_", "")
-    close = difflib.get_close_matches(wanted, functions, 1, 0.7) or [each for each in functions if wanted in each]
+    close = near(wanted, functions) or [each for each in functions if wanted in each]
     return f"You have `{functions[close[0]]}`: if that is it, rename it to `{name}`." if close else ""
 
 

@@ -4,20 +4,20 @@ from collections.abc import Mapping, Sequence
 from contextlib import closing
 
 from grader.kinds.attempts import Attempt
-from grader.kinds.base import Graded
+from grader.kinds.base import Judged
 from grader.kinds.function.judge import judge_function, wrong_outputs
 from grader.kinds.function.key import FunctionKey
 from grader.kinds.function.lending import judge_after_lending, to_lend
 from grader.kinds.function.limits import SLOW
 from grader.kinds.function.observation import Observation
 from grader.kinds.function.observe import Observer
-from grader.kinds.function.one_answer import judge_form, without_answer
+from grader.kinds.function.one_answer import judge_unshared, without_answer
 from grader.results.failures import skipped_notes
 from grader.results.model import ExerciseResult
 from grader.sandbox.wire import PRINT_LIMIT, Lent
 
 
-def grade_functions(exercises: list[FunctionKey], attempt: Attempt) -> Graded:
+def grade_functions(exercises: list[FunctionKey], attempt: Attempt) -> Judged:
     results: dict[str, ExerciseResult] = {}
     with closing(Observer(attempt, exercises)) as observer:
         seen = first_run(observer, exercises) if attempt.submission.main else Observation()
@@ -25,7 +25,7 @@ def grade_functions(exercises: list[FunctionKey], attempt: Attempt) -> Graded:
         for exercise in exercises:
             results[exercise.id] = _grade(exercise, attempt, observer, seen, results)
     notes = skipped_notes(seen.loaded.skipped, attempt.submission, attempt.key.packages)
-    return Graded(list(results.values()), notes, seen.loaded.printed[:PRINT_LIMIT])
+    return Judged(list(results.values()), notes, seen.loaded.printed[:PRINT_LIMIT])
 
 
 def first_run(observer: Observer, exercises: Sequence[FunctionKey]) -> Observation:
@@ -63,7 +63,7 @@ def _grade(
 ) -> ExerciseResult:
     key, submission, reveal = attempt.key, attempt.submission, attempt.reveal
     if exercise.lacks_answer:
-        return judge_form(key, exercise, submission, seen)
+        return judge_unshared(key, exercise, submission, seen)
     result = judge_function(key, exercise, submission, seen, earlier, reveal)
     if lent := to_lend(key, exercise, seen, result, earlier):
         again = lent_run(observer, exercise, lent)

@@ -52,12 +52,12 @@ def judge_function(
         )
 
     faulty = faulty_among(earlier, exercise)
-    forms = mistakes.matching(exercise, wrong)
-    if carried := [used for used in faulty if {f.mistake for f in forms}.intersection(earlier[used].mistakes)]:
+    variants = mistakes.matching(exercise, wrong)
+    if carried := [used for used in faulty if {f.mistake for f in variants}.intersection(earlier[used].mistakes)]:
         groups = [replace(group, passed=True) for group in groups]
         return replace(result, groups=groups, carried=carried, message=explain.carried(exercise, carried, whole=True))
 
-    named = mistakes.best(forms)
+    named = mistakes.best(variants)
     score = max(earned, named.credit * exercise.points) if named else earned
     visible = [index for index in shown if index in wrong]
     index = min(visible, key=lambda i: _plainness(exercise, outcomes, i), default=None)

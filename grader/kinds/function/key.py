@@ -1,6 +1,8 @@
 """What the answer key holds for a function exercise."""
 
-from grader.key.cases import Case, Form, Group
+from msgspec import field
+
+from grader.key.cases import Case, GroupKey, Variant
 from grader.key.model import ExerciseKey, Needs
 from grader.sandbox.wire import Routine
 from grader.values.model import Comparison
@@ -11,9 +13,9 @@ class FunctionKey(ExerciseKey, frozen=True, kw_only=True, tag="function"):
     functions: list[str]  # those of `routine.names` that this exercise asks for
     signatures: dict[str, str]  # as the reference has them: "mean(x)"
     comparison: Comparison
-    groups: list[Group]
+    groups: list[GroupKey]
     cases: list[Case]  # practice cases first
-    forms: list[Form]
+    variants: list[Variant] = field(name="forms")
     uses: dict[str, str]  # function name: the exercise that asks for it
     lend_as: list[str] = []  # other shapes in which students return this exercise's answer
     arrays: dict[str, list[bool]] = {}  # function name: for each argument in `call`, whether it is an array
@@ -40,7 +42,7 @@ class FunctionKey(ExerciseKey, frozen=True, kw_only=True, tag="function"):
 
     @property
     def known_mistakes(self) -> set[str]:
-        return {form.mistake for form in self.forms}
+        return {variant.mistake for variant in self.variants}
 
     @property
     def needs(self) -> Needs:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from grader.key.cases import Case
 from grader.key.model import Key
 from grader.kinds.attempts import Attempt
-from grader.kinds.base import Graded, Kind, Verifying
+from grader.kinds.base import Judged, Kind, Verifying
 from grader.kinds.function.grade import grade_functions
 from grader.kinds.function.key import FunctionKey
 from grader.results.model import ExerciseResult
@@ -49,14 +49,14 @@ class FunctionKind(Kind["FunctionExercise", FunctionKey]):
     def public(self, exercise: FunctionKey, key: Key) -> FunctionKey:
         cases = [case for case in exercise.cases if not case.hidden]
         if exercise.has_one_answer and not key.share_written_answers:
-            return replace(exercise, cases=[Case(case.group, False, {}, accepted=[]) for case in cases], forms=[])
-        forms = []
-        for form in exercise.forms:
+            return replace(exercise, cases=[Case(case.group, False, {}, accepted=[]) for case in cases], variants=[])
+        variants = []
+        for variant in exercise.variants:
             # Practice cases come first, so they keep their indexes.
-            wrong = {index: output for index, output in form.wrong.items() if index < len(cases)}
+            wrong = {index: output for index, output in variant.wrong.items() if index < len(cases)}
             if wrong:
-                forms.append(replace(form, wrong=wrong))
-        return replace(exercise, cases=cases, forms=forms)
+                variants.append(replace(variant, wrong=wrong))
+        return replace(exercise, cases=cases, variants=variants)
 
     def starter(self, exercises: list[FunctionKey], assignment: Assignment) -> dict[str, str]:
         from grader.kinds.function.starter import blank_solution
@@ -68,7 +68,7 @@ class FunctionKind(Kind["FunctionExercise", FunctionKey]):
 
         return from_format_1(stored)
 
-    def grade(self, exercises: list[FunctionKey], attempt: Attempt) -> Graded:
+    def grade(self, exercises: list[FunctionKey], attempt: Attempt) -> Judged:
         return grade_functions(exercises, attempt)
 
     def show(self, exercise: FunctionKey, result: ExerciseResult, key: Key) -> str | None:

@@ -47,8 +47,8 @@ def judge_after_lending(
 ) -> ExerciseResult:
     """`own` is the result of `seen`, the student's code alone. `again` is the run with functions lent."""
     # What is left once a function is lent is the exercise's own fault.
-    own_forms = replace(exercise, forms=[form for form in exercise.forms if form.distance == 0])
-    lent = judge_function(key, own_forms, submission, again, {})
+    own_variants = replace(exercise, variants=[variant for variant in exercise.variants if variant.distance == 0])
+    lent = judge_function(key, own_variants, submission, again, {})
     # A function that shares state with the rest of the file cannot be lent, and then every case fails.
     all_fail = len(wrong_outputs(exercise, again.outcomes[exercise.id])) == len(exercise.cases)
     if all_fail and not lent.mistakes:
@@ -57,7 +57,7 @@ def judge_after_lending(
         return own  # it has no fault of its own, or only repeats the mistake that is charged already
     if own.carried or (own.mistakes and _differ(exercise, seen, again)):
         # Two faults together gave a known mistake's outputs by chance, so only the right outputs count.
-        own = judge_function(key, replace(exercise, forms=[]), submission, seen, earlier, reveal)
+        own = judge_function(key, replace(exercise, variants=[]), submission, seen, earlier, reveal)
     return _better(exercise, own, lent)
 
 

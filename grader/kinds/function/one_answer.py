@@ -14,7 +14,7 @@ from grader.values.difference import Difference
 from grader.values.model import Frame, Series, Value
 
 
-def judge_form(key: Key, exercise: FunctionKey, submission: Submission, seen: Observation) -> ExerciseResult:
+def judge_unshared(key: Key, exercise: FunctionKey, submission: Submission, seen: Observation) -> ExerciseResult:
     """In a handout that lacks the answer: code that gives any value is pending."""
     nothing = ExerciseResult(id=exercise.id, status="error", score=0, max_score=points(exercise.points))
     if absence := explain.absence(key, exercise, submission, seen):

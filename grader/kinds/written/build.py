@@ -16,8 +16,8 @@ from grader.kinds.written.key import (
     NamesKey,
     NumberKey,
     PartKey,
+    PartMistake,
     Probes,
-    Slip,
     TextKey,
 )
 from grader.kinds.written.rules import (
@@ -63,7 +63,7 @@ def build_parts(exercise: WrittenExercise, reference: Reference, origin: Origin,
             problems.append(f"{origin.at('parts', name, *problem.place)}: part `{name}`: {problem}")
     if problems:
         raise SpecError(*problems)
-    return _with_slips(parts, exercise, reference, credits())
+    return _with_mistakes(parts, exercise, reference, credits())
 
 
 def without_answers(parts: list[PartKey]) -> list[PartKey]:
@@ -74,12 +74,12 @@ def without_answers(parts: list[PartKey]) -> list[PartKey]:
 def _without_answer(part: PartKey) -> PartKey:
     match part:
         case NumberKey() | ChoiceKey():
-            return replace(part, right=None, follows=None, slips=[])
+            return replace(part, right=None, follows=None, mistakes=[])
         case NamesKey():
             return replace(part, right=None, others=[])
         case FormulaKey():
             blank = Probes([1], [[1.0] for _ in part.probes.columns])
-            return replace(part, right=None, probes=blank, values=[], slips=[])
+            return replace(part, right=None, probes=blank, values=[], mistakes=[])
         case TextKey():
             return replace(part, rubric="")
 
@@ -197,7 +197,7 @@ def _check_follows(part: NumberKey | ChoiceKey, follows: str, earlier: list[Part
         raise PartProblem(f"on the right answers `follows` gives {value!r}, not {part.right}", "follows")
 
 
-def _with_slips(
+def _with_mistakes(
     parts: list[PartKey], exercise: WrittenExercise, reference: Reference, credits: Mapping[str, float]
 ) -> list[PartKey]:
     """The parts, with what their `value` gives under each known mistake."""
@@ -215,11 +215,13 @@ def _with_slips(
                 outcomes[number].setdefault(mistake.id, []).append(_wrong_answer(part, expression, reference))
     parts = list(parts)
     for number, (part, _) in computed.items():
-        slips = [
-            Slip(mistake, credits[mistake], [form for form in forms if form is not None], None not in forms)
-            for mistake, forms in outcomes[number].items()
+        mistakes = [
+            PartMistake(
+                mistake, credits[mistake], [value for value in variants if value is not None], None not in variants
+            )
+            for mistake, variants in outcomes[number].items()
         ]
-        parts[number] = replace(part, slips=[slip for slip in slips if slip.values])
+        parts[number] = replace(part, mistakes=[known for known in mistakes if known.values])
     return parts
 
 

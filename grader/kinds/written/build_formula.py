@@ -5,12 +5,12 @@ import random
 import re
 from collections.abc import Callable, Mapping
 
-from grader.kinds.written.key import FormulaKey, Notation, Probes, Slip, Spelling
+from grader.kinds.written.key import FormulaKey, Notation, PartMistake, Probes, Spelling
 from grader.kinds.written.maths.columns import CLOSED, RUNNING, member
 from grader.kinds.written.maths.formulas import Reading, agree, read, sides
 from grader.kinds.written.maths.parser import Parser
 from grader.kinds.written.maths.symbols import squash
-from grader.kinds.written.maths.tidy import Unreadable, tidy, with_size_bars
+from grader.kinds.written.maths.tidy import NotUnderstood, tidy, with_size_bars
 from grader.kinds.written.spec import FormulaPart, Symbol
 
 INDEX = "i"
@@ -33,7 +33,7 @@ def build_formula(name: str, part: FormulaPart, credits: Callable[[], Mapping[st
     right = _read(part.answer, notation, probes, "answer")
     if not all(value is None or math.isfinite(value) for value in right.values):
         raise PartProblem("the answer has no value at some probe points; narrow a symbol's `between`", "answer")
-    slips = []
+    mistakes = []
     for mistake, forms in part.wrong.items():
         if mistake not in credits():
             raise PartProblem(f"assignment.yaml declares no mistake `{mistake}`", "wrong", mistake)
@@ -41,7 +41,7 @@ def build_formula(name: str, part: FormulaPart, credits: Callable[[], Mapping[st
         values = [_read(text, notation, probes, "wrong", mistake).values for text in texts]
         if any(agree(form, right.values) for form in values):
             raise PartProblem(f"the formula for `{mistake}` equals the right one", "wrong", mistake)
-        slips.append(Slip(mistake, credits()[mistake], [*values]))
+        mistakes.append(PartMistake(mistake, credits()[mistake], [*values]))
     return FormulaKey(
         name=name,
         points=part.points,
@@ -50,21 +50,21 @@ def build_formula(name: str, part: FormulaPart, credits: Callable[[], Mapping[st
         probes=probes,
         values=right.values,
         only_symbol=min(right.used) if len(right.used) == 1 else None,
-        slips=slips,
+        mistakes=mistakes,
     )
 
 
 def _read(text: str, notation: Notation, probes: Probes, *place: str) -> Reading:
     try:
         return read(sides(text)[0][-1], notation, probes)
-    except Unreadable as error:
+    except NotUnderstood as error:
         raise PartProblem(f"cannot read `{text}`: {error}. Is each symbol declared?", *place) from None
 
 
 def _words(spelling: str) -> list[str]:
     try:
         words = re.findall(r"[^\W_]+|[^\w\s(){}\[\]]", with_size_bars(tidy(spelling)))
-    except Unreadable:
+    except NotUnderstood:
         words = []
     if not words:
         raise PartProblem(f"`{spelling}` cannot be the spelling of a symbol", "symbols")
@@ -123,7 +123,7 @@ def _probes(part: FormulaPart, notation: Notation) -> Probes:
         try:
             parser = Parser(sides(symbol.equals)[0][-1], notation, probes)
             column = parser.read()
-        except Unreadable as error:
+        except NotUnderstood as error:
             raise PartProblem(f"cannot read `{symbol.equals}`: {error}", "symbols", name) from None
         if max(parser.used, default=-1) >= number:
             raise PartProblem(f"`{name}` may use only the symbols above it", "symbols", name)

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.key.model import Hint
-from grader.kinds.written.key import ChoiceKey, NumberKey, PartKey, Slip, WrittenKey
+from grader.kinds.written.key import ChoiceKey, NumberKey, PartKey, PartMistake, WrittenKey
 from grader.kinds.written.rules import compiled, identifier, names_in
 from grader.kinds.written.verdict import Verdict
 
@@ -33,7 +33,7 @@ class Showing(Struct, frozen=True):
 
 def charge_once(exercises: Sequence[WrittenKey], alone: Verdicts, hints: Mapping[str, Hint]) -> Verdicts:
     """The final verdicts, given those on each answer alone."""
-    support = Counter(slip.mistake for verdict in alone.values() for slip, _ in verdict.slips)
+    support = Counter(known.mistake for verdict in alone.values() for known, _ in verdict.mistakes)
     showings = [
         showing
         for exercise in exercises
@@ -89,29 +89,29 @@ def _showing(exercise: WrittenKey, part: PartKey, alone: Verdicts, support: Coun
     if verdict is None:
         return None
     fitting = [
-        (slip, fit)
-        for slip, fit in verdict.slips
-        if support[slip.mistake] > 1 or _convinces_alone(slip, exercise, part, alone)
+        (known, fit)
+        for known, fit in verdict.mistakes
+        if support[known.mistake] > 1 or _convinces_alone(known, exercise, part, alone)
     ]
-    most = max((support[slip.mistake] for slip, _ in fitting), default=0)
-    likeliest = [(slip, fit) for slip, fit in fitting if support[slip.mistake] == most]
+    most = max((support[known.mistake] for known, _ in fitting), default=0)
+    likeliest = [(known, fit) for known, fit in fitting if support[known.mistake] == most]
     if len(likeliest) != 1:
         return None
-    slip, fit = likeliest[0]
-    kept = slip.credit * fit
+    known, fit = likeliest[0]
+    kept = known.credit * fit
     if most == 1 and part.points:
         # One right witness would rule the mistake out, so to spoil that witness must not pay.
-        kept = min([kept, *(witness.points / part.points for witness in _witnesses(slip, exercise, part))])
-    return Showing(exercise, part, slip.mistake, fit, kept)
+        kept = min([kept, *(witness.points / part.points for witness in _witnesses(known, exercise, part))])
+    return Showing(exercise, part, known.mistake, fit, kept)
 
 
-def _convinces_alone(slip: Slip, exercise: WrittenKey, part: PartKey, alone: Verdicts) -> bool:
+def _convinces_alone(known: PartMistake, exercise: WrittenKey, part: PartKey, alone: Verdicts) -> bool:
     """Whether the one answer that shows a mistake is enough to name it."""
     if isinstance(part, ChoiceKey):
         return False  # a wrong option is too easily picked by chance
     if not isinstance(part, NumberKey):
         return True
-    witnesses = _witnesses(slip, exercise, part)
+    witnesses = _witnesses(known, exercise, part)
     sources = names_in(compiled(part.follows)) if part.follows else frozenset()
     for other in exercise.parts:
         verdict = alone.get((exercise.id, other.name))
@@ -124,9 +124,9 @@ def _convinces_alone(slip: Slip, exercise: WrittenKey, part: PartKey, alone: Ver
     return True
 
 
-def _witnesses(slip: Slip, exercise: WrittenKey, part: PartKey) -> list[NumberKey]:
+def _witnesses(known: PartMistake, exercise: WrittenKey, part: PartKey) -> list[NumberKey]:
     """For a number, the exercise's other numbers that the mistake is sure to spoil."""
     if not isinstance(part, NumberKey):
         return []
     numbers = [other for other in exercise.parts if isinstance(other, NumberKey) and other is not part]
-    return [other for other in numbers if any(each.mistake == slip.mistake and each.always for each in other.slips)]
+    return [other for other in numbers if any(each.mistake == known.mistake and each.always for each in other.mistakes)]

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from grader.kinds.written.key import FormulaKey
 from grader.kinds.written.maths.formulas import Reading, agree, read, relettered, sides
-from grader.kinds.written.maths.tidy import Unreadable, chain
+from grader.kinds.written.maths.tidy import NotUnderstood, chain
 from grader.kinds.written.verdict import WITHHELD, Verdict
 
 WRONG = "This formula does not give the right values. Try it on a small example that you can work by hand."
@@ -17,7 +17,7 @@ def judge_formula(part: FormulaKey, text: str, dashed: bool) -> Verdict:
         return signed
     try:
         expressions, remark = sides(text)
-    except Unreadable as error:
+    except NotUnderstood as error:
         return _unreadable(error)
     verdicts = [_judge_side(part, side) for side in expressions]
     shares = {verdict.share for verdict in verdicts}
@@ -29,7 +29,7 @@ def judge_formula(part: FormulaKey, text: str, dashed: bool) -> Verdict:
     return verdicts[-1] if shares == {0} and not remark.strip(" )") else Verdict(None, IN_DOUBT)
 
 
-def _unreadable(error: Unreadable) -> Verdict:
+def _unreadable(error: NotUnderstood) -> Verdict:
     advice = "With the symbols of the task it can be marked at once."
     return Verdict(None, f"This could not be read as a formula ({error}), so a person will mark it. {advice}")
 
@@ -37,14 +37,14 @@ def _unreadable(error: Unreadable) -> Verdict:
 def _judge_side(part: FormulaKey, side: str) -> Verdict:
     try:
         reading = read(side, part.notation, part.probes)
-    except Unreadable as error:
+    except NotUnderstood as error:
         return _in_other_letters(part, side) or _unreadable(error)
     if known := _recognise(part, reading, side):
         return known
     # A letter that is declared for one term may be the student's name for every term.
     if None in reading.values and "sum" in side and (known := _in_other_letters(part, side)):
         return known
-    with suppress(Unreadable):
+    with suppress(NotUnderstood):
         if known := _recognise(part, read(side, part.notation, part.probes, loose=True), side):
             return known
     return Verdict(None, IN_DOUBT) if reading.doubtful else Verdict(0, WRONG + _base_remark(part, side))
@@ -56,12 +56,12 @@ def _recognise(part: FormulaKey, reading: Reading, side: str) -> Verdict | None:
         return Verdict(None, WITHHELD)
     if agree(reading.values, part.values):
         return Verdict(1)
-    slips = [
-        (slip, 1.0)
-        for slip in part.slips
-        if any(isinstance(form, list) and agree(reading.values, form) for form in slip.values)
+    mistakes = [
+        (known, 1.0)
+        for known in part.mistakes
+        if any(isinstance(form, list) and agree(reading.values, form) for form in known.values)
     ]
-    return Verdict(0, WRONG + _base_remark(part, side), slips=slips) if slips else None
+    return Verdict(0, WRONG + _base_remark(part, side), mistakes=mistakes) if mistakes else None
 
 
 def _in_other_letters(part: FormulaKey, side: str) -> Verdict | None:
@@ -69,7 +69,7 @@ def _in_other_letters(part: FormulaKey, side: str) -> Verdict | None:
         return None
     try:
         reading = read(side, relettered(side, part.notation, part.only_symbol), part.probes)
-    except Unreadable:
+    except NotUnderstood:
         return None
     return _recognise(part, reading, side) if "sum" in side or not part.notation.indexed[part.only_symbol] else None
 
@@ -86,7 +86,7 @@ def _redefines(part: FormulaKey, remark: str) -> bool:
     for clause in re.split(r",|;| and ", remark) if "=" in remark else ():
         try:
             readings = [read(side, part.notation, part.probes) for side in chain(clause.strip())]
-        except Unreadable:
+        except NotUnderstood:
             continue
         # With no index on the left, `n` on the right may be one term's or the whole's: that proves nothing.
         if (

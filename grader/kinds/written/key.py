@@ -1,18 +1,18 @@
 """The answer key's records for written parts. In each, a `right` of None means that it is withheld."""
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from grader.key.model import ExerciseKey, MarkablePart
 from grader.submission.names import ANSWERS
 
 
-class Slip(Struct, frozen=True, array_like=True):
+class PartMistake(Struct, frozen=True, array_like=True):
     """How a known mistake shows in one part."""
 
     mistake: str
     credit: float
-    values: list[float | str | list[float | None]]  # a wrong number, option or value per probe, for each form
-    always: bool = True  # no form of it gives the right answer here
+    values: list[float | str | list[float | None]]  # a wrong number, option or value per probe, for each variant
+    always: bool = True  # no variant of it gives the right answer here
 
 
 class BasePart(Struct, frozen=True, kw_only=True, tag_field="type", omit_defaults=True):
@@ -28,14 +28,14 @@ class NumberKey(BasePart, frozen=True, kw_only=True, tag="number"):
     percent: bool = False
     unit: str = ""
     follows: str | None = None
-    slips: list[Slip] = []
+    mistakes: list[PartMistake] = field(default=[], name="slips")
 
 
 class ChoiceKey(BasePart, frozen=True, kw_only=True, tag="choice"):
     options: dict[str, list[str]]  # each with its synonyms
     right: list[str] | None
     follows: str | None = None
-    slips: list[Slip] = []
+    mistakes: list[PartMistake] = field(default=[], name="slips")
 
 
 class NamesKey(BasePart, frozen=True, kw_only=True, tag="names"):
@@ -75,7 +75,7 @@ class FormulaKey(BasePart, frozen=True, kw_only=True, tag="formula"):
     probes: Probes
     values: list[float | None] = []  # of the right formula, at each probe that it speaks of
     only_symbol: int | None = None  # where the right formula has just one, any letter may stand for it
-    slips: list[Slip] = []
+    mistakes: list[PartMistake] = field(default=[], name="slips")
 
 
 class TextKey(BasePart, frozen=True, kw_only=True, tag="text"):
@@ -103,8 +103,8 @@ class WrittenKey(ExerciseKey, frozen=True, kw_only=True, tag="written"):
 
     @property
     def known_mistakes(self) -> set[str]:
-        can_slip = [part for part in self.parts if isinstance(part, NumberKey | ChoiceKey | FormulaKey)]
-        return {slip.mistake for part in can_slip for slip in part.slips}
+        computed = [part for part in self.parts if isinstance(part, NumberKey | ChoiceKey | FormulaKey)]
+        return {known.mistake for part in computed for known in part.mistakes}
 
     @property
     def needs(self) -> None:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from grader.key.model import Key
 from grader.kinds.attempts import Attempt
-from grader.kinds.base import Graded, Kind
+from grader.kinds.base import Judged, Kind
 from grader.kinds.written.answers.read import read_answers
 from grader.kinds.written.judge import judge_written
 from grader.kinds.written.key import TextKey, WrittenKey
@@ -65,14 +65,14 @@ class WrittenKind(Kind["WrittenExercise", WrittenKey]):
 
         return model_answers(exercises)
 
-    def grade(self, exercises: list[WrittenKey], attempt: Attempt) -> Graded:
+    def grade(self, exercises: list[WrittenKey], attempt: Attempt) -> Judged:
         submission = attempt.submission
         answers = read_answers(submission.answers or "", attempt.key)
         results = list(judge_written(exercises, answers, attempt.key.hints, attempt.reveal).values())
         why_none = submission.problem or submission.no_answers
         if submission.answers is None and why_none:
             results = [replace(each, message=why_none) if each.status == "missing" else each for each in results]
-        return Graded(results, [Note(text) for text in answers.notes])
+        return Judged(results, [Note(text) for text in answers.notes])
 
     def voided(self, result: ExerciseResult) -> ExerciseResult:
         """The judge has filled it part by part, as what is void bears on where a mistake is charged."""

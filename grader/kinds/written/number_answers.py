@@ -4,7 +4,7 @@ import math
 
 from grader.kinds.written.key import NumberKey
 from grader.kinds.written.maths.numbers import Number, read_number
-from grader.kinds.written.maths.tidy import Unreadable
+from grader.kinds.written.maths.tidy import NotUnderstood
 from grader.kinds.written.rules import close, places_of
 from grader.kinds.written.verdict import WITHHELD, Verdict
 
@@ -15,7 +15,7 @@ def judge_number(part: NumberKey, text: str, followed: object) -> Verdict:
     """`followed` is what the student's own earlier answers lead to, if anything."""
     try:
         links = [[_in_our_unit(part, number) for number in link] for link in read_number(text)]
-    except Unreadable as error:
+    except NotUnderstood as error:
         return Verdict(0, f"This could not be read as a number: {error}. Write one number, or plain arithmetic.")
     if part.right is None:
         return Verdict(None, WITHHELD)
@@ -28,14 +28,14 @@ def judge_number(part: NumberKey, text: str, followed: object) -> Verdict:
     if share:
         message = f"This is rounded too far, and keeps half. Give {places_of(part, part.right)} decimal places."
         return Verdict(share, message, number.value, follows=follows)
-    slips = [
-        (slip, fit)
-        for slip in part.slips
-        if (fit := max(_best(part, links, wrong)[0] for wrong in slip.values if isinstance(wrong, float)))
+    mistakes = [
+        (known, fit)
+        for known in part.mistakes
+        if (fit := max(_best(part, links, wrong)[0] for wrong in known.values if isinstance(wrong, float)))
     ]
     read_as = "" if number.decimals is not None and len(links[-1]) == 1 else f" It was read as {number.value:.6g}."
     asked = f" Give {part.places} decimal places." if (number.decimals or 99) < (part.places or 0) else ""
-    return Verdict(0, f"This is not the right value.{read_as}{asked}", number.value, slips, follows)
+    return Verdict(0, f"This is not the right value.{read_as}{asked}", number.value, mistakes, follows)
 
 
 def show_number(part: NumberKey, value: float) -> str:

@@ -58,10 +58,10 @@ def judge_choice(part: ChoiceKey, text: str, followed: object) -> Verdict:
         return Verdict(None, WITHHELD)
     if option in part.right:
         return Verdict(1, value=option)
-    slips = [(slip, 1.0) for slip in part.slips if option in slip.values]
+    mistakes = [(known, 1.0) for known in part.mistakes if option in known.values]
     leads_to = followed if isinstance(followed, list | tuple | set) else [followed]
     follows = followed is not None and option in map(str, leads_to)
-    return Verdict(0, "This is not the right option.", option, slips, follows)
+    return Verdict(0, "This is not the right option.", option, mistakes, follows)
 
 
 def judge_names(part: NamesKey, text: str) -> Verdict:

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grader.kinds.written.maths.numbers import read_number
-from grader.kinds.written.maths.tidy import Unreadable
+from grader.kinds.written.maths.tidy import NotUnderstood
 
 RIGHT = r"""
 0.918
@@ -184,7 +184,7 @@ PIECES = [
 def test_any_text_gives_finite_numbers_or_is_unreadable(text):
     try:
         links = read_number(text)
-    except Unreadable as error:
+    except NotUnderstood as error:
         assert str(error)
     else:
         assert links[-1]

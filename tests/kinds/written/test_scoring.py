@@ -49,7 +49,7 @@ def test_a_mistake_that_the_other_parts_contradict_is_not_named(split):
 
 def test_where_two_mistakes_match_neither_is_named(with_parts, mark):
     key = with_parts("x: {type: number, points: 1, value: 'int(entropy([1, 1]) == 1)'}")
-    assert {slip.mistake for slip in key.exercises[0].parts[0].slips} == {"natural-log", "missing-minus"}
+    assert {known.mistake for known in key.exercises[0].parts[0].mistakes} == {"natural-log", "missing-minus"}
     assert mark(key, "q: 0")["q"].mistakes == []
 
 

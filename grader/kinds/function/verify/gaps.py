@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from grader.diagnosis.mistakes import alike, best, matching
 from grader.diagnosis.mutants import Mutant, mutants
 from grader.key.model import Key
-from grader.key.reference import Reference, forms
+from grader.key.reference import Reference, variants_of
 from grader.kinds.function.build import wrong_outputs
 from grader.kinds.function.key import FunctionKey
 from grader.kinds.function.observation import NOT_RUN
@@ -25,7 +25,7 @@ LEAST_SECONDS = 0.15  # a mutant that needs this, and twenty times the reference
 KEEPS_MARKS = "keeps full marks"
 ONLY_HIDDEN = "fails only hidden cases"
 
-StandIns = dict[str, str]
+Instead = dict[str, str]  # a function of the reference: the support function that takes its place
 
 
 class Gaps:
@@ -59,22 +59,24 @@ class Gaps:
         for index, mistake in enumerate(self._assignment.settings.mistakes):
             homes = self._homes(set(mistake.instead))
             shown = [
-                (exercise, form)
+                (exercise, variant)
                 for exercise in self._exercises
-                for form in exercise.forms
-                if form.mistake == mistake.id
+                for variant in exercise.variants
+                if variant.mistake == mistake.id
             ]
             if not homes and not shown and self._is_in_void_exercise(mistake):
                 continue
-            closed = [self._try_form(mistake, form, exercise) for exercise in homes for form in forms(mistake)]
+            closed = [
+                self._try_variant(mistake, variant, exercise) for exercise in homes for variant in variants_of(mistake)
+            ]
             if any(closed) or self._shows_in_another_kind(mistake):
                 continue
             if not shown:
                 cause = "is wrong on no case, and no input was found on which it is. Check its stand-in."
-            elif all(exercise.cases[case].hidden for exercise, form in shown for case in form.wrong):
+            elif all(exercise.cases[case].hidden for exercise, variant in shown for case in variant.wrong):
                 cause = "shows only on hidden cases. List a case that shows it."
-            elif not any(_name_given(exercise, form.wrong) == mistake.id for exercise, form in shown):
-                twins = {other.mistake for exercise, form in shown for other in matching(exercise, form.wrong)}
+            elif not any(_name_given(exercise, variant.wrong) == mistake.id for exercise, variant in shown):
+                twins = {other.mistake for exercise, variant in shown for other in matching(exercise, variant.wrong)}
                 names = ", ".join(f"`{name}`" for name in sorted(twins - {mistake.id}))
                 cause = f"is never named, as it gives the outputs of {names}. Add a case, or make them one."
             else:
@@ -107,19 +109,19 @@ class Gaps:
         others = [exercise for exercise in self._key.exercises if not isinstance(exercise, FunctionKey)]
         return any(mistake.id in exercise.known_mistakes for exercise in others)
 
-    def _try_form(self, mistake: Mistake, form: StandIns, exercise: FunctionKey) -> bool:
+    def _try_variant(self, mistake: Mistake, variant: Instead, exercise: FunctionKey) -> bool:
         """Whether it has been reported: as a hang, or as a gap with a case that closes it."""
         search = self._searches[exercise.id]
-        label = f"the mistake `{mistake.id}` ({', '.join(form.values())})"
-        wrong = wrong_outputs(self._reference, form, exercise.routine, exercise.cases, exercise.comparison)
+        label = f"the mistake `{mistake.id}` ({', '.join(variant.values())})"
+        wrong = wrong_outputs(self._reference, variant, exercise.routine, exercise.cases, exercise.comparison)
         if wrong is None:
             message = f"In `{exercise.id}`, {label} does not finish. It is caught there as a timeout, and not named."
             self._others.append(Finding(self._assignment.origin.at("mistakes"), message, weight="note"))
             return True
 
-        def shows(rival: StandIns | None, probes: Sequence[Probe]) -> Iterator[tuple[Probe, Value]]:
+        def shows(rival: Instead | None, probes: Sequence[Probe]) -> Iterator[tuple[Probe, Value]]:
             for probe in probes:
-                got = self._output(form, exercise, probe.inputs)
+                got = self._output(variant, exercise, probe.inputs)
                 outputs = [got, self._output(rival, exercise, probe.inputs)] if rival else [got]
                 if not (rival and alike(exercise, outputs[0], outputs[1])) and any(
                     search.is_wrong(probe, o) for o in outputs
@@ -127,7 +129,7 @@ class Gaps:
                     yield probe, got
 
         if all(exercise.cases[index].hidden for index in wrong):
-            unseen = not any(known.mistake == mistake.id for known in exercise.forms)
+            unseen = not any(known.mistake == mistake.id for known in exercise.variants)
             hit = search.find(partial(shows, None), edges=unseen)
             return self._add(exercise, hit, f"{label} {ONLY_HIDDEN if wrong else KEEPS_MARKS}")
         if _name_given(exercise, wrong) == mistake.id:
@@ -137,15 +139,15 @@ class Gaps:
             self._add(exercise, search.find(partial(shows, rival)), f"{label} cannot be told from `{twin.id}`")
             for twin in self._assignment.settings.mistakes
             if twin.id in twins
-            for rival in forms(twin)
+            for rival in variants_of(twin)
             if all(
                 alike(exercise, self._output(rival, exercise, exercise.cases[i].inputs), got)
                 for i, got in wrong.items()
             )
         )
 
-    def _output(self, form: StandIns, exercise: FunctionKey, inputs: dict[str, Value]) -> Value:
-        return self._reference.run_form(form, exercise.routine, inputs)
+    def _output(self, variant: Instead, exercise: FunctionKey, inputs: dict[str, Value]) -> Value:
+        return self._reference.run_variant(variant, exercise.routine, inputs)
 
     def _hurried(self, exercise: FunctionKey) -> FunctionKey:
         """With a time limit short enough that hung mutants cost little, if the reference itself keeps it."""

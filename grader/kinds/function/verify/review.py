@@ -37,7 +37,7 @@ def review(exercises: list[FunctionKey], verifying: Verifying) -> Review:
         origin = assignment.origins[exercise.id]
         found += _check_groups(exercise, origin)
         found += _check_draws(exercise, drawn_again[exercise.id], origin)
-        found += _check_stand_ins(exercise, assignment.origin)
+        found += _check_variants(exercise, assignment.origin)
         found += _check_uses(exercise, assignment)
         found += _check_figure(key, exercise, origin)
         if exercise.uses and exercise.id not in verifying.failed:
@@ -82,14 +82,14 @@ def _check_draws(exercise: FunctionKey, again: list[Case], origin: Origin) -> It
         )
 
 
-def _check_stand_ins(exercise: FunctionKey, origin: Origin) -> Iterator[Finding]:
-    for form in exercise.forms:
-        outputs = list(form.wrong.values())
+def _check_variants(exercise: FunctionKey, origin: Origin) -> Iterator[Finding]:
+    for variant in exercise.variants:
+        outputs = list(variant.wrong.values())
         crash = outputs[0].exception if isinstance(outputs[0], Crash) else None
         if crash and outputs == outputs[:1] * len(exercise.cases):
             yield Finding(
                 origin.at("mistakes"),
-                f"A stand-in of `{form.mistake}` raises {crash} on every case of `{exercise.id}`, "
+                f"A stand-in of `{variant.mistake}` raises {crash} on every case of `{exercise.id}`, "
                 "so any code that does the same is given that name. Check the stand-in.",
                 weight="finding" if crash in ("NameError", "ModuleNotFoundError") else "note",
             )

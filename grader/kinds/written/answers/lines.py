@@ -14,7 +14,7 @@ from grader.kinds.written.key import FormulaKey, NamesKey, PartKey, TextKey
 MAX_KEY = 80
 
 
-class Entry(Struct):
+class TypedAnswer(Struct):
     """A key, and the raw text of its value."""
 
     slot: Slot | None  # None if the key is not known
@@ -42,7 +42,7 @@ def split_key(text: str) -> tuple[str, str] | None:
     return name.strip(" \t\"'"), value.strip()
 
 
-def _goes_on(entry: Entry, part: PartKey, text: str, bullet: bool) -> bool:
+def _goes_on(entry: TypedAnswer, part: PartKey, text: str, bullet: bool) -> bool:
     """Whether a line that is not indented still belongs to the answer above it."""
     if bullet and not without_comment(entry.first):
         return True
@@ -52,11 +52,11 @@ def _goes_on(entry: Entry, part: PartKey, text: str, bullet: bool) -> bool:
 class Divider:
     def __init__(self, sheet: Sheet) -> None:
         self.sheet = sheet
-        self.entries = [Entry(None, 0, 1_000_000, "")]
-        self.heading: Entry | None = None  # the exercise that we are in
+        self.entries = [TypedAnswer(None, 0, 1_000_000, "")]
+        self.heading: TypedAnswer | None = None  # the exercise that we are in
         self.seen: set[str] = set()  # its parts so far
 
-    def read(self, lines: list[str]) -> list[Entry]:
+    def read(self, lines: list[str]) -> list[TypedAnswer]:
         for number, line in enumerate(lines, 1):
             text = line.lstrip()
             indent = len(line) - len(text)
@@ -110,13 +110,13 @@ class Divider:
         heading = self.heading
         within = heading.slot if heading else None
         if heading and indent > heading.indent and (part := self.sheet.part(within, name)):
-            self._start_part(Entry(part, number, indent, value))
+            self._start_part(TypedAnswer(part, number, indent, value))
         elif slot := self.sheet.exercise(name):
-            self._start_exercise(Entry(slot, number, indent, value))
+            self._start_exercise(TypedAnswer(slot, number, indent, value))
         elif (part := self.sheet.part(within, name)) and part.place[1] not in self.seen:
-            self._start_part(Entry(part, number, indent, value))
+            self._start_part(TypedAnswer(part, number, indent, value))
         elif slot := self.sheet.path(name):
-            self.entries.append(Entry(slot, number, indent, value))
+            self.entries.append(TypedAnswer(slot, number, indent, value))
         else:
             return False
         return True
@@ -135,17 +135,17 @@ class Divider:
     def _unknown(self, number: int, indent: int, name: str, value: str) -> None:
         heading = self.heading
         if heading and heading.slot and indent > heading.indent:
-            self._start_part(Entry(self.sheet.unknown(heading.slot, name, number), number, indent, value))
+            self._start_part(TypedAnswer(self.sheet.unknown(heading.slot, name, number), number, indent, value))
         else:
-            self._start_exercise(Entry(self.sheet.unknown(None, name, number), number, indent, value))
+            self._start_exercise(TypedAnswer(self.sheet.unknown(None, name, number), number, indent, value))
 
-    def _start_exercise(self, entry: Entry) -> None:
+    def _start_exercise(self, entry: TypedAnswer) -> None:
         self.entries.append(entry)
         # An unknown key with a value is a stray line; one without may head parts that belong elsewhere.
         if entry.slot or not entry.filled:
             self.heading, self.seen = entry, set()
 
-    def _start_part(self, entry: Entry) -> None:
+    def _start_part(self, entry: TypedAnswer) -> None:
         self.entries.append(entry)
         if entry.slot and entry.slot.part:
             self.seen.add(entry.slot.part.name)

@@ -7,7 +7,7 @@ from collections import Counter
 from typing import TYPE_CHECKING
 
 from grader.key.model import Key
-from grader.kinds.written.answers.lines import Divider, Entry, split_key
+from grader.kinds.written.answers.lines import Divider, TypedAnswer, split_key
 from grader.kinds.written.answers.sheet import Answer, Answers, Sheet, Slot
 from grader.kinds.written.answers.values import (
     MAX_ITEMS,
@@ -83,7 +83,7 @@ def _read(text: str, key: Key) -> Sheet:
     return sheet
 
 
-def _file_entry(sheet: Sheet, slot: Slot, entry: Entry) -> None:
+def _file_entry(sheet: Sheet, slot: Slot, entry: TypedAnswer) -> None:
     if entry.first.startswith("{") and (slot.part is None or ":" in entry.first):
         _file_braces(sheet, slot, entry)
         return
@@ -102,7 +102,7 @@ def _file_entry(sheet: Sheet, slot: Slot, entry: Entry) -> None:
     sheet.file(slot, Answer(text, entry.line, dashed))
 
 
-def _file_braces(sheet: Sheet, heading: Slot, entry: Entry) -> None:
+def _file_braces(sheet: Sheet, heading: Slot, entry: TypedAnswer) -> None:
     """`exercise: {part: answer, ...}`. Where YAML refuses it, or would split `0,5`, the keys divide it."""
     text = "\n ".join([entry.first, *entry.rest])
     if (node := compose(text)) and _is_map(node) and all(sheet.part(heading, _name(key)) for key, _ in node.value):
@@ -112,7 +112,7 @@ def _file_braces(sheet: Sheet, heading: Slot, entry: Entry) -> None:
     for piece in re.split(r",(?= ?[\"']?[A-Za-z][\w.-]{0,80}[\"']? ?:)", " ".join(text.split()), maxsplit=MAX_ITEMS):
         if keyed := split_key(piece.strip(" ,")):
             if slot := sheet.part(heading, keyed[0]) or sheet.unknown(heading, keyed[0], entry.line):
-                _file_entry(sheet, slot, Entry(slot, entry.line, 0, keyed[1].lstrip("{")))
+                _file_entry(sheet, slot, TypedAnswer(slot, entry.line, 0, keyed[1].lstrip("{")))
         else:
             sheet.file(heading, Answer(piece.strip(), entry.line))
 

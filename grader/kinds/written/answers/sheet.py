@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from grader.key.model import Key
 from grader.kinds.written.key import ChoiceKey, PartKey, WrittenKey
+from grader.spelling import near
 
 Named = TypeVar("Named")
 
@@ -99,12 +100,11 @@ class Sheet:
 
     def mistyped(self, heading: Slot | None, name: str) -> str | None:
         """The one part of `heading` (with None, the one exercise) that `name` is close to."""
-        from difflib import get_close_matches
 
         # A digit tells one exercise from the next, so a different digit is no typo.
         rivals = {loosely(other): other for other in self._names(heading) if _digits(other) == _digits(name)}
-        near = get_close_matches(loosely(name), rivals, 2, 0.8)
-        return rivals[near[0]] if len(near) == 1 else None
+        close = near(loosely(name), rivals, likeness=0.8)
+        return rivals[close[0]] if len(close) == 1 else None
 
     def _names(self, heading: Slot | None) -> list[str]:
         if heading:

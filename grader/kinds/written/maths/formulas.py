@@ -12,7 +12,7 @@ from grader.kinds.written.key import Notation, Probes, Spelling
 from grader.kinds.written.maths.columns import BARE, RUNNING
 from grader.kinds.written.maths.parser import WORDS, Parser
 from grader.kinds.written.maths.symbols import squash
-from grader.kinds.written.maths.tidy import Unreadable, chain, tidy, with_size_bars
+from grader.kinds.written.maths.tidy import NotUnderstood, chain, tidy, with_size_bars
 
 Values = Sequence[float | None]  # at each probe; None where the formula does not speak of it
 
@@ -85,7 +85,7 @@ def read(side: str, notation: Notation, probes: Probes, *, loose: bool = False) 
     parser = Parser(side, notation, probes, loose=loose)
     column = parser.read()
     if column.free == RUNNING and "sum" in side:
-        raise Unreadable("an index stands outside its sum")
+        raise NotUnderstood("an index stands outside its sum")
     written_out = parser.written_out or column.free == BARE  # outside a sum, `p` is the first term
     members = len(notation.members)
     starts = accumulate(probes.terms, initial=0)

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from grader.kinds.written.key import Notation, Probes
 from grader.kinds.written.maths.parser import WORDS, Parser
-from grader.kinds.written.maths.tidy import Unreadable, chain, tidy
+from grader.kinds.written.maths.tidy import NotUnderstood, chain, tidy
 
 _LITERAL = re.compile(r"[-+]?(?=\.?[0-9])[0-9]{0,30}(?:\.([0-9]{0,30}))?( ?%)?")
 _SPELLED = {"zero": "0", "one": "1", "two": "2", "three": "3", "four": "4", "five": "5", "six": "6"}
@@ -33,7 +33,7 @@ def read_number(text: str) -> list[list[Number]]:
         problem = None
         try:
             links.append(_readings(side))
-        except Unreadable as error:
+        except NotUnderstood as error:
             problem = error
     # A closing label (`0.5 = p`) is harmless; closing arithmetic that cannot be read is not.
     if problem and (not links or any(sign.isdigit() for sign in side)):
@@ -68,7 +68,7 @@ def _without_remarks(text: str) -> str:
         ours, theirs = _readings(chain(said)[-1])[0], _readings(chain(aside)[-1])[0]
         if math.isclose(ours.value, theirs.value, rel_tol=0.01):
             return f"{said} = {aside}"
-    except Unreadable:
+    except NotUnderstood:
         pass
     words = set(re.findall(r"[a-z][a-z.]+", aside.lower()))
     return said if found[2] and words - {*WORDS} and "or" not in words else text
@@ -82,7 +82,7 @@ def _readings(side: str) -> list[Number]:
         return [_evaluate(side)]
     try:
         return [_evaluate(side)]
-    except Unreadable as error:
+    except NotUnderstood as error:
         problem = error
     readings = []
     for grouping, point in (("[, '_]", "."), ("[. '_]", ",")):
@@ -90,7 +90,7 @@ def _readings(side: str) -> list[Number]:
         plain = re.sub(grouped, lambda found: re.sub(r"\D", "", found[0]), side)
         try:
             readings.append(_evaluate(re.sub(rf"[{point}](?=\d)", ".", plain)))
-        except Unreadable:
+        except NotUnderstood:
             continue
     if not readings:
         raise problem
@@ -134,5 +134,5 @@ def _evaluate(text: str) -> Number:
         return literal
     value = Parser(" ".join(text.split()), Notation(), Probes([1], [])).read().cells[0]
     if not math.isfinite(value):
-        raise Unreadable("its value is undefined or too large")
+        raise NotUnderstood("its value is undefined or too large")
     return Number(value, None, "%" in text)

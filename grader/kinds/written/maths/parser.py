@@ -6,9 +6,9 @@ import re
 from collections.abc import Callable
 
 from grader.kinds.written.key import Notation, Probes
-from grader.kinds.written.maths.columns import BARE, CLOSED, RUNNING, Column, apply, member, per_probe
+from grader.kinds.written.maths.columns import BARE, CLOSED, RUNNING, Probed, apply, member, per_probe
 from grader.kinds.written.maths.symbols import Finder, Found
-from grader.kinds.written.maths.tidy import CLOSERS, OPENERS, Unreadable
+from grader.kinds.written.maths.tidy import CLOSERS, OPENERS, NotUnderstood
 
 MAX_DEPTH = 25
 
@@ -56,7 +56,7 @@ class Parser:
         self.written_out = False  # it names single terms, so it speaks of sums of one length only
         self.doubtful = False  # it may hold a name that we took for a product
 
-    def read(self) -> Column:
+    def read(self) -> Probed:
         column = self._expression()
         if self._peek():
             raise self._stuck()
@@ -74,25 +74,25 @@ class Parser:
         self.at += len(sign) * found
         return found
 
-    def _stuck(self) -> Unreadable:
+    def _stuck(self) -> NotUnderstood:
         if not self._peek():
-            return Unreadable("it stops early, or a bracket is not closed")
+            return NotUnderstood("it stops early, or a bracket is not closed")
         start = self.at
         while start and self.text[start].isalpha() and self.text[start - 1].isalpha():
             start -= 1
-        return Unreadable(f"the trouble starts at `{self.text[start : start + 20]}`")
+        return NotUnderstood(f"the trouble starts at `{self.text[start : start + 20]}`")
 
-    def _constant(self, value: float) -> Column:
-        return Column([value] * self.cells)
+    def _constant(self, value: float) -> Probed:
+        return Probed([value] * self.cells)
 
-    def _expression(self) -> Column:
+    def _expression(self) -> Probed:
         column = self._product()
         while (sign := self._peek()) in ("+", "-"):
             self.at += 1
             column = apply(operator.add if sign == "+" else operator.sub, column, self._product())
         return column
 
-    def _product(self, first: Column | None = None) -> Column:
+    def _product(self, first: Probed | None = None) -> Probed:
         column = first or self._signed()
         while True:
             if (sign := self._peek()) in ("*", "/", "@") or self.text.startswith((".log", ".ln"), self.at):
@@ -124,7 +124,7 @@ class Parser:
             return not self.in_bars
         return bool(sign) and (sign.isalnum() or sign in "([{.¦")
 
-    def _signed(self) -> Column:
+    def _signed(self) -> Probed:
         negative = False
         while (sign := self._peek()) in ("+", "-"):
             self.at += 1
@@ -132,15 +132,15 @@ class Parser:
         column = self._power()
         return apply(operator.neg, column) if negative else column
 
-    def _power(self) -> Column:
+    def _power(self) -> Probed:
         self.depth += 1
         if self.depth > MAX_DEPTH:
-            raise Unreadable("it is nested too deeply")
+            raise NotUnderstood("it is nested too deeply")
         column = self._suffixes(self._atom())
         self.depth -= 1
         return column
 
-    def _suffixes(self, column: Column) -> Column:
+    def _suffixes(self, column: Probed) -> Probed:
         while self._peek() in (".", "%", "!", "^"):
             if self._take(".sum()"):
                 column = self._total(column)
@@ -156,7 +156,7 @@ class Parser:
                 break
         return column
 
-    def _atom(self) -> Column:
+    def _atom(self) -> Probed:
         sign = self._peek()
         if sign and sign in OPENERS:
             return self._arguments(1)[0]
@@ -186,7 +186,7 @@ class Parser:
             return ""
         return next(word for word in _LONGEST_FIRST if ahead.startswith(word))
 
-    def _arguments(self, most: int) -> list[Column]:
+    def _arguments(self, most: int) -> list[Probed]:
         opener = self._peek()
         if not opener or opener not in OPENERS:
             raise self._stuck()
@@ -200,23 +200,23 @@ class Parser:
             raise self._stuck()
         return columns
 
-    def _symbol(self, found: Found) -> Column:
+    def _symbol(self, found: Found) -> Probed:
         self.at = found.end
         self.used.add(found.symbol)
         self.index_implied &= found.subscript is None
         after = self.text[self.at : self.at + 1]
         if self.text[self.at - 1].isalnum() and (after == "(" or (after.isalpha() and len(self._word()) < 2)):
             self.doubtful = True
-        column = Column(self.probes.columns[found.symbol])
+        column = Probed(self.probes.columns[found.symbol])
         if isinstance(found.subscript, int):
             self.written_out = True
             return member(column, self.probes.terms, found.subscript, len(self.notation.members))
         self.written_out |= any(map(math.isnan, column.cells))
         if self.notation.indexed[found.symbol]:
-            return Column(column.cells, RUNNING if found.subscript else BARE)
+            return Probed(column.cells, RUNNING if found.subscript else BARE)
         return column
 
-    def _call(self, word: str) -> Column:
+    def _call(self, word: str) -> Probed:
         if word in _CONSTANTS:
             self.doubtful = True  # it may be the student's name for something else
             return self._constant(_CONSTANTS[word])
@@ -229,7 +229,7 @@ class Parser:
             return column
         if word == "mean":
             if (column := self._arguments(1)[0]).free == CLOSED:
-                raise Unreadable("`mean` has nothing to run over")
+                raise NotUnderstood("`mean` has nothing to run over")
             return per_probe(lambda cells: sum(cells) / len(cells), column, self.probes.terms)
         if word in _PAIRS:
             pair = self._arguments(2)
@@ -241,7 +241,7 @@ class Parser:
             return apply(lambda x, n: math.pow(x, 1 / n), self._argument(), degree)
         return apply(_FUNCTIONS[word], self._argument())
 
-    def _argument(self) -> Column:
+    def _argument(self) -> Probed:
         """What a function is applied to: `(x)`, `x`, or `1/x` with no space in it."""
         if self._peek() in ("(", "[", "{"):
             return self._arguments(1)[0]
@@ -253,7 +253,7 @@ class Parser:
             self.at = slash
         return column
 
-    def _logarithm(self, base: float) -> Column:
+    def _logarithm(self, base: float) -> Probed:
         start = self.at
         if written := re.compile(_BASE).match(self.text, start):
             self.at = written.end()
@@ -268,7 +268,7 @@ class Parser:
             columns.reverse()
         return apply(math.log, columns[0], columns[1] if len(columns) == 2 else self._constant(base))
 
-    def _sum(self) -> Column:
+    def _sum(self) -> Probed:
         """A sum runs to the end of the product: `sum(n_i / N) * m_i` has no other meaning."""
         if self.loose or not self.text.startswith("(", self.at):
             return self._total(self._product())
@@ -278,6 +278,6 @@ class Parser:
             return per_probe(sum, body, self.probes.terms)
         return self._total(body if self._peek() == "^" else self._product(body))
 
-    def _total(self, column: Column) -> Column:
+    def _total(self, column: Probed) -> Probed:
         # `sum(a + b)`, with no index inside, is a sum that has been written out already.
         return column if column.free == CLOSED else per_probe(sum, column, self.probes.terms)

@@ -8,7 +8,7 @@ SIZE_BAR = "¦"  # `len(x)` may be a symbol spelled `|x|`, but is never an absol
 OPENERS, CLOSERS = "([{", ")]}"
 
 
-class Unreadable(ValueError):
+class NotUnderstood(ValueError):
     """The text is not mathematics that we know. The message says why, to whoever typed it."""
 
 
@@ -46,7 +46,7 @@ _SIZE = r"\b(?:len|length|size|count|card)\s*\(\s*(\w+)\s*\)|\b(\w+)\.(?:size\b|
 
 def tidy(text: str) -> str:
     if len(text) > MAX_LENGTH:
-        raise Unreadable(f"it is longer than {MAX_LENGTH} characters")
+        raise NotUnderstood(f"it is longer than {MAX_LENGTH} characters")
     if not text.isascii():
         text = _from_unicode(text)
     if "\\" in text:
