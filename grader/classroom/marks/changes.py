@@ -12,8 +12,8 @@ from pathlib import PurePath
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.classroom.marks.log import Log, by_subject, in_force, unreplaced
-from grader.classroom.marks.model import ANY_REVISION, Mark, MarkSource, Saying
+from grader.classroom.marks.log import Log, in_force, unreplaced
+from grader.classroom.marks.model import ANY_REVISION, Mark, MarkSource, Saying, by_subject
 
 NAMES_NO_ONE = r"(?i)marks( ?\(\d+\))?"  # as a browser or a mail program saves it
 

@@ -145,10 +145,3 @@ def in_force(marks: Sequence[Mark]) -> list[Mark]:
     last = unreplaced(marks)
     changed = {earlier for mark in last if not mark.takes_back for earlier in mark.replaces}
     return [mark for mark in last if not mark.takes_back or changed.intersection(mark.replaces)]
-
-
-def by_subject(marks: Iterable[Mark]) -> dict[Subject, list[Mark]]:
-    subjects: dict[Subject, list[Mark]] = {}
-    for mark in marks:
-        subjects.setdefault(mark.subject, []).append(mark)
-    return subjects

@@ -9,11 +9,21 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from grader.classroom.marks.changes import MarkerSheet, SheetChanges
-from grader.classroom.marks.log import Log, LogFile, by_subject, in_force
-from grader.classroom.marks.model import Graded, Layout, LogLine, Mark, Revision, Subject, Work, most_points
+from grader.classroom.marks.log import Log, LogFile, in_force
+from grader.classroom.marks.model import (
+    Graded,
+    Layout,
+    LogLine,
+    Mark,
+    Revision,
+    Subject,
+    Work,
+    by_subject,
+    most_points,
+    row_hash,
+)
 from grader.classroom.marks.rows import COLUMNS, REVISION, SheetReader, parse_marks, revision_of
 from grader.classroom.marks.standing import standing
-from grader.classroom.marks.subjects import row_hash
 from grader.classroom.output import Output
 from grader.classroom.sheets import Cell, Row, Spreadsheet, read_bytes, squash, to_csv
 from grader.classroom.workbooks import WORKBOOK_SUFFIXES

@@ -7,7 +7,6 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.classroom.marks.log import by_subject
 from grader.classroom.marks.model import (
     ANY_REVISION,
     TOTAL,
@@ -18,8 +17,9 @@ from grader.classroom.marks.model import (
     MarkSource,
     Revision,
     Subject,
+    by_subject,
+    row_hash,
 )
-from grader.classroom.marks.subjects import row_hash
 from grader.errors import UsageError
 
 _Subject = tuple[str, str, str, str]

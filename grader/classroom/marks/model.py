@@ -1,6 +1,7 @@
 """The lines of the marks log. A mark is never changed: a later one replaces it, and names it."""
 
 import secrets
+from collections.abc import Iterable
 from datetime import datetime, timezone
 from hashlib import sha256
 
@@ -119,6 +120,20 @@ class Layout(Struct, frozen=True, tag="layout"):
 
 
 LogLine = Mark | Graded | Revision | Layout
+
+
+def by_subject(marks: Iterable[Mark]) -> dict[Subject, list[Mark]]:
+    subjects: dict[Subject, list[Mark]] = {}
+    for mark in marks:
+        subjects.setdefault(mark.subject, []).append(mark)
+    return subjects
+
+
+def row_hash(subject: Subject) -> str:
+    """Names the row whatever becomes of its other cells. The letter keeps it from being read as a number."""
+    if not subject.work:
+        return ""
+    return f"h{short_hash(subject.student)}{short_hash(subject.question, 6)}{subject.work}"
 
 
 def short_hash(text: str, length: int = 10) -> str:

@@ -9,8 +9,17 @@ from msgspec.structs import replace
 
 from grader.classroom.marks.changes import MarkerSheet
 from grader.classroom.marks.log import Log, in_force
-from grader.classroom.marks.model import ANY_REVISION, TOTAL, Mark, MarkSource, Subject, most_points, short_hash
-from grader.classroom.marks.subjects import HASH, BadRow, SubjectFinder, row_hash
+from grader.classroom.marks.model import (
+    ANY_REVISION,
+    TOTAL,
+    Mark,
+    MarkSource,
+    Subject,
+    most_points,
+    row_hash,
+    short_hash,
+)
+from grader.classroom.marks.subjects import HASH, BadRow, SubjectFinder
 from grader.classroom.marks.work import answer_hash
 from grader.classroom.sheets import Row, Spreadsheet, number, parse_sheet, squash
 from grader.decoding import misreadings

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Mapping
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.classroom.marks.log import by_subject
-from grader.classroom.marks.model import TOTAL, Mark, most_points
+from grader.classroom.marks.model import TOTAL, Mark, by_subject, most_points
 from grader.key.model import Key
 from grader.results.model import (
     Adjustment,

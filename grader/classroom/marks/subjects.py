@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from grader.classroom.marks.log import Log
-from grader.classroom.marks.model import TOTAL, Subject, most_points, short_hash
+from grader.classroom.marks.model import TOTAL, Subject, most_points, row_hash, short_hash
 from grader.classroom.sheets import loose_id, squash
 from grader.key.model import Key
 from grader.spelling import did_you_mean
@@ -14,13 +14,6 @@ HASH = "h[0-9a-f]{26}"
 
 class BadRow(Exception):
     """Why a row cannot be read."""
-
-
-def row_hash(subject: Subject) -> str:
-    """Names the row whatever becomes of its other cells. The letter keeps it from being read as a number."""
-    if not subject.work:
-        return ""
-    return f"h{short_hash(subject.student)}{short_hash(subject.question, 6)}{subject.work}"
 
 
 class SubjectFinder:
