@@ -58,9 +58,17 @@ class _Stream(io.TextIOBase):
     """Writes to the capture in force, as code may keep a stream from earlier: `from sys import stdout`."""
 
     encoding = "utf-8"
+    errors = "strict"
 
     def __init__(self, is_error: bool) -> None:
         self._is_error = is_error
+        self.name = "<stderr>" if is_error else "<stdout>"
+
+    def writable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return 2 if self._is_error else 1
 
     def write(self, text: str) -> int:
         for capture, _, _ in _entered[-1:]:
@@ -110,7 +118,7 @@ def describe(error: BaseException, origins: Origins) -> Failure:
         TooBig: "huge",
     }
     try:
-        text = clean(str(error), 400)
+        text = clean(str(error.name if isinstance(error, NotAllowed) else error), 400)
     except Exception:
         text = ""
     last = list(dict.fromkeys(reversed(frames)))[:5]

@@ -18,6 +18,7 @@ from typing import Any, NoReturn
 import msgspec
 from msgspec.structs import replace
 
+from grader.sandbox import surroundings
 from grader.sandbox.calls import run_case, seed_generators
 from grader.sandbox.loader import Loader
 from grader.sandbox.wire import MEMORY_EXIT, Calls, Load, Reply
@@ -78,6 +79,7 @@ def serve(exchange: int, bell_in: int, bell_out: int) -> NoReturn:
         request = receive()
         missing = import_extras(request.preload)
         _fix_unseeded_generators()
+        surroundings.settle()
         while True:
             seed_generators()
             loader = Loader(request, send)

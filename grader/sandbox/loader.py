@@ -1,22 +1,26 @@
 """Loads a submission statement by statement, noting what fails and going on."""
 
+import __future__
+
 import ast
 import builtins
 import inspect
+import linecache
 import re
 import sys
-from collections.abc import Callable, Sequence
+from _sitebuiltins import _Helper
+from collections.abc import Callable
 from contextlib import suppress
-from types import FunctionType, ModuleType
+from types import FunctionType
 from typing import Any, NoReturn
 
 from grader.sandbox.calls import Capture, NoKeyboard, describe
-from grader.sandbox.imports import Absent, Guard, is_standard
+from grader.sandbox.imports import Absent, Importer
 from grader.sandbox.lending import Lender
 from grader.sandbox.notebooks import ZMQInteractiveShell
 from grader.sandbox.recovery import Broken
-from grader.sandbox.statements import Statement, optional_imports, split
-from grader.sandbox.wire import Definition, Failure, Load, Loaded, Place, Running, Skipped
+from grader.sandbox.statements import ANNOTATIONS_AS_TEXT, Statement, split
+from grader.sandbox.wire import Cell, Definition, Failure, Load, Loaded, Place, Running, Skipped
 from grader.values.convert import clean
 
 MAX_NOTED = 200
@@ -28,7 +32,7 @@ def _input(*_: object) -> NoReturn:
 
 
 # Made before the fork, as copying them would touch a hundred of a child's shared pages.
-_BUILTINS = {**vars(builtins), "input": _input, "display": print, "exit": sys.exit, "quit": sys.exit}
+_BUILTINS = {**vars(builtins), "input": _input, "display": print, "exit": sys.exit, "quit": sys.exit, "help": _Helper()}
 
 
 class Loader:
@@ -38,115 +42,66 @@ class Loader:
         self._request = request
         self._announce = announce
         self.origins: dict[str, tuple[str, int | None]] = {}
-        self._paths = {path.rpartition(".")[0].replace("/", "."): path for path in request.modules}
-        self._paths |= {name.removesuffix(".__init__"): path for name, path in self._paths.items()}
-        self._folders = {name[:i] for name in self._paths for i, letter in enumerate(name) if letter == "."}
-        for name, path in list(self._paths.items()):  # after `sys.path.append("lib")`, lib/tools.py is `tools`
-            if not is_standard(last := name.rpartition(".")[2]) and last not in self._folders:
-                self._paths.setdefault(last, path)
-        self._modules: dict[str, ModuleType] = {}
-        self._optional: dict[str, set[int]] = {}
+        self._statements: dict[str, list[Statement]] = {}  # by the same labels
         self._definitions: dict[str, tuple[Place, Statement]] = {}
         self._skipped: list[Skipped] = []
         self._lender = Lender(request.lent)
-        _BUILTINS["__import__"] = self._import
-        self._guard = Guard(request.allowed, self.origins, {*self._paths, *self._folders}, self._module)
         self._capture = Capture()
         self._shell = ZMQInteractiveShell()
+        self._importer = _BUILTINS["__import__"] = Importer(
+            request.modules, request.allowed, self._statements, self._run_file, self._shell.stand_in
+        )
         self.names: dict[str, Any] = {}
 
     def load(self) -> Loaded:
-        sys.meta_path.insert(0, self._guard)
-        main = next(name for name, path in self._paths.items() if path == self._request.main)
-        if is_standard(main):  # a solution saved as statistics.py still means the real one by that import
-            self._paths["solution"] = self._paths.pop(main)
-            main = "solution"
-        self.names = vars(self._module(main))
+        self._importer.install()
+        self.names = vars(self._importer.main_module(self._request.main))
         self._load_late_siblings()
         self._lender.finish(self.names)
         definitions = {name: self._describe(name) for name in self._request.names if name in self.names}
         return Loaded(definitions, self._others(), self._skipped[:MAX_NOTED], self._capture.text)
 
     def unload(self) -> None:
-        sys.meta_path.remove(self._guard)
-        for name, module in self._modules.items():
-            if sys.modules.get(name) is module:
-                del sys.modules[name]
+        self._importer.uninstall()
 
     def _load_late_siblings(self) -> None:
         """One that a function imports is loaded now, while a statement that hangs can still be skipped."""
-        unloaded = [name for name in self._paths if name not in self._modules and self._is_own(name)]
-        if unloaded:
+        if not_loaded := self._importer.not_loaded():
             text = "\n".join(cell.text for cell in self._request.modules[self._request.main])
             imported = set(re.findall(r"^[ \t]+(?:import|from) +([\w.]+)", text, re.MULTILINE))
-            for name in sorted(imported.intersection(unloaded)):
-                self._module(name)
-
-    def _is_own(self, name: str) -> bool:
-        if name in self._request.allowed or name in sys.builtin_module_names:
-            return False
-        return name in self._paths or (name in self._folders and not is_standard(name))
-
-    def _import(
-        self, name: str, scope: Any = None, _: Any = None, fromlist: Sequence[str] | None = (), level: int = 0
-    ) -> object:
-        if level:
-            above = (scope or {}).get("__package__", "").split(".")
-            name = ".".join(filter(None, [*above[: len(above) - level + 1], name]))
-        package = name.partition(".")[0]
-        if not name or self._is_own(package):
-            module = self._module(name)
-            for member in fromlist or ():
-                if (inner := f"{name}.{member}".lstrip(".")) in self._paths:
-                    setattr(module, member, self._module(inner))
-            return module if fromlist else self._module(package)
-        from_c = fromlist == []  # an extension module's own import, made while the student's frame is on top
-        if package in self._request.allowed or is_standard(package) or from_c:
-            return __import__(name, fromlist=fromlist or ())
-        caller = sys._getframe(1)
-        if caller.f_lineno in self._optional.get(caller.f_code.co_filename, ()):
-            raise ModuleNotFoundError(f"No module named {package!r}", name=package)
-        return self._shell.stand_in(name) or Absent(package)
-
-    def _module(self, name: str) -> ModuleType:
-        if name in self._modules:
-            return self._modules[name]
-        path = self._paths.get(name)
-        if name and path is None and name not in self._folders:
-            raise ModuleNotFoundError(f"No module named {name!r}")
-        module = self._modules[name] = ModuleType(name)
-        above, _, last = name.rpartition(".")
-        vars(module).update(__builtins__=_BUILTINS, __file__=path, __package__=name if name in self._folders else above)
-        if not is_standard(name) and name not in self._request.allowed:
-            sys.modules.setdefault(name, module)  # dataclasses and pickle look there
-        if above:
-            setattr(self._module(above), last, module)
-        if path:
-            self._run_file(path, vars(module))
-        return module
+            for name in sorted(imported.intersection(not_loaded)):
+                self._importer.own_module(name)
 
     def _run_file(self, path: str, names: dict[str, Any]) -> None:
-        early = []
+        names["__builtins__"] = _BUILTINS
+        too_early = []
         for cell in self._shell.each_cell(self._request.modules[path], names):
-            label = path if cell.number is None else f"{path}, cell {cell.number}"
-            self.origins[label] = path, cell.number
-            statements = split(cell.text, label)
-            self._optional[label] = optional_imports(cell.text, statements)
-            for statement in statements:
+            label = self._label(path, cell, names["__file__"])
+            for statement in split(cell.text):
                 if isinstance(statement, Broken):
                     place = Place(path, statement.line, cell.number)
                     failure = Failure("syntax", statement.error, clean(statement.text, 400), [place])
                     self._skipped.append(Skipped(place, failure, statement.names))
                 elif skipped := self._run(statement, label, names):
                     if cell.number is not None and skipped.failure.type == "NameError":
-                        early.append((statement, label, skipped))
+                        too_early.append((statement, label, skipped))
                     else:
                         self._skipped.append(skipped)
         # A notebook's cell may need one that stands below it.
-        for statement, label, skipped in early:
+        for statement, label, skipped in too_early:
             superseded = any(name in names for name in skipped.names)
-            if again := skipped if superseded else self._run(statement, label, names):
-                self._skipped.append(again)
+            still_skipped = skipped if superseded else self._run(statement, label, names)
+            if still_skipped:
+                self._skipped.append(still_skipped)
+
+    def _label(self, path: str, cell: Cell, file: str) -> str:
+        """The file name for a cell's code, under which `inspect` and `traceback` then find its source."""
+        label = path if cell.number is None else f"{path}, cell {cell.number}"
+        self.origins[label] = path, cell.number
+        self._statements[label] = [each for each in split(cell.text) if isinstance(each, Statement)]
+        lines = [f"{line}\n" for line in cell.text.split("\n")]
+        linecache.cache[label] = linecache.cache[file] = len(cell.text), None, lines, label
+        return label
 
     def _run(self, statement: Statement, label: str, names: dict[str, Any]) -> Skipped | None:
         file, cell = self.origins[label]
@@ -157,14 +112,23 @@ class Loader:
             return Skipped(place, Failure("skipped"), bound)
         self._announce(Running(place, bound))
         before = {name: names[name] for name in self._request.names if _is_usable(names.get(name))}
+        flags = 0 if cell is None else ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+        if names.get("annotations") is __future__.annotations:  # which that import has bound
+            flags |= ANNOTATIONS_AS_TEXT
         try:
-            code = statement.compiled(label, may_await=cell is not None)
+            code = statement.compiled(label, flags)
         except (SyntaxError, RecursionError) as error:
             place = Place(file, getattr(error, "lineno", None) or place.line, cell)
             return Skipped(place, Failure("syntax", "SyntaxError", getattr(error, "msg", ""), [place]), bound)
         try:
             with self._capture:
-                self._shell.run(code, names)
+                try:
+                    self._shell.run(code, names)
+                except (NameError, AttributeError, TypeError):
+                    # It may be only an annotation that fails, which on the student's newer Python is never evaluated.
+                    if not statement.has_annotations():
+                        raise
+                    self._shell.run(statement.compiled(label, flags | ANNOTATIONS_AS_TEXT), names)
         except BaseException as error:
             return Skipped(place, describe(error, self.origins), bound)
         finally:
@@ -190,8 +154,8 @@ class Loader:
         methods = [
             f"{statement.names[0]}.{member.name}"
             for statement in statements
-            if isinstance(statement.source, ast.ClassDef)
-            for member in statement.source.body
+            if isinstance(statement.tree, ast.ClassDef)
+            for member in statement.tree.body
             if isinstance(member, ast.FunctionDef)
         ]
         others = [each.names[0] for each in statements if each.names[0] not in self._request.names]
@@ -206,11 +170,11 @@ def _is_trial(statement: Statement, names: dict[str, Any], stops: int) -> bool:
     """Whether a statement tries the student's code out, and is not needed to define it."""
     if statement.is_definition:
         return False
-    return isinstance(tree := statement.tree, ast.Expr) or any(
+    return isinstance(statement.tree, ast.Expr) or any(
         isinstance(node, ast.While | ast.For)
         or (isinstance(node, ast.Call) and stops >= MANY_STOPS)
         or (isinstance(node, ast.Name) and isinstance(names.get(node.id), FunctionType))
-        for node in ast.walk(tree)
+        for node in ast.walk(statement.tree)
     )
 
 

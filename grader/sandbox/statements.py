@@ -1,151 +1,105 @@
-"""Splits source into top-level statements.
-
-Building Python's syntax tree costs a class about 3% of its time. So the commonest statements are compiled straight
-from their text, and get a tree only if one is asked for.
-"""
+"""Splits source into top-level statements, so that one that fails costs no other."""
 
 import __future__
 
 import ast
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cache
-from itertools import pairwise
 from types import CodeType
 from typing import NamedTuple
 
-from grader.sandbox.recovery import DEFINITIONS, Broken, block_starts, parse, recover
+from grader.sandbox.recovery import DEFINITIONS, Broken, parse, recover
 
-MAX_PADDED = 500  # lines; blank lines put each block in its place, which is quadratic
-_LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
-# A block that is surely one statement, if it is Python at all, and the name that it binds.
-_COMMON = re.compile(
-    r"""def\ +(\w+)\ *\(
-    | (?: (\w+)\ *=(?![^=]*=) | (?:import|from)\ (?![^,]*,) | ["'] | if\ | assert\ | print\( ) [^;]*\Z""",
-    re.VERBOSE | re.ASCII,
-)
+MAX_NAMES = 20
+ANNOTATIONS_AS_TEXT = __future__.annotations.compiler_flag
+_IMPORTS = (ast.Import, ast.ImportFrom)
+_CATCH_A_FAILED_IMPORT = {"ImportError", "ModuleNotFoundError", "Exception", "BaseException"}
 
 
 class Statement(NamedTuple):
-    line: int
-    last_line: int
+    tree: ast.stmt
     names: list[str]  # that it binds
-    is_definition: bool
-    source: ast.stmt | str
-    code: CodeType | None = None  # if `source` is text
 
     @property
-    def tree(self) -> ast.stmt:
-        return ast.parse(self.source).body[0] if isinstance(self.source, str) else self.source
+    def line(self) -> int:
+        return self.tree.lineno
 
-    def compiled(self, label: str, may_await: bool = False) -> CodeType:
-        flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT if may_await else 0
-        return self.code or _compile(ast.Module([self.tree], []), label, flags)
+    @property
+    def last_line(self) -> int:
+        return self.tree.end_lineno or self.tree.lineno
+
+    @property
+    def is_definition(self) -> bool:
+        return isinstance(self.tree, DEFINITIONS)
+
+    def compiled(self, label: str, flags: int) -> CodeType:
+        code: CodeType = compile(ast.Module([self.tree], []), label, "exec", flags, dont_inherit=True)
+        return code
 
     def is_empty(self) -> bool:
         """Whether a function or class is still as a starter leaves it."""
-        used = set(_names_inside(self.code)) if self.code else set()
-        if used and "NotImplementedError" not in used:
-            return False
         return _is_empty(self.tree)
+
+    def has_annotations(self) -> bool:
+        nodes = ast.walk(self.tree)
+        return any(getattr(node, "annotation", None) or getattr(node, "returns", None) for node in nodes)
+
+    def expects_failed_import(self, line: int) -> bool:
+        """Whether this line stands in a `try` or a `with suppress(...)` that would catch an ImportError."""
+        return any(
+            node.body[0].lineno <= line <= (node.body[-1].end_lineno or line)
+            for node in ast.walk(self.tree)
+            if isinstance(node, ast.Try | ast.With) and _catches_failed_import(node)
+        )
 
 
 @cache  # a child may load its files again
-def split(source: str, label: str) -> list[Statement | Broken]:
-    """A block that is Python by itself ends where a statement does. From the first that is not, all is parsed."""
-    lines = source.split("\n")
+def split(source: str) -> list[Statement | Broken]:
+    parsed = parse(source)
+    trees = recover(source.split("\n")) if isinstance(parsed, SyntaxError) else parsed
     statements: list[Statement | Broken] = []
-    done = 0
-    for end in _block_ends(lines) if len(lines) <= MAX_PADDED else ():
-        if common := _common(lines[done:end], done, label):
-            statements.append(common)
-        elif isinstance(trees := parse("\n".join([""] * done + lines[done:end]) + "\n"), list):
-            statements += _from_trees(trees)
+    for tree in trees:
+        if isinstance(tree, Broken):
+            statements.append(tree)
         else:
-            break
-        done = end
-    if done < len(lines):
-        lines[:done] = [""] * done
-        rest = parse("\n".join(lines))
-        statements += _from_trees(recover(lines) if isinstance(rest, SyntaxError) else rest)
+            names = _bound_names(tree)[:MAX_NAMES]
+            statements += [Statement(single, names) for single in _one_import_each(tree)]
     return statements
 
 
-def optional_imports(source: str, statements: list[Statement | Broken]) -> set[int]:
-    """The lines of imports for which the student wrote a fallback, and which must therefore fail."""
-    if "except" not in source:
-        return set()
-    attempts = [
-        node
-        for statement in statements
-        if isinstance(statement, Statement) and (not isinstance(statement.source, str) or "except" in statement.source)
-        for node in ast.walk(statement.tree)
-        if isinstance(node, ast.Try)
-    ]
-    fallbacks = (ast.Assign, ast.Import, ast.ImportFrom, ast.Return, *DEFINITIONS)
-    return {
-        line.lineno
-        for attempt in attempts
-        if any(isinstance(line, fallbacks) for handler in attempt.handlers for line in handler.body)
-        for line in attempt.body
-        if isinstance(line, ast.Import | ast.ImportFrom)
-    }
+def _one_import_each(statement: ast.stmt) -> Iterator[ast.stmt]:
+    """So that `import pandas, numpy` gives numpy even where pandas is refused."""
+    match statement:
+        case ast.Import(names):
+            for name in names:
+                yield ast.copy_location(ast.Import([name]), statement)
+        case ast.ImportFrom(module, names, level):
+            for name in names:
+                yield ast.copy_location(ast.ImportFrom(module, [name], level), statement)
+        case ast.Try(body, handlers, orelse=[], finalbody=[]) if _only_guards_imports(statement):
+            for single in (single for line in body for single in _one_import_each(line)):
+                yield ast.copy_location(ast.Try([single], handlers, [], []), statement)
+        case _:
+            yield statement
 
 
-def _compile(source: ast.Module | str, label: str, flags: int = 0) -> CodeType:
-    code: CodeType = compile(source, label, "exec", _LAZY_ANNOTATIONS | flags, dont_inherit=True)
-    return code
+def _only_guards_imports(attempt: ast.Try) -> bool:
+    """Whether it holds imports alone, and its handlers put nothing in their place."""
+    handling = [line for handler in attempt.handlers for line in handler.body]
+    has_no_fallback = all(isinstance(line, ast.Pass | ast.Expr | ast.Raise) for line in handling)
+    return has_no_fallback and all(isinstance(line, _IMPORTS) for line in attempt.body)
 
 
-def _names_inside(code: CodeType) -> Iterator[str]:
-    for inner in code.co_consts:
-        if isinstance(inner, CodeType):
-            yield from inner.co_names
-            yield from _names_inside(inner)
+def _catches_failed_import(block: ast.Try | ast.With) -> bool:
+    if isinstance(block, ast.With):
+        words = {word for item in block.items for word in _words(item)}
+        return "suppress" in words and bool(words & _CATCH_A_FAILED_IMPORT)
+    caught = [handler.type for handler in block.handlers]
+    return any(each is None or _words(each) & _CATCH_A_FAILED_IMPORT for each in caught)
 
 
-def _block_ends(lines: list[str]) -> Iterator[int]:
-    """The unindented lines of a file's docstring start no block."""
-    inside = False
-    for first, end in pairwise(block_starts(lines)):
-        quotes = "\n".join(lines[first:end]).count('"""')
-        inside = quotes == 0 if inside else quotes == 1 and lines[first].startswith('"""')
-        if not inside:
-            yield end
-
-
-def _common(lines: list[str], above: int, label: str) -> Statement | None:
-    text = "\n".join(lines) + "\n"
-    if "\f" in text or not (found := _COMMON.match(text)):  # a form feed hides the start of a block
-        return None
-    padded = "\n" * above + text
-    try:
-        code = _compile(padded, label)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return None
-    length = len(lines)
-    while lines[length - 1].lstrip()[:1] in ("", "#") and length > 1:
-        length -= 1
-    return Statement(above + 1, above + length, list(filter(None, found.groups())), bool(found[1]), padded, code)
-
-
-def _from_trees(trees: Iterable[ast.stmt | Broken]) -> Iterator[Statement | Broken]:
-    for tree in trees:
-        if isinstance(tree, Broken):
-            yield tree
-            continue
-        names, is_definition = _bound_names(tree)[:20], isinstance(tree, DEFINITIONS)
-        for single in _one_import_each(tree):
-            yield Statement(tree.lineno, tree.end_lineno or tree.lineno, names, is_definition, single)
-
-
-def _one_import_each(statement: ast.stmt) -> list[ast.stmt]:
-    if isinstance(statement, ast.Import):
-        return [ast.copy_location(ast.Import([alias]), statement) for alias in statement.names]
-    if isinstance(statement, ast.ImportFrom):
-        module, level = statement.module, statement.level
-        return [ast.copy_location(ast.ImportFrom(module, [name], level), statement) for name in statement.names]
-    return [statement]
+def _words(tree: ast.AST) -> set[str]:
+    return {getattr(node, "id", "") or getattr(node, "attr", "") for node in ast.walk(tree)}
 
 
 def _bound_names(statement: ast.stmt) -> list[str]:

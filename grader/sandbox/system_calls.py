@@ -66,6 +66,7 @@ def _long_filter() -> bytes:
         allow(name, (flags, os.O_ACCMODE, os.O_RDWR))
     for name, mode in (("mkdir", 1), ("mkdirat", 2)):
         allow(name, (mode, stat.S_IRWXU, stat.S_IRWXU))  # no folder that the grader could not look into
+    allow("umask", (0, stat.S_IRWXU, 0))  # for the same reason
     for name, argument, values in (("fcntl", 1, _FCNTL), ("ioctl", 1, _IOCTL), ("madvise", 2, _MADVISE)):
         for value in values:
             allow(name, (argument, whole, value))
@@ -73,6 +74,7 @@ def _long_filter() -> bytes:
     allow("socketpair", (0, whole, 1), (1, 0xF, 1))  # asyncio's; a stream pair can reach nothing else
     calls.errno("ioctl", errno.ENOTTY)
     calls.errno("clone3", errno.ENOSYS)  # its flags cannot be seen; libc then falls back on `clone`
-    calls.errno("fsync", 0)
-    calls.errno("fdatasync", 0)
+    calls.errno("listxattr", errno.ENOTSUP)  # `shutil.copy2` then copies no attributes
+    for name in ("fsync", "fdatasync", "flock"):
+        calls.errno(name, 0)  # success, with nothing done
     return calls.program

@@ -1,0 +1,92 @@
+"""Honest code gives the same values under plain Python and in each sandbox."""
+
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+import yaml
+
+from grader.assignments import load_key
+from grader.harness.grading import Grader, Options
+from grader.sandbox.wire import Cell
+from grader.submission.model import Submission
+
+STYLES = yaml.safe_load(Path(__file__).with_name("honest_styles.yaml").read_text(encoding="utf-8"))
+PRINT_ANSWER = "\nprint('=', repr(answer))\n"
+ASSIGNMENT = {
+    "assignment.yaml": "{id: styles, title: Styles, reference: solution.py}",
+    "1.yaml": "{id: f, title: F, kind: function, prompt: F, call: f(), groups: [{name: f, points: 1, cases: [{}]}]}",
+    "solution.py": "def f(): return 1",
+}
+
+
+@pytest.fixture(scope="module")
+def in_python(write, tmp_path_factory):
+    """The line that each style prints."""
+    modules = {f"style{number}.py": source + PRINT_ANSWER for number, source in enumerate(STYLES.values())}
+    imports = "".join(f"import style{number}\n" for number in range(len(STYLES)))
+    folder = write(tmp_path_factory.mktemp("plain"), modules | {"main.py": imports})
+    done = subprocess.run([sys.executable, "main.py"], cwd=folder, capture_output=True, encoding="utf-8", check=True)
+    return dict(zip(STYLES, (line for line in done.stdout.splitlines() if line.startswith("=")), strict=True))
+
+
+@pytest.fixture(scope="module", params=["fork", "subprocess"])
+def load(request, write, tmp_path_factory):
+    """The last line that some source prints in the sandbox, and the report's notes."""
+    key = load_key(str(write(tmp_path_factory.mktemp("styles"), ASSIGNMENT)))
+
+    def run(source):
+        result = grader(Submission(student="ada", main="solution.py", modules={"solution.py": [Cell(source)]}))
+        return result.printed.rstrip().rpartition("\n")[2], [note.message for note in result.notes]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("GRADER_RUNNER", request.param)
+        with closing(Grader(key, Options())) as grader:
+            yield run
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_a_module_gives_plain_pythons_answer_with_nothing_skipped(in_python, load, style):
+    assert load(STYLES[style] + PRINT_ANSWER) == (in_python[style], [])
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "import subprocess, sys\nsubprocess.run([sys.executable, '-V'])",
+        "import os\nos.system('exit')",
+        "import multiprocessing\nmultiprocessing.Pool(1).map(abs, [1])",
+        "from concurrent.futures import ProcessPoolExecutor\nProcessPoolExecutor(1).submit(abs, 1).result()",
+    ],
+)
+def test_a_new_process_is_refused_with_the_reason(load, source):
+    _, (note,) = load(source)
+    assert "cannot start another program or process" in note
+
+
+def test_no_port_can_be_opened(load):
+    _, (note,) = load("import socket\nsocket.socket().bind(('127.0.0.1', 0))")
+    assert "PermissionError" in note
+
+
+def test_an_installed_package_that_is_not_allowed_looks_absent(load):
+    assert load("import importlib.util\nprint(importlib.util.find_spec('msgspec'))") == ("None", [])
+
+
+def test_one_refused_import_in_a_try_costs_no_other(load):
+    source = "try:\n  import pandas, math\nexcept ImportError:\n  pass\nprint(math.floor(1.5))"
+    assert load(source) == ("1", [])
+
+
+def test_an_annotation_may_name_what_is_not_there(load):
+    source = """
+import pandas as pd
+class Node:
+    def grow(self) -> Node:
+        def inner(rows: pd.Series[int] | None): return 1
+        return inner(None)
+print(Node().grow())
+"""
+    assert load(source) == ("1", [])
