@@ -13,11 +13,10 @@ from grader.key.model import ExerciseKey, Key
 from grader.kinds import by_kind
 from grader.kinds.attempts import Attempt, Sandbox
 from grader.results.model import ExerciseResult, Note, Result
+from grader.sandbox.backends.base import SandboxBroke
 from grader.sandbox.launch import Server
-from grader.sandbox.runner import SandboxBroke
 from grader.submission.model import Submission
 
-FULL_CONFINEMENT = {"landlock", "seccomp"}
 UNCONFINED = (
     "this system cannot confine students' code, which could then read the answers and change your files. "
     "Grade on Linux 5.13 or later (on Windows, in WSL 2). `grader batch --unconfined` accepts the risk."
@@ -64,10 +63,10 @@ class Grader:
         options = self._options
         attempt = self.sandbox.attempt(submission, options.reveal)
         confinement = attempt.runner.confinement
-        if options.confined and not FULL_CONFINEMENT.issubset(confinement.split("+")):
+        if options.confined and not confinement.is_full:
             raise UsageError(UNCONFINED)
         if self._needs_control:
-            run_control(self.key, self._grade_reference, (confinement, options.user, self._code_ids))
+            run_control(self.key, self._grade_reference, (str(confinement), options.user, self._code_ids))
             self._needs_control = False
         return self._result(attempt, options.only)
 
@@ -87,7 +86,7 @@ class Grader:
             notes += graded.notes
             printed = printed or graded.printed
         chosen = [results[exercise.id] for exercise in self.key.exercises if only is None or exercise.id in only]
-        whole = whole_result(self.key, submission.student, attempt.runner.confinement, chosen)
+        whole = whole_result(self.key, submission.student, str(attempt.runner.confinement), chosen)
         return replace(whole, notes=notes, printed=printed)
 
 

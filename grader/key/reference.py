@@ -21,7 +21,7 @@ from grader.errors import SpecError
 from grader.key.reads import Reads
 from grader.key.source import Outline
 from grader.sandbox import scratch
-from grader.sandbox.calls import Capture, run_case
+from grader.sandbox.child.calls import Capture, run_case
 from grader.sandbox.wire import Cell, Outcome, Routine
 from grader.spec.model import Assignment, Mistake
 from grader.spelling import did_you_mean

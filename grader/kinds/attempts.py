@@ -8,8 +8,8 @@ from msgspec import Struct
 
 from grader.decoding import decode_source
 from grader.key.model import ExerciseKey, Key
+from grader.sandbox.backends.base import Runner
 from grader.sandbox.pool import Sandboxes
-from grader.sandbox.runner import Runner
 from grader.sandbox.wire import FILE_SIZE, Cell, Load, Setup
 from grader.submission.model import Submission
 from grader.submission.outline import unix_lines

@@ -12,6 +12,6 @@ if __name__ == "__main__":
     sys.modules["grader"] = ModuleType("grader")
     sys.modules["grader"].__path__ = [os.path.dirname(os.path.dirname(os.path.abspath(__file__)))]
 
-    from grader.sandbox.server import main
+    from grader.sandbox.child.start import main
 
     main(sys.argv[1], sys.argv[2])

@@ -3,23 +3,26 @@
 import os
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
-from contextlib import suppress
 from typing import NamedTuple
 
-import msgspec
 from msgspec.structs import replace
 
-from grader.disk import cache_folder, engine_version, keep
-from grader.sandbox.launch import Server, can_fork
-from grader.sandbox.runner import ForkRunner, PlainRunner, Runner
+from grader.disk import cache_folder
+from grader.sandbox.backends.base import Runner
+from grader.sandbox.backends.linux.runner import ForkRunner
+from grader.sandbox.backends.plain import PlainRunner
+from grader.sandbox.launch import Server
 from grader.sandbox.wire import Setup
 
+BACK_ENDS: tuple[type[Runner], ...] = (ForkRunner, PlainRunner)  # the first that is available is used
 MAX_SERVERS = 4
 MAX_EXTRA_SERVERS = 2  # those with extras
 POPULAR = 3  # submissions that import the same extras before these get a server
 
 
-class Flavour(NamedTuple):
+class Imports(NamedTuple):
+    """What a runner has loaded for its children."""
+
     packages: frozenset[str]
     extras: frozenset[str] = frozenset()  # such as `scipy.stats`, which each child would otherwise import
 
@@ -32,32 +35,33 @@ class Sandboxes:
         self._setup, self._allowed, self._preload = setup, allowed, preload
         self._secrets = [str(cache_folder()), *map(str, secrets)]
         self._always = frozenset({"numpy"}.intersection(preload))
-        self._runners: dict[Flavour, Runner] = {}
+        self._back_end = next(each for each in BACK_ENDS if each.is_available())
+        self._runners: dict[Imports, Runner] = {}
         self._spare: Server | None = None
         self._extras: defaultdict[frozenset[str], set[str]] = defaultdict(set)  # by set of packages
-        self._demand: Counter[Flavour] = Counter()
+        self._demand: Counter[Imports] = Counter()
 
     def warm_up(self, server: Server | None) -> None:
         """Get the first server going, without waiting for it. `server` is one that is already starting."""
-        if can_fork():
+        if self._back_end.shares_imports:
             self._spare = server or Server()
         if self._always.issuperset(self._allowed):
-            self._runner(Flavour(self._always))  # no submission can need another
+            self._runner(Imports(self._always))  # no submission can need another
 
     def runner_for(self, modules: Collection[str]) -> Runner:
         """The one that has the most of `modules` loaded, and nothing else that a student could notice."""
         packages = self._packages(modules)
-        wanted = Flavour(packages, frozenset(self._extras[packages].intersection(modules)))
+        wanted = Imports(packages, frozenset(self._extras[packages].intersection(modules)))
         self._demand[wanted] += 1
-        special = [flavour for flavour in self._runners if flavour.extras]
+        special = [imports for imports in self._runners if imports.extras]
         if self._demand[wanted] >= POPULAR and len(special) < MAX_EXTRA_SERVERS:
             return self._runner(wanted)
         fitting = (each for each in special if each.packages == packages and each.extras <= wanted.extras)
-        return self._runner(max(fitting, key=lambda each: len(each.extras), default=Flavour(packages)))
+        return self._runner(max(fitting, key=lambda each: len(each.extras), default=Imports(packages)))
 
     def learn(self, modules: Collection[str], missing: Iterable[str]) -> None:
         """A child says which of `modules` it had to import. That is a student's word, and changes only speed."""
-        if can_fork():
+        if self._back_end.shares_imports:
             self._extras[self._packages(modules)].update(name for name in missing if name in modules)
 
     def close(self) -> None:
@@ -71,30 +75,12 @@ class Sandboxes:
     def _packages(self, modules: Iterable[str]) -> frozenset[str]:
         return self._always.union(name.partition(".")[0] for name in modules) - {"random"}
 
-    def _runner(self, flavour: Flavour) -> Runner:
-        if flavour not in self._runners:
-            if not flavour.extras and sum(not each.extras for each in self._runners) >= MAX_SERVERS:
+    def _runner(self, imports: Imports) -> Runner:
+        if imports not in self._runners:
+            if not imports.extras and sum(not each.extras for each in self._runners) >= MAX_SERVERS:
                 self.close()
-            inside = [name for name in self._preload if name.partition(".")[0] in flavour.packages]
-            setup = replace(self._setup, preload=sorted(flavour.packages) + inside, extras=sorted(flavour.extras))
-            if can_fork():
-                server, self._spare = self._spare or Server(), None
-                runner = self._runners[flavour] = ForkRunner(setup, server)
-                runner.confine(self._secrets, _call_filters())
-            else:
-                self._runners[flavour] = PlainRunner(setup)
-        return self._runners[flavour]
-
-
-def _call_filters() -> list[bytes]:
-    """They are kept, as importing their compiler takes a twentieth of a cold check."""
-    system = os.uname()
-    path = cache_folder() / "filters" / f"{system.machine}-{system.release}-{engine_version()}"
-    with suppress(OSError, msgspec.DecodeError):
-        if filters := msgspec.msgpack.decode(path.read_bytes(), type=list[bytes]):
-            return filters
-    from grader.sandbox.system_calls import call_filters
-
-    filters = call_filters()
-    keep(path, msgspec.msgpack.encode(filters))
-    return filters
+            inside = [name for name in self._preload if name.partition(".")[0] in imports.packages]
+            setup = replace(self._setup, preload=sorted(imports.packages) + inside, extras=sorted(imports.extras))
+            server, self._spare = self._spare, None
+            self._runners[imports] = self._back_end(setup, self._secrets, server)
+        return self._runners[imports]

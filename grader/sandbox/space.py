@@ -8,7 +8,7 @@ import tempfile
 from contextlib import suppress
 
 from grader.sandbox import scratch
-from grader.sandbox.runner import Runner
+from grader.sandbox.backends.base import Runner
 from grader.sandbox.wire import Failure
 
 MAX_SCRATCH = 128 * 2**20

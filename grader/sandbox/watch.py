@@ -7,8 +7,8 @@ from collections.abc import Iterator, Mapping
 
 import msgspec
 
+from grader.sandbox.backends.base import START_SECONDS, Runner, SandboxBroke
 from grader.sandbox.clock import TICK, Clock
-from grader.sandbox.runner import START_SECONDS, Runner, SandboxBroke
 from grader.sandbox.space import Space, blames_disk
 from grader.sandbox.wire import MEMORY_EXIT, Calls, Cause, Failure, Load, Loaded, Outcome, Reply
 from grader.values.parts import may_be_sent
@@ -81,7 +81,7 @@ class Child:
     def ask(self, request: Load | Calls, largest: int) -> Iterator[Reply | None]:
         """The replies as they come, and None whenever `spent` has been brought up to date."""
         self._send(request)
-        yield from self._new_replies(largest)  # their bell may have come with the first
+        yield from self._new_replies(largest)  # they may have come with the child's first word
         while True:
             listening = self._runner.wait(TICK)
             yield from self._new_replies(largest)  # most requests end here, with no need of a look
@@ -123,17 +123,17 @@ class Child:
         if exchange.write(data) != len(data):
             raise SandboxBroke(self._disk_is_full())
         exchange.truncate()
-        self._runner.ring()
+        self._runner.wake()
         self._wait_for_start()
         self._clock.resume()
         self._offset, self._step_began = len(data), None
 
     def _wait_for_start(self) -> None:
-        """Whatever goes wrong before the first ring is our failure, as no student's code has run."""
+        """Whatever goes wrong before the child has begun is our failure, as no student's code has run."""
         deadline = time.monotonic() + START_SECONDS
-        while not self._runner.has_rung:
+        while not self._runner.has_begun:
             listening = self._runner.wait(TICK) and time.monotonic() < deadline
-            if not (listening or self._runner.has_rung):
+            if not (listening or self._runner.has_begun):
                 raise SandboxBroke(f"the child did not start (status {self.close()}).")
 
     def _new_replies(self, largest: int) -> Iterator[Reply]:
@@ -175,7 +175,7 @@ class Child:
             return Stopped("memory")
         if self._may_retry:  # on Windows, a kill leaves the same status as an exit
             return TryAgain()
-        if "seccomp" in self._runner.confinement and -status in (signal.SIGKILL, signal.SIGTERM):
+        if self._runner.confinement.actions and -status in (signal.SIGKILL, signal.SIGTERM):
             return SandboxBroke("something outside killed the child.")  # it cannot send a signal itself
         return Stopped("exit" if 0 <= status < 256 else "crash")
 

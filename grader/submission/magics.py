@@ -1,6 +1,6 @@
 """Turn a notebook cell into plain Python in which every line keeps its number.
 
-What cannot be said in plain Python becomes a call of `get_ipython()`, which `sandbox/notebooks.py` provides.
+What cannot be said in plain Python becomes a call of `get_ipython()`, which `sandbox/child/notebooks.py` provides.
 """
 
 import ast

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from grader.sandbox.recovery import parse
+from grader.sandbox.child.recovery import parse
 
 # A comment or a string. One that is never closed runs to the end of its line, or of the text.
 PROSE = (

@@ -110,7 +110,7 @@ def test_a_child_has_none_of_the_servers_calls(confined):
     """Each has arguments that would do nothing, and give another error or none."""
     from seccompy.syscalls import syscall_nr
 
-    from grader.sandbox.system_calls import _SERVER_ONLY
+    from grader.sandbox.backends.linux.system_calls import _SERVER_ONLY
 
     first = {"clone": 0x800, "kill": 2**30, "prctl": -1, "setgroups": -1, "setgid": -1, "setuid": -1}
     calls = [(name, syscall_nr(name), first.get(name, -2)) for name in _SERVER_ONLY.split() if name != "chmod"]

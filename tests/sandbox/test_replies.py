@@ -16,7 +16,7 @@ from grader.kinds.function.judge import judge_function
 from grader.kinds.function.key import FunctionKey
 from grader.kinds.function.observation import Observation
 from grader.report.html import render_report
-from grader.sandbox.calls import Capture, run_case
+from grader.sandbox.child.calls import Capture, run_case
 from grader.sandbox.watch import Child, Stopped, read_replies
 from grader.sandbox.wire import Calls, Cell, Definition, Failure, Loaded, Outcome, Place, Routine, Setup
 from grader.submission.model import Submission
@@ -96,16 +96,16 @@ def test_printing_counts_through_streams_that_were_kept_from_loading():
     assert run_case(Routine("greet()", ["greet"], prints=True), {"greet": greet}, {}, {}).value == "hello Zoë"
 
 
-def test_a_reply_whose_bell_came_with_the_first_is_not_waited_for(tmp_path):
+def test_a_reply_that_came_with_the_childs_first_word_is_not_waited_for(tmp_path):
     with FileIO(tmp_path / "exchange", "w+") as exchange:
 
         def answer_at_once(_):
-            assert not runner.has_rung, "no other bell will come"
+            assert not runner.has_begun, "nothing else will wake us"
             reply = msgspec.msgpack.encode(Loaded(printed="hello"))
             exchange.write(len(reply).to_bytes(4, "big") + reply)
-            runner.has_rung = True
+            runner.has_begun = True
             return True
 
-        runner = SimpleNamespace(start=len, ring=list, wait=answer_at_once, exchange=exchange, has_rung=False)
+        runner = SimpleNamespace(start=len, wake=list, wait=answer_at_once, exchange=exchange, has_begun=False)
         runner.pid, runner.setup = 0, Setup([], 512, scratch=str(tmp_path))
         assert next(Child(runner, {}).ask(Calls([], []), 1000)).printed == "hello"

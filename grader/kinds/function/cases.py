@@ -11,7 +11,7 @@ import numpy as np
 from grader.key.cases import Case
 from grader.key.reference import Reference
 from grader.kinds.function.spec import CASE_FIELDS, FunctionExercise
-from grader.sandbox.calls import seed_generators, tidy
+from grader.sandbox.child.calls import seed_generators, tidy
 from grader.sandbox.wire import Outcome, Routine
 from grader.values.compare import among, same
 from grader.values.convert import TooBig, to_value

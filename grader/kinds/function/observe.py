@@ -12,7 +12,7 @@ from grader.kinds.function.key import FunctionKey
 from grader.kinds.function.limits import SLOW, CallLimits
 from grader.kinds.function.load_limits import LoadLimits
 from grader.kinds.function.observation import NOT_RUN, Observation
-from grader.sandbox.runner import START_SECONDS, SandboxBroke
+from grader.sandbox.backends.base import START_SECONDS, SandboxBroke
 from grader.sandbox.watch import Child, Stopped, TryAgain
 from grader.sandbox.wire import (
     FILE_SIZE,

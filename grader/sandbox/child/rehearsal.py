@@ -5,9 +5,9 @@ import sys
 
 import msgspec
 
-from grader.sandbox.calls import run_case
-from grader.sandbox.loader import Loader
-from grader.sandbox.statements import split
+from grader.sandbox.child.calls import run_case
+from grader.sandbox.child.loader import Loader
+from grader.sandbox.child.statements import split
 from grader.sandbox.wire import Cell, Load, Routine
 from grader.values.model import Array, Value
 

@@ -10,8 +10,8 @@ from contextlib import ExitStack, suppress
 import landlockpy
 from landlockpy import AccessFS, Scope
 
+from grader.sandbox.backends.paths import readable
 from grader.sandbox.launch import libraries
-from grader.sandbox.paths import readable
 
 SPARE_DESCRIPTORS = 200  # what the rules leave for the rest of the grader
 

@@ -1,8 +1,8 @@
 """The child: loads one submission, then runs the cases that it is sent.
 
 A request and its replies pass through one file, so neither side can block the other, and a reply costs
-no switch between processes. A byte on the bell says that the file is worth a look. The first
-says that the student's code is about to run: unlike a reply in the file, that code cannot take it back.
+no switch between processes. A byte on a pipe wakes the other side to look at the file. The child's
+first says that the student's code is about to run: unlike a reply in the file, that code cannot take it back.
 """
 
 import builtins
@@ -18,9 +18,9 @@ from typing import Any, NoReturn
 import msgspec
 from msgspec.structs import replace
 
-from grader.sandbox import surroundings
-from grader.sandbox.calls import run_case, seed_generators
-from grader.sandbox.loader import Loader
+from grader.sandbox.child import surroundings
+from grader.sandbox.child.calls import run_case, seed_generators
+from grader.sandbox.child.loader import Loader
 from grader.sandbox.wire import MEMORY_EXIT, Calls, Load, Reply
 from grader.values.rebuild import numpy_array
 
@@ -63,13 +63,13 @@ def prepare() -> None:
         del sys.modules[name]
 
 
-def serve(exchange: int, bell_in: int, bell_out: int) -> NoReturn:
+def serve(exchange: int, wake_in: int, wake_out: int) -> NoReturn:
     def send(reply: Reply) -> None:
         data = _encode(reply)
         _write(exchange, len(data).to_bytes(4, "big") + data)
 
     def receive() -> Any:
-        if not _read(bell_in, 1):
+        if not _read(wake_in, 1):
             _exit(0)
         size = _seek(exchange, 0, os.SEEK_END)
         _seek(exchange, 0, os.SEEK_SET)
@@ -83,13 +83,13 @@ def serve(exchange: int, bell_in: int, bell_out: int) -> NoReturn:
         while True:
             seed_generators()
             loader = Loader(request, send)
-            _write(bell_out, b".")
+            _write(wake_out, b".")
             send(replace(loader.load(), missing=missing))
-            _write(bell_out, b".")
+            _write(wake_out, b".")
             while type(request := receive()) is Calls:
                 for routine, inputs in request.cases:
                     send(run_case(request.routines[routine], loader.names, inputs, loader.origins))
-                _write(bell_out, b".")
+                _write(wake_out, b".")
             loader.unload()
     except MemoryError:
         _exit(MEMORY_EXIT)

@@ -14,12 +14,12 @@ from contextlib import suppress
 from types import FunctionType
 from typing import Any, NoReturn
 
-from grader.sandbox.calls import Capture, NoKeyboard, describe
-from grader.sandbox.imports import Absent, Importer
-from grader.sandbox.lending import Lender
-from grader.sandbox.notebooks import ZMQInteractiveShell
-from grader.sandbox.recovery import Broken
-from grader.sandbox.statements import ANNOTATIONS_AS_TEXT, Statement, split
+from grader.sandbox.child.calls import Capture, NoKeyboard, describe
+from grader.sandbox.child.imports import Absent, Importer
+from grader.sandbox.child.lending import Lender
+from grader.sandbox.child.notebooks import ZMQInteractiveShell
+from grader.sandbox.child.recovery import Broken
+from grader.sandbox.child.statements import ANNOTATIONS_AS_TEXT, Statement, split
 from grader.sandbox.wire import Cell, Definition, Failure, Load, Loaded, Place, Running, Skipped
 from grader.values.convert import clean
 

@@ -8,8 +8,8 @@ from importlib.machinery import ModuleSpec
 from types import FrameType, ModuleType
 from typing import Any, NoReturn
 
-from grader.sandbox.statements import Statement
-from grader.sandbox.surroundings import keep_to_threads
+from grader.sandbox.child.statements import Statement
+from grader.sandbox.child.surroundings import keep_to_threads
 
 _find_spec = importlib.util.find_spec
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 from grader.sandbox.launch import libraries
 
@@ -14,7 +15,7 @@ def readable(secrets: Iterable[str]) -> list[str]:
     shared_objects = [os.path.dirname(standard), *_libc_folder()]
     # The base installation may hold another grader, with the same bundled answers.
     installations = [*folders, os.path.join(standard, "site-packages"), "/usr/lib/python3/dist-packages"]
-    engines = [os.path.dirname(os.path.dirname(__file__)), *(os.path.join(path, "grader") for path in installations)]
+    engines = [str(Path(__file__).parents[2]), *(os.path.join(path, "grader") for path in installations)]
     hidden = {os.path.realpath(path) for path in (*secrets, *engines) if os.path.lexists(path)}
     roots = [os.path.realpath(path) for path in (*folders, *shared_objects, *_SYSTEM)]
     return list(dict.fromkeys(path for root in roots for path in _around(root, hidden - {root})))

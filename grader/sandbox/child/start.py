@@ -14,9 +14,10 @@ from typing import NoReturn
 
 import msgspec
 
-from grader.sandbox import child, scratch
-from grader.sandbox.calls import compiled
-from grader.sandbox.rehearsal import rehearse
+from grader.sandbox import scratch
+from grader.sandbox.child import serve
+from grader.sandbox.child.calls import compiled
+from grader.sandbox.child.rehearsal import rehearse
 from grader.sandbox.wire import Setup
 
 
@@ -47,13 +48,13 @@ def _silence() -> None:
 
 def _fork_children(setup: Setup, channel: socket.socket) -> NoReturn:
     assert sys.platform == "linux"
-    from grader.sandbox.confine import Confinement
+    from grader.sandbox.child.confine import Restraints
 
-    child.preload(setup.preload)
+    serve.preload(setup.preload)
     rehearse()
     for expression in setup.expressions:
         compiled(expression)
-    child.prepare()
+    serve.prepare()
     _silence()
     with suppress(ConnectionError, msgspec.DecodeError):  # the grader is gone
         filters, ruleset, *_ = socket.recv_fds(channel, 2**16, 1)
@@ -61,15 +62,15 @@ def _fork_children(setup: Setup, channel: socket.socket) -> NoReturn:
             channel.close()
             os.waitpid(inner, 0)
             _finish(setup)
-        confinement = Confinement(setup, ruleset[0] if ruleset else None, msgspec.msgpack.decode(filters))
-        child.import_extras(setup.extras)
+        restraints = Restraints(setup, ruleset[0] if ruleset else None, msgspec.msgpack.decode(filters))
+        serve.import_extras(setup.extras)
         gc.freeze()
         while descriptors := socket.recv_fds(channel, 1, 2)[1]:
             if (pid := os.fork()) == 0:
                 try:
                     os.close(channel.detach())
-                    confinement.enforce()
-                    child.serve(descriptors[0], descriptors[1], descriptors[1])
+                    restraints.enforce()
+                    serve.serve(descriptors[0], descriptors[1], descriptors[1])
                 finally:
                     os._exit(1)
             try:
@@ -91,17 +92,17 @@ def _finish(setup: Setup) -> NoReturn:
 
 def _be_child(setup: Setup, exchange_path: str) -> NoReturn:
     if sys.platform == "linux":
-        from grader.sandbox.confine import die_with_parent
+        from grader.sandbox.child.confine import die_with_parent
 
         die_with_parent()
     else:
         _watch_parent()
-    bell_in, bell_out = os.dup(0), os.dup(1)
+    wake_in, wake_out = os.dup(0), os.dup(1)
     exchange = os.open(exchange_path, os.O_RDWR | getattr(os, "O_BINARY", 0))
-    child.preload(setup.preload)
-    child.prepare()
+    serve.preload(setup.preload)
+    serve.prepare()
     _silence()
-    child.serve(exchange, bell_in, bell_out)
+    serve.serve(exchange, wake_in, wake_out)
 
 
 def _watch_parent() -> None:

@@ -1,4 +1,4 @@
-"""Puts a child under the rules that `rules.py` built. All is made ready before the fork, to spare each child."""
+"""Puts a child under the Linux back end's rules. All is made ready before the fork, to spare each child."""
 
 import ctypes
 import os
@@ -34,7 +34,7 @@ class _Filter:
         _check(_prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.addressof(self._header), 0, 0))
 
 
-class Confinement:
+class Restraints:
     """Made in the server, which from then on is under the part that children inherit."""
 
     def __init__(self, setup: Setup, ruleset: int | None, filters: list[bytes]) -> None:

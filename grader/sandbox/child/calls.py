@@ -8,8 +8,8 @@ from functools import cache
 from types import CodeType
 from typing import Any, TextIO
 
-from grader.sandbox.imports import NotAllowed
-from grader.sandbox.shapes import shape_of
+from grader.sandbox.child.imports import NotAllowed
+from grader.sandbox.child.shapes import shape_of
 from grader.sandbox.wire import PRINT_LIMIT, Cause, Failure, Outcome, Place, Routine
 from grader.values.convert import TooBig, clean, to_value, toolbox
 from grader.values.model import List, Raised, Value, encode

@@ -8,7 +8,7 @@ from functools import cache
 from types import CodeType
 from typing import NamedTuple
 
-from grader.sandbox.recovery import DEFINITIONS, Broken, parse, recover
+from grader.sandbox.child.recovery import DEFINITIONS, Broken, parse, recover
 
 MAX_NAMES = 20
 ANNOTATIONS_AS_TEXT = __future__.annotations.compiler_flag

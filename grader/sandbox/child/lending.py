@@ -11,8 +11,8 @@ from copy import deepcopy
 from types import FunctionType
 from typing import Any
 
-from grader.sandbox.calls import Capture, compiled
-from grader.sandbox.shapes import SEQUENCES, fits, is_akin, kind_of, recast, shape_of
+from grader.sandbox.child.calls import Capture, compiled
+from grader.sandbox.child.shapes import SEQUENCES, fits, is_akin, kind_of, recast, shape_of
 from grader.sandbox.wire import Lent, Shape
 from grader.values.convert import toolbox
 
