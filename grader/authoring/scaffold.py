@@ -83,8 +83,10 @@ def _with_neighbours(first: Path) -> list[Path]:
             for other in sorted(first.parent.iterdir()):
                 if other.is_dir():
                     needed = sorted(other.rglob("*.py")) if other.name in imported else []
+                elif other.suffix == ".py":
+                    needed = [other] if other.stem in imported else []
                 else:
-                    needed = [other] * (other.stem in imported if other.suffix == ".py" else other.name in text)
+                    needed = [other] if other.name in text else []
                 found += [each for each in needed if each not in found]
     return found
 

@@ -39,8 +39,7 @@ def test_a_group_that_has_answered_keeps_its_limit_whatever_hangs(exercises, han
     account, slow = CallLimits(), exercises[0]
     account.note_answer(slow, 0, Outcome(slow.cases[0].accepted[0]), 0.9)
     other = next(i for i, case in enumerate(slow.cases) if case.group != slow.cases[0].group)
-    for _ in range(statements):
-        account.note_slow_statement()
+    account.note_slow_statements(statements)
     for hang in hangs:
         lost = account.note_stop(exercises[hang], other if hang == 0 else 0, HANG)
         assert hang != 0 or slow.cases[0].group not in lost

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from grader.assignments import load_key
-from grader.kinds.function import load_limits
+from grader.kinds import load_limits
 from grader.sandbox.watch import Child
 
 ALL, WITHOUT_ONE = 65, 58

@@ -152,7 +152,7 @@ def test_a_child_that_is_killed_in_a_call_gets_a_second_try(run, before_right_an
 @linux
 def test_a_child_that_kills_itself_is_no_grader_error(run, in_function, monkeypatch):
     monkeypatch.setenv("GRADER_RUNNER", "subprocess")
-    monkeypatch.setattr("grader.kinds.function.observe.SECOND_TRIES", 1)
+    monkeypatch.setattr("grader.kinds.loading.SECOND_TRIES", 1)
     assert run(in_function("import os\nos.kill(os.getpid(), 9)")).score == WITHOUT_ONE
 
 

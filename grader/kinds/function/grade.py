@@ -8,10 +8,10 @@ from grader.kinds.base import Judged
 from grader.kinds.function.judge import judge_function, wrong_outputs
 from grader.kinds.function.key import FunctionKey
 from grader.kinds.function.lending import judge_after_lending, to_lend
-from grader.kinds.function.limits import SLOW
 from grader.kinds.function.observation import Observation
 from grader.kinds.function.observe import Observer
 from grader.kinds.function.one_answer import judge_unshared, without_answer
+from grader.kinds.load_limits import SLOW
 from grader.results.failures import skipped_notes
 from grader.results.model import ExerciseResult
 from grader.sandbox.wire import PRINT_LIMIT, Lent

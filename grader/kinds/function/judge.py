@@ -53,7 +53,9 @@ def judge_function(
 
     faulty = faulty_among(earlier, exercise)
     variants = mistakes.matching(exercise, wrong)
-    if carried := [used for used in faulty if {f.mistake for f in variants}.intersection(earlier[used].mistakes)]:
+    matched = {variant.mistake for variant in variants}
+    carried = [used for used in faulty if matched.intersection(earlier[used].mistakes)]
+    if carried:
         groups = [replace(group, passed=True) for group in groups]
         return replace(result, groups=groups, carried=carried, message=explain.carried(exercise, carried, whole=True))
 

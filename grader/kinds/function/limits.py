@@ -3,11 +3,10 @@
 from collections import defaultdict
 
 from grader.kinds.function.key import FunctionKey
+from grader.kinds.load_limits import SHRUNK, SLOW
 from grader.sandbox.wire import Failure, Outcome
 from grader.values.compare import among
 
-SLOW = ("timeout", "waiting", "memory", "disk")  # the stops that take a while to come
-SHRUNK = 1 / 10  # what is left of a limit that has shrunk
 FULL_STOPS = 3  # no limit shrinks before this many slow stops
 HUNG_EXERCISES = 6  # once this many have had one, every exercise's limit shrinks
 COUNTED_STATEMENTS = 2  # the most top-level statements that count as such an exercise
@@ -56,8 +55,9 @@ class CallLimits:
             if self._wasted[exercise.id] > exercise.routine.seconds * WASTED_CALLS:
                 self.hopeless.add(group)
 
-    def note_slow_statement(self) -> None:
-        self._slow_statements += 1
+    def note_slow_statements(self, count: int) -> None:
+        """How many top-level statements have had a slow stop so far."""
+        self._slow_statements = count
 
     def note_stop(self, exercise: FunctionKey, index: int, failure: Failure) -> set[int]:
         """Gives the groups of the exercise that are not to be run any further."""

@@ -38,13 +38,13 @@ def blank_solution(assignment: Assignment, exercises: list[FunctionKey]) -> str:
 
 def _imports(reference: ast.Module, names: set[str]) -> list[str]:
     """A `call` takes even a library's names from the student's file."""
-    return [
-        f"{f'from {node.module} ' if isinstance(node, ast.ImportFrom) else ''}import {ast.unparse(alias)}"
-        for node in reference.body
-        if isinstance(node, ast.Import | ast.ImportFrom)
-        for alias in node.names
-        if (alias.asname or alias.name).partition(".")[0] in names
-    ]
+    lines = []
+    for node in reference.body:
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            start = f"from {node.module} import" if isinstance(node, ast.ImportFrom) else "import"
+            wanted = [alias for alias in node.names if (alias.asname or alias.name).partition(".")[0] in names]
+            lines += [f"{start} {ast.unparse(alias)}" for alias in wanted]
+    return lines
 
 
 def _function(function: ast.FunctionDef) -> str:

@@ -12,7 +12,7 @@ from grader.kinds.written.number_answers import judge_number, show_number
 from grader.kinds.written.rules import compiled, follow, identifier, names_in, right_answers
 from grader.kinds.written.verdict import Verdict
 from grader.kinds.written.word_answers import judge_choice, judge_names
-from grader.results.model import ExerciseResult, PartResult, points, status_of
+from grader.results.model import ExerciseResult, PartResult, Status, points, status_of
 
 VOID = "Everyone gets the points for this exercise."
 
@@ -44,12 +44,17 @@ def _exercise_result(exercise: WrittenKey, answers: Answers, verdicts: Verdicts,
             named.append(verdict)
     pending = points(sum(part.max_score for part in results if part.status == "pending"))
     statuses = {part.status for part in results}
-    status = status_of(
-        points(score), points(exercise.points), pending, "missing" if statuses == {"missing"} else "failed"
-    )
+    if statuses == {"passed"}:
+        status: Status = "passed"
+    elif "pending" in statuses:
+        status = "pending"
+    else:
+        status = status_of(
+            points(score), points(exercise.points), 0, "missing" if statuses == {"missing"} else "failed"
+        )
     return ExerciseResult(
         id=exercise.id,
-        status="passed" if statuses == {"passed"} else "pending" if "pending" in statuses else status,
+        status=status,
         score=points(score),
         max_score=points(exercise.points),
         pending=pending,

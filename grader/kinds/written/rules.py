@@ -78,5 +78,5 @@ def right_answers(exercises: Iterable[WrittenKey]) -> dict[tuple[str, str], floa
 def name_key(name: str) -> str:
     """A name without its case and separators: `maxDepth` is `max_depth`, but `C` is not `C++`."""
     key = normalize("NFKC", name).casefold().translate(_SEPARATORS)
-    signed = name.startswith("-") and key[:1].isdigit()
-    return "-" * signed + key.rstrip(".") or name.strip()
+    sign = "-" if name.startswith("-") and key[:1].isdigit() else ""
+    return sign + key.rstrip(".") or name.strip()

@@ -6,7 +6,7 @@ import pytest
 
 from grader.assignments import load_key
 from grader.harness.grading import Grader, Options
-from grader.kinds.function import observe
+from grader.kinds import loading
 from grader.kinds.function.grade import lent_run
 from grader.kinds.function.judge import wrong_outputs
 from grader.kinds.function.observe import Observer
@@ -106,7 +106,8 @@ GAIN = "def information_gain(p, a, b): return H(p) - (len(a) * H(a) + len(b) * H
 )
 def test_a_carried_fault_takes_a_new_child_only_if_the_old_one_keeps_it(grade, monkeypatch, helper, children):
     started = []
-    monkeypatch.setattr(observe, "Child", lambda *args: started.append(args) or Child(*args))
+    grade({"solution.py": ""})  # the control run takes a child too
+    monkeypatch.setattr(loading, "Child", lambda *args: started.append(args) or Child(*args))
     result = grade({"solution.py": f"{HEAD}def entropy(y): return right(y) ** 2\n{helper}\n{GAIN}"})
     gain = result["exercises"]["information-gain"]
     assert (gain["status"], gain["carried"], len(started)) == ("passed", ["entropy"], children)

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from grader.diagnosis.mistakes import alike, best, matching
 from grader.diagnosis.mutants import Mutant, mutants
+from grader.key.cases import Variant
 from grader.key.model import Key
 from grader.key.reference import Reference, variants_of
 from grader.kinds.function.build import wrong_outputs
@@ -58,31 +59,19 @@ class Gaps:
     def try_mistakes(self) -> None:
         for index, mistake in enumerate(self._assignment.settings.mistakes):
             homes = self._homes(set(mistake.instead))
-            shown = [
-                (exercise, variant)
-                for exercise in self._exercises
-                for variant in exercise.variants
-                if variant.mistake == mistake.id
-            ]
-            if not homes and not shown and self._is_in_void_exercise(mistake):
+            showings = self._showings(mistake)
+            if not homes and not showings and self._is_in_void_exercise(mistake):
                 continue
-            closed = [
-                self._try_variant(mistake, variant, exercise) for exercise in homes for variant in variants_of(mistake)
-            ]
-            if any(closed) or self._shows_in_another_kind(mistake):
+            reported = [self._try_variant(mistake, each, home) for home in homes for each in variants_of(mistake)]
+            if any(reported) or self._shows_in_another_kind(mistake):
                 continue
-            if not shown:
-                cause = "is wrong on no case, and no input was found on which it is. Check its stand-in."
-            elif all(exercise.cases[case].hidden for exercise, variant in shown for case in variant.wrong):
-                cause = "shows only on hidden cases. List a case that shows it."
-            elif not any(_name_given(exercise, variant.wrong) == mistake.id for exercise, variant in shown):
-                twins = {other.mistake for exercise, variant in shown for other in matching(exercise, variant.wrong)}
-                names = ", ".join(f"`{name}`" for name in sorted(twins - {mistake.id}))
-                cause = f"is never named, as it gives the outputs of {names}. Add a case, or make them one."
-            else:
-                continue
-            where = self._assignment.origin.at("mistakes", index)
-            self._others.append(Finding(where, f"The mistake `{mistake.id}` {cause}"))
+            if cause := _why_never_named(mistake, showings):
+                where = self._assignment.origin.at("mistakes", index)
+                self._others.append(Finding(where, f"The mistake `{mistake.id}` {cause}"))
+
+    def _showings(self, mistake: Mistake) -> list[tuple[FunctionKey, Variant]]:
+        variants = [(exercise, variant) for exercise in self._exercises for variant in exercise.variants]
+        return [(exercise, variant) for exercise, variant in variants if variant.mistake == mistake.id]
 
     def try_mutants(self, failed: Collection[str]) -> None:
         """Exercises that the reference has `failed` are left out: they would catch every mutant."""
@@ -180,7 +169,8 @@ class Gaps:
             wrong = self._failed_cases(mutant.source, exercise)
             if not all(exercise.cases[index].hidden for index in wrong):
                 return True
-            catching += [exercise] * bool(wrong)
+            if wrong:
+                catching.append(exercise)
         what = f"{self._place(mutant)}, where {mutant.change}, {ONLY_HIDDEN if catching else KEEPS_MARKS}"
         searches = [self._searches[exercise.id] for exercise in catching or (exercises if search_all else [])]
         return any(
@@ -201,6 +191,18 @@ class Gaps:
         )
         self._by_case.setdefault((exercise.id, case), blank).details.append(f"{what}; it would give {_shown(output)}")
         return True
+
+
+def _why_never_named(mistake: Mistake, showings: list[tuple[FunctionKey, Variant]]) -> str | None:
+    if not showings:
+        return "is wrong on no case, and no input was found on which it is. Check its stand-in."
+    if all(exercise.cases[case].hidden for exercise, variant in showings for case in variant.wrong):
+        return "shows only on hidden cases. List a case that shows it."
+    if any(_name_given(exercise, variant.wrong) == mistake.id for exercise, variant in showings):
+        return None
+    twins = {other.mistake for exercise, variant in showings for other in matching(exercise, variant.wrong)}
+    names = ", ".join(f"`{name}`" for name in sorted(twins - {mistake.id}))
+    return f"is never named, as it gives the outputs of {names}. Add a case, or make them one."
 
 
 def _name_given(exercise: FunctionKey, wrong: dict[int, Value]) -> str | None:

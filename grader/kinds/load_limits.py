@@ -1,8 +1,9 @@
 """How long a file may take to load. It is loaded again after each stop, so its limits shrink as those add up."""
 
-from grader.kinds.function.limits import SHRUNK, SLOW
 from grader.sandbox.wire import Place, Skipped
 
+SLOW = ("timeout", "waiting", "memory", "disk")  # the stops that take a while to come
+SHRUNK = 1 / 10  # what is left of a limit that has shrunk
 LOAD_SHARES = 5  # at first, a statement gets one of this many shares of the whole file's time
 RELOAD_SHARES = 20  # once all its loads have taken this, every statement's limit shrinks; twice this ends loading
 FULL_STOPS = 2  # after this many slow stops a statement's limit shrinks; after one more, trial runs are skipped
@@ -21,7 +22,7 @@ class LoadLimits:
     @property
     def stopped_early(self) -> bool:
         """Whether a statement was stopped that more time might have let finish."""
-        return self._seconds < self.file_seconds and self._slow_stops > 0
+        return self._seconds < self.file_seconds and self.slow_stops > 0
 
     def allow_all_the_time(self) -> None:
         """Start the account again, with the whole file's time open to any one statement."""
@@ -34,15 +35,15 @@ class LoadLimits:
 
     @property
     def skips_trial_runs(self) -> bool:
-        return self._slow_stops > FULL_STOPS
+        return self.slow_stops > FULL_STOPS
 
     def seconds_for(self, statement: Place) -> float:
         loads_too_long = self.spent > RELOAD_SHARES * self._seconds
-        may_hang = self._slow_stops >= FULL_STOPS and statement not in self.finished
+        may_hang = self.slow_stops >= FULL_STOPS and statement not in self.finished
         if loads_too_long or may_hang:
             return self.file_seconds / LOAD_SHARES * SHRUNK
         return self._seconds
 
     @property
-    def _slow_stops(self) -> int:
+    def slow_stops(self) -> int:
         return sum(stop.failure.cause in SLOW for stop in self.stops)
