@@ -185,3 +185,17 @@ globals and eval: |
   early = 1
   define()
   answer = globals()["late"]
+recorded warnings: |
+  import warnings
+  with warnings.catch_warnings(record=True) as seen:
+      warnings.warn("x")
+  answer = len(seen)
+the first standard output: |
+  import sys
+  answer = sys.stdout is sys.__stdout__
+the script's folder: |
+  import os, sys
+  answer = os.path.samefile(sys.path[0], os.getcwd())
+a file's type: |
+  import mimetypes
+  answer = mimetypes.guess_type("a.png")

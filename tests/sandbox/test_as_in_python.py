@@ -56,7 +56,6 @@ def test_a_module_gives_plain_pythons_answer_with_nothing_skipped(in_python, loa
     "source",
     [
         "import subprocess, sys\nsubprocess.run([sys.executable, '-V'])",
-        "import os\nos.system('exit')",
         "import multiprocessing\nmultiprocessing.Pool(1).map(abs, [1])",
         "from concurrent.futures import ProcessPoolExecutor\nProcessPoolExecutor(1).submit(abs, 1).result()",
     ],
@@ -64,6 +63,21 @@ def test_a_module_gives_plain_pythons_answer_with_nothing_skipped(in_python, loa
 def test_a_new_process_is_refused_with_the_reason(load, source):
     _, (note,) = load(source)
     assert "cannot start another program or process" in note
+
+
+def test_a_shell_command_fails_by_its_status(load):
+    assert load("import os\nprint(os.system('exit') != 0)") == ("True", [])
+
+
+def test_doctest_and_timeit_find_the_students_file_as_main(load):
+    source = """'''>>> 1 + 1\n2\n'''
+'a remark'
+import doctest, timeit
+def f(): pass
+timeit.timeit("f()", "from __main__ import f", number=1)
+print(tuple(doctest.testmod())[:2])
+"""
+    assert load(source) == ("(0, 1)", [])
 
 
 def test_no_port_can_be_opened(load):

@@ -143,12 +143,13 @@ texts = [text for thing in gc.get_objects() for text in gc.get_referents(thing) 
 # The heap itself, freed parts too: each page near a live object that the kernel lets us copy.
 read, write = os.pipe()
 libc, found = ctypes.CDLL(None), set()
-words = [bytes(reversed(word)) for word in (b"rekram-etamssalc", b"tilps_tseb fed", b"fed tneduts siht")]
+# In hex, or the search could find its own copy: the classmate's marker, the reference's function, and `own`.
+words = ['636c6173736d6174652d6d61726b6572', '64656620626573745f73706c6974', '746869732073747564656e7420646566']
 own = "this student def".encode()
 for page in {id(text) // 4096 + step for text in texts[::50] + [own] for step in range(-64, 64)}:
     if libc.write(write, ctypes.c_void_p(page * 4096), 4096) == 4096:
-        content = os.read(read, 4096)
-        found |= {i for i, word in enumerate(words) if content.count(word) > (id(word) // 4096 == page)}
+        content = os.read(read, 4096).hex()
+        found |= {i for i, word in enumerate(words) if word in content}
 print(sorted(found))
 """
     assert confined(search).printed == "[2]\n"

@@ -55,6 +55,11 @@ LAYOUTS = {
     },
     "a sibling": {"solution.py": "from helpers import *\n", "helpers.py": "input()\n" + GOOD + "def f(:\n"},
     "a package": {"solution.py": "from lib.maths import entropy\n", "lib/maths.py": GOOD},
+    "a package that imports its own module": {
+        "solution.py": "import kit.maths\nentropy = kit.entropy\n",
+        "kit/__init__.py": "from .maths import entropy\n",
+        "kit/maths.py": GOOD,
+    },
     "a relative import": {"solution.py": "from . import maths\nentropy = maths.entropy\n", "maths.py": GOOD},
     "a late sibling that hangs": {
         "solution.py": "def entropy(y):\n    import helpers\n    return helpers.entropy(y)\n",

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from grader.sandbox.launch import libraries
 
-_SYSTEM = ("/etc/ld.so.cache", "/etc/localtime", "/usr/share/zoneinfo", "/dev/urandom")
+_SYSTEM = ("/etc/ld.so.cache", "/etc/localtime", "/usr/share/zoneinfo", "/dev/urandom", "/etc/mime.types")
 
 
 def readable(secrets: Iterable[str]) -> list[str]:

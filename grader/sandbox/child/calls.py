@@ -42,7 +42,7 @@ class Capture:
 
     def __enter__(self) -> "Capture":
         _entered.append((self, sys.stdout, sys.stderr))
-        sys.stdout, sys.stderr = _STREAMS
+        sys.stdout, sys.stderr = STREAMS
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -86,7 +86,7 @@ class _Stream(io.TextIOBase):
         return _Bytes(self)
 
 
-_STREAMS = _Stream(is_error=False), _Stream(is_error=True)
+STREAMS = _Stream(is_error=False), _Stream(is_error=True)
 
 
 class _Bytes(io.BufferedIOBase):

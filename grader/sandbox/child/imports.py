@@ -12,6 +12,7 @@ from grader.sandbox.child.statements import Statement
 from grader.sandbox.child.surroundings import keep_to_threads
 
 _find_spec = importlib.util.find_spec
+_MAIN = sys.modules["__main__"]
 
 
 class NotAllowed(ModuleNotFoundError):
@@ -78,6 +79,7 @@ class Importer:
             if not is_standard(last) and last not in self._folders:
                 self._paths.setdefault(last, path)
         self._modules: dict[str, ModuleType] = {}
+        self._main: str | None = None
 
     def install(self) -> None:
         sys.meta_path.insert(0, self)
@@ -86,6 +88,7 @@ class Importer:
     def uninstall(self) -> None:
         sys.meta_path.remove(self)
         vars(importlib.util)["find_spec"] = _find_spec
+        sys.modules["__main__"] = _MAIN
         for name, module in self._modules.items():
             if sys.modules.get(name) is module:
                 del sys.modules[name]
@@ -95,26 +98,31 @@ class Importer:
         if is_standard(name):  # a solution saved as statistics.py still means the real one by that import
             self._paths["solution"] = self._paths.pop(name)
             name = "solution"
+        self._main = name
         return self.own_module(name)
 
     def not_loaded(self) -> list[str]:
         return [name for name in self._paths if name not in self._modules and self._is_own(name)]
 
     def own_module(self, name: str) -> ModuleType:
+        above, _, last = name.rpartition(".")
+        if above:
+            self.own_module(above)  # first, as its __init__.py may import this very module
         if name in self._modules:
             return self._modules[name]
         path = self._paths.get(name)
         if name and path is None and name not in self._folders:
             raise ModuleNotFoundError(f"No module named {name!r}")
         module = self._modules[name] = ModuleType(name)
-        above, _, last = name.rpartition(".")
         module.__spec__ = ModuleSpec(name, None)
         module.__package__ = name if name in self._folders else above
         module.__file__ = path and f"{os.curdir}/{path}"  # with a folder, so that code can find its data beside it
         if not is_standard(name) and name not in self._allowed:
             sys.modules.setdefault(name, module)  # dataclasses and pickle look there
+        if name == self._main:
+            sys.modules["__main__"] = module  # `doctest` and `timeit` look there
         if above:
-            setattr(self.own_module(above), last, module)
+            setattr(self._modules[above], last, module)
         if path:
             self._run_file(path, vars(module))
         return module

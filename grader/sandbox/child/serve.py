@@ -19,7 +19,7 @@ import msgspec
 from msgspec.structs import replace
 
 from grader.sandbox.child import surroundings
-from grader.sandbox.child.calls import run_case, seed_generators
+from grader.sandbox.child.calls import STREAMS, run_case, seed_generators
 from grader.sandbox.child.loader import Loader
 from grader.sandbox.wire import MEMORY_EXIT, Calls, Load, Reply
 from grader.values.rebuild import numpy_array
@@ -52,7 +52,8 @@ def prepare() -> None:
     gc.freeze()
     gc.set_threshold(2000)  # as from Python 3.13; a usual child then never collects
     gc.enable()
-    warnings.simplefilter("ignore")
+    warnings.showwarning = lambda *_, **__: None  # a filter would also hide them from code that records them
+    vars(sys).update(__stdout__=STREAMS[0], __stderr__=STREAMS[1])
     sys.setswitchinterval(5e-5)  # so that a leftover thread cannot starve the cases
     sys.dont_write_bytecode = True
     # What a student patches through `import builtins` is a copy, so their other exercises still run.

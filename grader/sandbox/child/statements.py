@@ -61,10 +61,14 @@ def split(source: str) -> list[Statement | Broken]:
     for tree in trees:
         if isinstance(tree, Broken):
             statements.append(tree)
-        else:
+        elif not statements or not _is_text(tree):  # run alone, any text would become the file's docstring
             names = _bound_names(tree)[:MAX_NAMES]
             statements += [Statement(single, names) for single in _one_import_each(tree)]
     return statements
+
+
+def _is_text(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
 
 
 def _one_import_each(statement: ast.stmt) -> Iterator[ast.stmt]:

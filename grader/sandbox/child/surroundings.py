@@ -15,7 +15,7 @@ NO_NETWORK = "graded code cannot use the network"
 
 # By the name of Python's audit event.
 _REFUSED = {
-    **dict.fromkeys(("subprocess.Popen", "_winapi.CreateProcess", "os.startfile", "os.system"), NO_PROCESSES),
+    **dict.fromkeys(("subprocess.Popen", "_winapi.CreateProcess", "os.startfile"), NO_PROCESSES),
     **dict.fromkeys(("os.fork", "os.forkpty", "os.exec", "os.spawn", "os.posix_spawn"), NO_PROCESSES),
     **dict.fromkeys(("socket.connect", "socket.bind", "socket.sendto"), NO_NETWORK),
     **dict.fromkeys(("socket.getaddrinfo", "socket.gethostbyname"), NO_NETWORK),
@@ -25,8 +25,12 @@ _REFUSED = {
 def settle() -> None:
     """Call it once, in the working folder that the student's code will have."""
     os.environ.update(dict.fromkeys(("USER", "LOGNAME", "USERNAME"), "student"))
+    folder = os.getcwd()
+    sys.path.insert(0, folder)  # where code looks for the script's folder
+    sys.path_importer_cache[folder] = None  # its modules come from the loader
     for name in ("chmod", "utime"):
-        setattr(os, name, _optional_within(os.getcwd(), getattr(os, name)))
+        setattr(os, name, _optional_within(folder, getattr(os, name)))
+    vars(os)["system"] = _no_such_command
     sys.addaudithook(_refuse_what_confinement_refuses)
 
 
@@ -39,6 +43,12 @@ def keep_to_threads() -> None:
             setattr(contexts.BaseContext, name, staticmethod(getattr(threading, name)))
             setattr(sys.modules["multiprocessing"], name, getattr(threading, name))
         contexts.process.BaseProcess.start = _refuse_process
+
+
+def _no_such_command(_: object) -> int:
+    """It fails by its status, as the real one does, so that `os.system("clear")` costs nothing."""
+    print(f"os.system: {NO_PROCESSES}", file=sys.stderr)
+    return 127 << 8
 
 
 def _refuse_process(_: object) -> NoReturn:
