@@ -1,4 +1,4 @@
-"""One student's turn, in a worker: read the work, have it graded, apply the marks, write the report."""
+"""One student's turn, in a worker, and how the result that pytest then reports is published."""
 
 import os
 import zlib
@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import partial
 from hashlib import sha256
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 from msgspec import Struct
@@ -22,11 +23,14 @@ from grader.classroom.output import StudentFiles
 from grader.disk import remove_drafts, replace_file
 from grader.key.model import Key
 from grader.results.misread import misread_work
-from grader.results.model import ExerciseResult, Result
+from grader.results.model import Result
 from grader.submission.files import Reader
 from grader.submission.listing import Entry, Listing, Unreadable, file_entry, list_entries, list_folder
 from grader.submission.model import Files, Submission
 from grader.submission.names import is_litter
+
+if TYPE_CHECKING:
+    from grader.harness.jobs import Done
 
 ANSWER_SHOWN = 4000  # characters; a spreadsheet's cell holds 32,767
 MESSAGE_SHOWN = 200
@@ -46,19 +50,17 @@ class Job(Struct, frozen=True):
     stamp: str
     marks: list[Mark]
 
-    def __call__(self, key: Key, grade: Callable[[Submission], Result]) -> Result:
+    def __call__(self, key: Key, grade: Callable[[Submission], Result]) -> "Done":
         from grader.assignments import read_submission
+        from grader.harness.jobs import Done
 
         files = read_files(self.student)
         submission = read_submission(self.student.id, files, key)
         result = grade(submission)
         if result.score is None:
-            return result  # never recorded, so that the next run tries again
-        publish(key, self.files, self._work(key, files, submission, result), result, self.marks)
-        slim = [
-            ExerciseResult(id=e.id, status=e.status, score=e.score, max_score=e.max_score) for e in result.exercises
-        ]
-        return replace(result, exercises=slim, notes=[], printed="")
+            return Done(result)  # never recorded, so that the next run tries again
+        work = self._work(key, files, submission, result)
+        return Done(result, partial(publish, files=self.files, work=work, marks=self.marks))
 
     def _work(self, key: Key, files: Files, submission: Submission, result: Result) -> Work:
         digest, student = digest_of(files), self.student.id

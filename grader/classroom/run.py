@@ -157,17 +157,24 @@ def _grade(key: Key, settings: BatchOptions, jobs: Mapping[str, Job]) -> dict[st
 
     secrets = tuple(str(path.resolve()) for path in (settings.submissions, settings.output, *settings.sheets))
     options = Options(reveal=settings.reveal, confined=settings.confined, secrets=secrets)
+    failures = {}
     with progress(len(jobs)) as advance:
-        results = grade_all(
+
+        def note(result: Result) -> None:
+            if result.score is None:
+                failures[result.student] = result
+            advance(result)
+
+        grade_all(
             key,
             jobs,
             options,
+            note,
             workers=settings.workers,
             cluster=settings.cluster,
             meanwhile=partial(import_module, "grader.classroom.pages.overview"),
-            on_done=advance,
         )
-    return {student: result for student, result in results.items() if result.score is None}
+    return failures
 
 
 def _grade_of(

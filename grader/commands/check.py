@@ -7,7 +7,7 @@ import time
 from contextlib import closing, nullcontext
 from pathlib import Path
 
-from grader.errors import Exit, UsageError
+from grader.errors import Exit
 from grader.sandbox.launch import Server, can_fork
 
 WATCH_SECONDS = 0.4
@@ -55,10 +55,6 @@ def _check(args: argparse.Namespace) -> int:
 
         student_at(args.submission)
         key = load_key(args.assignment)
-        try:
-            args.output.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise UsageError(f"cannot write to {args.output}: {error.strerror}") from None
         options = Options(reveal=args.reveal, secrets=(args.submission, args.output))
         result = check(key, args.submission, options, args.output, args.select, server)
     print(render_terminal(key, result, colour=_wants_colour()))

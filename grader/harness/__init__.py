@@ -1,1 +1,1 @@
-"""Takes submissions through sandbox and judge, as a pytest run."""
+"""Jobs grade submissions, pytest's items report each exercise, and the reports are published."""

@@ -12,7 +12,7 @@ from grader.disk import engine_version
 from grader.errors import UsageError
 from grader.harness.addresses import require_private, scheduler_address
 from grader.harness.grading import Grader, Options
-from grader.harness.jobs import Job, attempt
+from grader.harness.jobs import Done, Job, attempt
 from grader.key.model import Key
 from grader.key.store import pack, require_packages
 from grader.results.model import Result
@@ -45,13 +45,13 @@ class Cluster:
         self._graders = self._client.submit(_Graders, engine_version(), pack(key), theirs, pure=False)
         self._threads = ThreadPoolExecutor(IN_FLIGHT * max(1, sum(self._client.nthreads().values())))
         self._futures = {
-            self._threads.submit(attempt, job, student, key, self._grade, options): student
-            for student, job in jobs.items()
+            self._threads.submit(attempt, job, student, key, self._grade, options) for student, job in jobs.items()
         }
 
-    def results(self) -> Iterator[tuple[str, Result]]:
+    def results(self) -> Iterator[Done]:
         for future in as_completed(self._futures):
-            yield self._futures.pop(future), future.result()
+            self._futures.remove(future)
+            yield future.result()
 
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)

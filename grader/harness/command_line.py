@@ -5,6 +5,7 @@ and no one comes to rely on it.
 """
 
 import sys
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -12,12 +13,12 @@ import pytest
 FORM = "pytest ASSIGNMENT --submission=PATH"
 
 
-def refuse_unsafe_form(config: pytest.Config, words: list[str], assignment: str) -> None:
-    if danger := _danger(config, words, assignment):
+def refuse_unsafe_form(config: pytest.Config, words: list[str], assignment: str, paths: list[str]) -> None:
+    if danger := _danger(config, words, assignment, paths):
         raise pytest.UsageError(f"grader: {danger}")
 
 
-def _danger(config: pytest.Config, words: list[str], assignment: str) -> str | None:
+def _danger(config: pytest.Config, words: list[str], assignment: str, paths: list[str]) -> str | None:
     if "--submission" in words:
         return f"write `{FORM}`, with `=`. After a space, pytest looks in the student's folder for settings to obey."
     given = [word.removeprefix("--submission=") for word in words if word.startswith("--submission=")]
@@ -29,7 +30,6 @@ def _danger(config: pytest.Config, words: list[str], assignment: str) -> str | N
         return Path(path).resolve().is_relative_to(submission)
 
     # A student's folder could pass for the assignment, so there must be no choice.
-    paths = [word for word in config.known_args_namespace.file_or_dir if not word.startswith("-")]
     if len(paths) > 1:
         return f"name one assignment and no other path, as in `{FORM}`. Join each option to its value with `=`."
     if submission == folder:
@@ -43,7 +43,8 @@ def _danger(config: pytest.Config, words: list[str], assignment: str) -> str | N
     if is_students(Path(assignment).absolute().parent) and not (folder / "pytest.ini").is_file():
         return "the assignment lies inside the submission, whose settings pytest would obey. Move it out."
     # Until its plugins are loaded, pytest takes the value of a plugin's option for one more path to search.
-    for word in words:
-        if word != assignment and not word.startswith("-") and is_students(word) and Path(word).is_dir():
+    for option, word in pairwise(["", *words]):
+        searched = option == "--feedback" or Path(word).is_dir()  # a student could make the first exist
+        if word != assignment and not word.startswith("-") and is_students(word) and searched:
             return f"pytest would look for settings in {word}, which is the student's. Join it to its option with `=`."
     return None

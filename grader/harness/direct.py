@@ -1,56 +1,60 @@
 """Grading when the user starts pytest: `pytest ASSIGNMENT --submission=PATH`, or plain `pytest` in a handout."""
 
-from contextlib import closing
-from functools import partial
+from collections.abc import Generator
+from functools import cache, partial
 from pathlib import Path
 
 import pytest
 
 from grader.assignments import load_key
 from grader.errors import ControlFailed, Exit, UsageError
-from grader.harness.grading import Grader, Options
-from grader.harness.items import items_of, select
-from grader.harness.jobs import attempt
-from grader.harness.single import grade_path, student_at
+from grader.harness.grading import Options
+from grader.harness.items import Publisher, items_of, select
+from grader.harness.jobs import Done, in_background
+from grader.harness.single import Feedback, grade_path, student_at
 from grader.report.terminal import total
-from grader.results.model import Result
 
 
 class DirectRun:
     def __init__(self, assignment: str) -> None:
         self._assignment = assignment
-        self._result: Result | None = None
+        self._feedback: Feedback | None = None
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_cmdline_main(self, config: pytest.Config) -> Generator[None, object, object]:
+        config.option.numprocesses = 0  # each of xdist's workers would grade the whole submission
+        return (yield)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection(self, session: pytest.Session) -> bool:
         config = session.config
-        self._path = Path(config.getoption("submission") or self._assignment)
+        path, folder = Path(config.option.submission or self._assignment), config.option.feedback
         try:
-            self._key = load_key(self._assignment)
-            student = student_at(self._path)
+            key, student = load_key(self._assignment), student_at(path)
+            self._feedback = Feedback(key, folder)
         except UsageError as error:
             pytest.exit(f"grader: {error}", Exit.USAGE)
-        items = items_of(session, self._key, student, partial(self._grade, student))
+
+        @cache
+        def grade() -> Done:
+            options = Options(only=chosen, secrets=(path, folder) if folder else (path,))
+            try:
+                return next(in_background(key, student, partial(grade_path, path), options, None))
+            except ControlFailed as error:
+                pytest.exit(f"grader: {error}", Exit.GRADER_ERROR)
+
+        config.pluginmanager.register(Publisher(key, self._feedback))
+        items = items_of(session, key, student, grade)
         config.hook.pytest_collectreport(report=pytest.CollectReport("", "passed", None, list(items)))
-        self._only = select(session, items)
+        chosen = select(session, items)
         session.items, session.testscollected = list(items), len(items)
         config.hook.pytest_collection_finish(session=session)
         return True
 
     def pytest_terminal_summary(self, terminalreporter: "pytest.TerminalReporter") -> None:
-        if (result := self._result) and result.score is not None:
-            terminalreporter.write_line(total(result))
+        if self._feedback and self._feedback.result:
+            terminalreporter.write_line(total(self._feedback.result))
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
-        if self._result and self._result.score is None:
+        if self._feedback and self._feedback.result and self._feedback.result.score is None:
             session.exitstatus = Exit.GRADER_ERROR
-
-    def _grade(self, student: str) -> Result:
-        if self._result is None:
-            options = Options(only=self._only, secrets=(self._path,))
-            with closing(Grader(self._key, options)) as grader:
-                try:
-                    self._result = attempt(partial(grade_path, self._path), student, self._key, grader, options)
-                except ControlFailed as error:
-                    pytest.exit(f"grader: {error}", Exit.GRADER_ERROR)
-        return self._result

@@ -1,9 +1,10 @@
-"""A job reads one student's work, calls the grading function that it is handed, and saves the result."""
+"""A job reads one student's work and calls the grading function that it is handed. It may run ahead of pytest."""
 
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from queue import SimpleQueue
+from typing import NamedTuple
 
 from grader.errors import ControlFailed, UsageError
 from grader.harness.grading import Grader, Options
@@ -14,25 +15,42 @@ from grader.sandbox.launch import Server
 from grader.submission.model import Submission
 
 Grade = Callable[[Submission], Result]
-Job = Callable[[Key, Grade], Result]
+Write = Callable[[Result], object]  # is given each submission's result, as pytest reported it
+Save = Callable[..., object]  # is given `key=` and such a `result=`, if it has a score
+
+
+class Done(NamedTuple):
+    result: Result
+    save: Save | None = None
+
+
+Job = Callable[[Key, Grade], Done]
 
 REFUSALS = (UsageError, ControlFailed)  # these stop the run; any other failure is one student's grader error
 
 
-def attempt(job: Job, student: str, key: Key, grade: Grade, options: Options) -> Result:
+def attempt(job: Job, student: str, key: Key, grade: Grade, options: Options) -> Done:
     try:
         return job(key, grade)
     except REFUSALS:
         raise
     except Exception as error:
-        return grader_error(key, student, f"{type(error).__name__}: {error}", options.only)
+        return Done(grader_error(key, student, f"{type(error).__name__}: {error}", options.only))
 
 
-def in_background(
-    key: Key, student: str, job: Job, options: Options, server: Server | None
-) -> Iterator[tuple[str, Result]]:
+def saved(key: Key, result: Result, save: Save | None) -> Result:
+    """One student's files that cannot be written stop no one else's."""
+    try:
+        if save and result.score is not None:
+            save(key=key, result=result)
+    except Exception as error:
+        return grader_error(key, result.student, f"{type(error).__name__}: {error}")
+    return result
+
+
+def in_background(key: Key, student: str, job: Job, options: Options, server: Server | None) -> Iterator[Done]:
     """Start a lone job in a thread: it mostly waits for the sandbox, and a worker process would cost more."""
-    finished: SimpleQueue[Result | BaseException] = SimpleQueue()
+    finished: SimpleQueue[Done | BaseException] = SimpleQueue()
     grader = Grader(key, options)
     grader.warm_up(server)
 
@@ -44,10 +62,10 @@ def in_background(
         except BaseException as error:
             finished.put(error)
 
-    def result() -> Iterator[tuple[str, Result]]:
+    def result() -> Iterator[Done]:
         if isinstance(outcome := finished.get(), BaseException):
             raise outcome
-        yield student, outcome
+        yield outcome
 
     threading.Thread(target=work, daemon=True).start()
     return result()

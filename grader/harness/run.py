@@ -6,9 +6,8 @@ from contextlib import ExitStack, closing
 from msgspec.structs import replace
 
 from grader.harness.grading import Options
-from grader.harness.jobs import Job, in_background
+from grader.harness.jobs import Done, Job, Write, in_background
 from grader.key.model import Key
-from grader.results.model import Result
 from grader.sandbox.launch import Server
 
 
@@ -16,23 +15,18 @@ def grade_all(
     key: Key,
     jobs: Mapping[str, Job],
     options: Options,
+    write: Write,
     *,
     workers: int = 1,
     cluster: str | None = None,
     select: str | None = None,
     server: Server | None = None,
     meanwhile: Callable[[], object] | None = None,
-    on_done: Callable[[Result], object] | None = None,
-) -> dict[str, Result]:
-    """`server` is a fork server that the caller has started early, for a lone job.
-
-    `meanwhile` is called while the sandbox starts.
-    """
-    if not jobs:
-        return {}
+) -> None:
+    """`server` is a lone job's fork server, started early. `meanwhile` is called while the sandbox starts."""
     with ExitStack() as exits:
 
-        def start(only: frozenset[str] | None) -> Iterator[tuple[str, Result]]:
+        def start(only: frozenset[str] | None) -> Iterator[Done]:
             chosen = replace(options, only=only or options.only)
             if cluster:
                 from grader.harness.cluster import Cluster
@@ -50,4 +44,4 @@ def grade_all(
 
         if meanwhile:
             meanwhile()
-        return run_session(key, jobs, lambda only: started or start(only), select, on_done)
+        run_session(key, lambda only: started or start(only), select, write)

@@ -12,10 +12,9 @@ from multiprocessing.connection import wait
 from typing import Any, NamedTuple
 
 from grader.harness.grading import Grader, Options
-from grader.harness.jobs import REFUSALS, Job, attempt
+from grader.harness.jobs import REFUSALS, Done, Job, attempt
 from grader.harness.whole import grader_error
 from grader.key.model import Key
-from grader.results.model import Result
 
 PLENTY = 10  # jobs still waiting for each worker
 
@@ -37,7 +36,7 @@ class Workers:
         for core in _cores_for(min(count, len(jobs))):
             self._hire(core)
 
-    def results(self) -> Iterator[tuple[str, Result]]:
+    def results(self) -> Iterator[Done]:
         while busy := [pipe for pipe, worker in self._workers.items() if worker.students]:
             ready: list[Any] = wait(busy)
             for pipe in ready:
@@ -51,7 +50,7 @@ class Workers:
                         raise outcome
                     self._assign(pipe)
                 if outcome:
-                    yield student, outcome
+                    yield outcome
 
     def close(self) -> None:
         for pipe, worker in self._workers.items():
@@ -84,7 +83,7 @@ class Workers:
             if not students:
                 pipe.send(None)
 
-    def _replace(self, pipe: Any, student: str) -> Result | None:
+    def _replace(self, pipe: Any, student: str) -> Done | None:
         worker = self._workers.pop(pipe)
         worker.process.join()
         pipe.close()
@@ -95,7 +94,7 @@ class Workers:
             self._waiting.appendleft(student)
         if self._waiting:
             self._hire(worker.core)
-        return None if first else grader_error(self._key, student, "its worker died twice.", self._options.only)
+        return None if first else Done(grader_error(self._key, student, "its worker died twice.", self._options.only))
 
 
 def _cores_for(count: int) -> Sequence[int | None]:

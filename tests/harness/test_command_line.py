@@ -40,6 +40,7 @@ def test_the_form_with_an_equals_sign_loads_nothing_of_theirs(twice, right, writ
         ("twice", ["--submission", "../class/ada"], "--submission=PATH"),
         (".", ["class/ada", "twice", "--submission=class/ada"], "no other path"),
         (".", ["twice", "--submission=."], "inside the submission"),
+        (".", ["twice", "--submission=class/ada", "--feedback", "class/ada/new"], "would look for settings"),
         (".", ["--rsyncdir", "class/ada", "twice", "--submission=class/ada"], "would look for settings"),
     ],
 )

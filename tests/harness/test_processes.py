@@ -132,23 +132,26 @@ FATAL_JOB = """
 import os
 from functools import partial
 from grader.harness.grading import Options
+from grader.harness.jobs import Done
 from grader.harness.run import grade_all
 from grader.assignments import load_key
 from grader.submission.model import Submission
 
 def job(student, key, grade):
-    return os._exit(1) if student == "s0" else grade(Submission(student=student, main=None, modules={}))
+    return os._exit(1) if student == "s0" else Done(grade(Submission(student=student, main=None, modules={})))
 
 if __name__ == "__main__":
     jobs = {f"s{number}": partial(job, f"s{number}") for number in range(40)}
-    results = grade_all(load_key("decision-trees"), jobs, Options(), workers=2)
-    print(len(results), [student for student, result in results.items() if result.score is None])
+    results = []
+    grade_all(load_key("twice"), jobs, Options(), results.append, workers=2)
+    print(len(results), [result.student for result in results if result.score is None])
 """
 
 
-def test_a_job_that_kills_its_worker_harms_none_that_waits_behind_it(write, tmp_path):
+def test_a_job_that_kills_its_worker_harms_none_that_waits_behind_it(twice, write, tmp_path):
+    twice()
     script = write(tmp_path, {"fatal.py": FATAL_JOB}) / "fatal.py"
-    assert subprocess.check_output([sys.executable, script], text=True) == "40 ['s0']\n"
+    assert subprocess.check_output([sys.executable, script], text=True, cwd=tmp_path) == "40 ['s0']\n"
 
 
 @linux
