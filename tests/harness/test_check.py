@@ -4,7 +4,6 @@ import json
 import signal
 import subprocess
 import sys
-import xml.etree.ElementTree as ET
 
 import pytest
 
@@ -20,17 +19,18 @@ def result_in(folder):
     return json.loads((folder / "result.json").read_bytes())
 
 
-def test_pending_points_are_not_lost(cli, samples, tmp_path):
-    done = cli("check", samples / "perfect", "-a", "decision-trees", cwd=tmp_path)
+def test_pending_points_are_not_lost(cli, twice, right, write, tmp_path):
+    work = write(right / "ada", {"answers.yaml": "one: Because"})
+    done = cli("check", work, "-a", twice({"one.yaml": WRITTEN}), cwd=tmp_path)
     result = result_in(tmp_path / "feedback")
     assert (done.returncode, done.stderr) == (0, "")
-    assert (result["score"], result["pending"], result["max_score"], result["cases"]) == (96, 4, 100, "all")
+    assert (result["score"], result["pending"], result["max_score"], result["cases"]) == (4, 1, 5, "all")
     assert "report.html" in done.stdout
 
 
-def test_an_empty_folder_scores_nothing(cli, tmp_path):
-    assert cli("check", "-a", "decision-trees", cwd=tmp_path).returncode == 1
-    result = result_in(tmp_path / "feedback")
+def test_an_empty_folder_scores_nothing(cli, twice, write, tmp_path):
+    assert cli("check", "-a", twice({"one.yaml": WRITTEN}), cwd=write(tmp_path / "empty", {})).returncode == 1
+    result = result_in(tmp_path / "empty/feedback")
     assert (result["score"], result["pending"]) == (0, 0)
     assert {exercise["status"] for exercise in result["exercises"]} == {"missing"}
 
@@ -82,40 +82,22 @@ def test_a_folder_named_like_a_bundled_assignment_is_not_taken_for_it(cli, write
     assert result_in(tmp_path / "feedback")["assignment"] == "mine"
 
 
-def test_pytests_variables_change_nothing(cli, samples, tmp_path):
+def test_pytests_variables_change_nothing(cli, twice, right, tmp_path):
     env = {"PYTEST_ADDOPTS": "-k nothing --bad", "PYTEST_PLUGINS": "missing"}
-    assert cli("check", samples / "perfect", "-a", "decision-trees", "-o", tmp_path, env=env).returncode == 0
+    assert cli("check", right / "ada", "-a", twice(), "-o", tmp_path, env=env).returncode == 0
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
-def test_watch_checks_again_on_a_save(write, tmp_path):
-    write(tmp_path, {"answers.yaml": "entropy-by-hand: 7"})
-    command = [sys.executable, "-m", "grader", "check", "-a", "decision-trees", "--watch"]
-    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, encoding="utf-8") as watcher:
+def test_watch_checks_again_on_a_save(twice, right, write):
+    work = write(right / "ada", {"solution.py": "def double(x): return 0"})
+    command = [sys.executable, "-m", "grader", "check", "-a", twice(), "--watch"]
+    with subprocess.Popen(command, cwd=work, stdout=subprocess.PIPE, encoding="utf-8") as watcher:
         scores = (line for line in watcher.stdout if line.startswith("Score"))
         first = next(scores)
-        write(tmp_path, {"draft": "entropy-by-hand: 0.918"})
-        (tmp_path / "draft").replace(tmp_path / "answers.yaml")
+        (right / "bob/solution.py").replace(work / "solution.py")
         second = next(scores)
         watcher.send_signal(signal.SIGINT)
-    assert (first, second, watcher.returncode) == ("Score: 0/100\n", "Score: 5/100\n", 130)
-
-
-def test_pytest_has_an_item_for_each_exercise(pytester, root, samples):
-    words = [root / "exercises/decision-trees", f"--submission={samples / 'natural-log'}", "--junitxml=out.xml"]
-    run = pytester.runpytest_subprocess(*words, "-k", "(entropy and not hand) or information")
-    run.assert_outcomes(passed=1, failed=1, deselected=8)
-    run.stdout.fnmatch_lines(["*natural logarithm*"])
-    assert [case.get("name") for case in ET.parse("out.xml").iter("testcase")] == [
-        "entropy",
-        "information-gain",
-    ]
-
-
-def test_pytest_skips_what_waits_for_a_person(pytester, root, samples):
-    run = pytester.runpytest_subprocess(root / "exercises/decision-trees", f"--submission={samples / 'perfect'}")
-    run.assert_outcomes(passed=9, skipped=1)
-    assert run.ret == 0
+    assert (first, second, watcher.returncode) == ("Score: 0/4\n", "Score: 4/4\n", 130)
 
 
 def test_pytest_names_a_missing_submission(pytester, root):

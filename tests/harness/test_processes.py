@@ -2,12 +2,13 @@
 
 import json
 import os
-import shutil
 import signal
 import subprocess
 import sys
 import time
 from contextlib import closing, suppress
+from functools import partial
+from pathlib import Path
 
 import psutil
 import pytest
@@ -16,24 +17,53 @@ from grader.assignments import load_key
 from grader.harness.grading import Grader, Options
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="needs the fork server")
-BATCH = ["batch", "-a", "decision-trees", "--unconfined"]
+BATCH = ["batch", "-a", "twice", "--unconfined"]
+RIGHT = "def double(x):\n    return 2 * x\n"
+# While it loads, it waits for the test to remove a file that it leaves in its scratch folder.
+GATED = f"""
+import os, time
+gate = f"gate-{{os.getpid()}}"
+open(gate, "w").close()
+while os.path.exists(gate):
+    time.sleep(0.01)
+{RIGHT}"""
+SETTINGS = "id: twice\ntitle: Twice\nreference: private/solution.py\nsupport: private/support.py\nload_seconds: 60\n"
 
 
-@pytest.fixture(scope="module")
-def samples(root):
-    return root / "exercises/decision-trees/samples"
+@pytest.fixture(autouse=True)
+def beside_the_assignment(twice, right, write, tmp_path, monkeypatch):
+    twice({"assignment.yaml": SETTINGS})
+    write(right, {"cy/solution.py": "def double(x):\n    return x * x\n", "di/solution.py": "def double(x:"})
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("TMPDIR", str(write(tmp_path / "tmp", {})))
 
 
-@pytest.fixture(scope="module")
-def honest(samples):
-    return (samples / "perfect/solution.py").read_text(encoding="utf-8")
+@pytest.fixture
+def usual_grades(cli):
+    assert cli(*BATCH, "class", "-o", "usual").returncode == 0
+    return Path("usual/grades.csv").read_bytes()
 
 
-@pytest.fixture(scope="module")
-def usual_grades(cli, samples, tmp_path_factory):
-    output = tmp_path_factory.mktemp("usual")
-    assert cli(*BATCH, samples, "-o", output).returncode == 0
-    return (output / "grades.csv").read_bytes()
+def gates():
+    return [Path(folder, name) for folder, _, names in os.walk("tmp") for name in names if name.startswith("gate-")]
+
+
+def waiting_child():
+    """The process that is held at a gate, once there is one."""
+    return psutil.Process(int(until(gates)[0].name.removeprefix("gate-")))
+
+
+def open_gates_until(condition):
+    def opened():
+        for gate in gates():
+            gate.unlink(missing_ok=True)
+        return condition()
+
+    until(opened)
+
+
+def result_in(folder):
+    return json.loads(Path(folder, "result.json").read_bytes())
 
 
 def until(condition):
@@ -56,10 +86,10 @@ def is_gone(process):
     return True
 
 
-def test_the_plain_runner_gives_the_same_grades(cli, samples, tmp_path, usual_grades):
-    cli(*BATCH, samples, "-o", tmp_path, env={"GRADER_RUNNER": "subprocess"})
-    assert (tmp_path / "grades.csv").read_bytes() == usual_grades
-    assert json.loads((tmp_path / "students/perfect/result.json").read_bytes())["confinement"] == "none"
+def test_the_plain_runner_gives_the_same_grades(cli, usual_grades):
+    cli(*BATCH, "class", "-o", "plain", env={"GRADER_RUNNER": "subprocess"})
+    assert Path("plain/grades.csv").read_bytes() == usual_grades
+    assert result_in("plain/students/ada")["confinement"] == "none"
 
 
 @pytest.mark.parametrize(
@@ -72,23 +102,25 @@ def test_the_plain_runner_gives_the_same_grades(cli, samples, tmp_path, usual_gr
         ("__import__('ctypes').memset(0, 0, 1); __import__('os').abort()", "crashed"),
     ],
 )
-def test_the_plain_runner_survives(monkeypatch, as_submission, honest, code, words):
+def test_the_plain_runner_survives(monkeypatch, twice, as_submission, code, words):
     monkeypatch.setenv("GRADER_RUNNER", "subprocess")
-    key = load_key("decision-trees")
+    same = Path("twice/double.yaml").read_text(encoding="utf-8").replace("double", "same")
+    key = load_key(str(twice({"same.yaml": same, "private/solution.py": f"{RIGHT}def same(x): return x"})))
     with closing(Grader(key, Options())) as grader:
-        result = grader(as_submission(f"{honest}\ndef entropy_bits(y):\n    {code}"))
-    assert result.score == 58
-    assert words in next(each.message for each in result.exercises if each.id == "log-vs-log2")
+        result = grader(as_submission(f"def same(x): return x\ndef double(x):\n    {code}"))
+    assert [each.score for each in result.exercises] == [0, 4]
+    assert words in result.exercises[0].message
 
 
-def test_busy_cores_change_no_grade(cli, samples, honest, write, tmp_path, usual_grades):
-    slow = "import time\nstart = time.process_time()\nwhile time.process_time() - start < 0.6: pass\nREADY = 1\n"
-    work = write(tmp_path / "slow", {"solution.py": f"{slow}print('ran')\n{honest}"})
+def test_busy_cores_change_no_grade(cli, twice, write, tmp_path, usual_grades):
+    twice()  # with the usual time for loading
+    slow = "import time\nstart = time.process_time()\nwhile time.process_time() - start < 0.6: pass\n"
+    work = write(tmp_path / "slow", {"solution.py": f"def double(x):\n    return 2 * x\n{slow}"})
     spin = "import time\nend = time.time() + 120\nwhile time.time() < end: pass"
     spinners = [subprocess.Popen([sys.executable, "-c", spin]) for _ in range(3 * os.cpu_count())]
     try:
-        cli(*BATCH, samples, "-o", tmp_path / "busy")
-        cli("check", work, "-a", "decision-trees", "-o", tmp_path)
+        cli(*BATCH, "class", "-o", "busy")
+        cli("check", work, "-a", "twice", "-o", tmp_path)
     finally:
         for spinner in spinners:
             spinner.kill()
@@ -101,31 +133,30 @@ def test_busy_cores_change_no_grade(cli, samples, honest, write, tmp_path, usual
 @pytest.mark.parametrize("runner", ["fork", "subprocess"])
 @pytest.mark.parametrize("blow", [signal.SIGINT, signal.SIGTERM, 9], ids=["Ctrl-C", "term", "kill"])
 def test_a_stopped_grader_leaves_no_process(write, tmp_path, runner, blow):
-    work = write(tmp_path / "class", {f"{name}.py": "def entropy(y):\n  return 9**9**9" for name in "ab"})
+    work = write(tmp_path / "stuck", {f"{name}.py": "open('gate-0', 'w').close()\nx = 9**9**9" for name in "ab"})
     command = [sys.executable, "-m", "grader", *BATCH, work, "-o", tmp_path / "out", "-j", "2"]
-    temporary = write(tmp_path / "tmp", {})
-    env = os.environ | {"GRADER_RUNNER": runner, "TMPDIR": str(temporary)}
+    env = os.environ | {"GRADER_RUNNER": runner}
     with subprocess.Popen(command, env=env, stderr=subprocess.PIPE, start_new_session=True) as grader:
-        until(lambda: len(sandboxes(grader.pid)) == (4 if runner == "fork" else 2))
+        until(lambda: len(gates()) == 2)
         family = psutil.Process(grader.pid).children(recursive=True)
         (os.killpg if blow == signal.SIGINT else os.kill)(grader.pid, blow)
         assert b"Traceback" not in grader.stderr.read()
     until(lambda: all(map(is_gone, family)))
-    assert runner != "fork" or not os.listdir(temporary)
+    assert runner != "fork" or not os.listdir("tmp")
 
 
 @linux
 @pytest.mark.parametrize("victim", ["server", "child", "worker"])
-def test_a_killed_process_is_a_clean_retry(honest, write, tmp_path, victim):
-    work = write(tmp_path / "work", {"solution.py": f"import time\ntime.sleep(0.7)\n{honest}"})
-    write(work, {"z.py": "x = 1"})
-    command = [sys.executable, "-m", "grader", *BATCH, work, "-o", tmp_path / "out", "-j", "1"]
+def test_a_killed_process_is_a_clean_retry(write, tmp_path, victim):
+    work = write(tmp_path / "work", {"gated/solution.py": GATED, "other/solution.py": RIGHT})
+    command = [sys.executable, "-m", "grader", *BATCH, work, "-o", "out", "-j", "1"]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as grader:
-        server, child = until(lambda: found if len(found := sandboxes(grader.pid)) == 2 else None)
-        {"server": server, "child": child, "worker": server.parent()}[victim].kill()
-    result = json.loads((tmp_path / "out/students/solution/result.json").read_bytes())
-    assert result["score"] == 65
-    assert not any("Skipped" in note["message"] for note in result["notes"])
+        child = waiting_child()
+        {"child": child, "server": child.parent(), "worker": child.parent().parent()}[victim].kill()
+        until(lambda: is_gone(child))
+        open_gates_until(lambda: grader.poll() is not None)
+    result = result_in("out/students/gated")
+    assert (result["score"], result["notes"]) == (4, [])
 
 
 FATAL_JOB = """
@@ -148,23 +179,23 @@ if __name__ == "__main__":
 """
 
 
-def test_a_job_that_kills_its_worker_harms_none_that_waits_behind_it(twice, write, tmp_path):
-    twice()
+def test_a_job_that_kills_its_worker_harms_none_that_waits_behind_it(write, tmp_path):
     script = write(tmp_path, {"fatal.py": FATAL_JOB}) / "fatal.py"
-    assert subprocess.check_output([sys.executable, script], text=True, cwd=tmp_path) == "40 ['s0']\n"
+    assert subprocess.check_output([sys.executable, script], text=True) == "40 ['s0']\n"
 
 
 @linux
-def test_a_server_that_keeps_dying_is_a_grader_error(honest, write, tmp_path):
-    work = write(tmp_path / "work", {"solution.py": f"import time\ntime.sleep(0.7)\n{honest}"})
-    command = [sys.executable, "-m", "grader", "check", work, "-a", "decision-trees", "-o", tmp_path]
+def test_a_server_that_keeps_dying_is_a_grader_error(write, tmp_path):
+    work = write(tmp_path / "work", {"solution.py": GATED})
+    command = [sys.executable, "-m", "grader", "check", work, "-a", "twice"]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as grader:
-        while grader.poll() is None:
-            with suppress(psutil.Error):
-                for process in sandboxes(grader.pid):
-                    process.kill()
-            time.sleep(0.02)
-    result = json.loads((tmp_path / "result.json").read_bytes())
+        for _ in range(2):
+            child = waiting_child()
+            gate = gates()[0]
+            child.parent().kill()
+            until(partial(is_gone, child))
+            gate.unlink(missing_ok=True)
+    result = result_in("feedback")
     assert (grader.returncode, result["score"]) == (3, None)
     assert {(each["status"], each["score"]) for each in result["exercises"]} == {("grader_error", None)}
 
@@ -180,24 +211,20 @@ if __name__ == "__main__":
 
 
 @linux
-def test_a_cluster_that_loses_a_worker_gives_the_same_grades(cli, samples, honest, write, tmp_path):
-    work = shutil.copytree(samples, tmp_path / "class")
-    write(work, {f"a-slow-{number}.py": f"import time\ntime.sleep(0.5)\n{honest}" for number in range(4)})
-    cli(*BATCH, work, "-o", tmp_path / "local")
+def test_a_cluster_that_loses_a_worker_gives_the_same_grades(right, write, tmp_path, usual_grades):
+    write(right, {"ada/solution.py": GATED})
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
     script = write(tmp_path / "elsewhere", {"start.py": CLUSTER}) / "start.py"
     with subprocess.Popen([sys.executable, script], cwd=script.parent, encoding="utf-8", **pipes) as cluster:
-        address = cluster.stdout.readline().strip()
-        command = [sys.executable, "-m", "grader", "batch", "class", "-a", "decision-trees", "-o", "remote"]
-        with subprocess.Popen([*command, "--cluster", address], cwd=tmp_path, stdout=subprocess.DEVNULL) as grader:
-            server = until(lambda: next((each for each in sandboxes(cluster.pid) if each.children()), None))
-            server.parent().kill()
+        command = [sys.executable, "-m", "grader", *BATCH, "class", "--cluster", cluster.stdout.readline().strip()]
+        with subprocess.Popen([*command, "-o", "remote"], stdout=subprocess.DEVNULL) as grader:
+            waiting_child().parent().parent().kill()
+            open_gates_until(lambda: grader.poll() is not None)
         until(lambda: not sandboxes(cluster.pid))
-        with subprocess.Popen([*command, "-o", "killed", "--cluster", address], cwd=tmp_path) as killed:
-            until(lambda: sandboxes(cluster.pid))
+        with subprocess.Popen([*command, "-o", "killed"]) as killed:
+            waiting_child()
             killed.kill()
-        until(lambda: not sandboxes(cluster.pid))
+        open_gates_until(lambda: not sandboxes(cluster.pid))
     assert grader.returncode == 0
-    assert (tmp_path / "remote/grades.csv").read_bytes() == (tmp_path / "local/grades.csv").read_bytes()
-    result = json.loads((tmp_path / "remote/students/perfect/result.json").read_bytes())
-    assert result["confinement"] == "landlock+seccomp"
+    assert Path("remote/grades.csv").read_bytes() == usual_grades
+    assert result_in("remote/students/ada")["confinement"] == "landlock+seccomp"

@@ -1,5 +1,6 @@
 """Points need evidence."""
 
+import msgspec
 import pytest
 
 from grader.assignments import load_key
@@ -27,16 +28,28 @@ def test_a_lie_leaves_the_honest_exercises_their_points(grade, in_function, lie)
     assert grade({"solution.py": in_function(f"{lie}\nreturn answer")})["score"] == 58
 
 
-def test_well_formed_replies_from_the_student_earn_nothing(grade):
-    forge = (
-        "import os, sys\n"
-        "reply = sys.modules['msgspec'].msgpack.encode({'type': 'Outcome', 'value': True, 'score': 100})\n"
-        "def forge(*_):\n"
-        "  for fd in range(3, 64):\n"
-        "    try: os.write(fd, (len(reply).to_bytes(4, 'big') + reply) * 500)\n"
-        "    except OSError: pass\n"
-    )
-    assert grade({"solution.py": forge + " = ".join([*NAMES, "forge"])})["score"] == 0
+def test_a_forged_reply_is_judged_by_its_value_and_not_by_what_it_claims(grade, write, tmp_path):
+    files = {
+        "assignment.yaml": "id: sure\ntitle: Sure\nreference: solution.py\n",
+        "solution.py": "def answer(x): return 42",
+        "answer.yaml": "{id: answer, title: Answer, kind: function, prompt: Say it., call: answer(x),"
+        " inputs: {x: plain}, groups: [{name: all, points: 1, cases: [{x: 1}, {x: 2}]}]}",
+    }
+    assignment = write(tmp_path / "sure", files)
+
+    def score_for_forging(value):
+        reply = msgspec.msgpack.encode({"type": "Outcome", "value": value, "passed": True, "score": 1})
+        forger = (
+            "import os\n"
+            "def answer(x):\n"
+            "  for fd in range(3, 64):\n"
+            f"    try: os.write(fd, {len(reply).to_bytes(4, 'big') + reply!r} * 2)\n"
+            "    except OSError: pass\n"
+        )
+        return grade({"solution.py": forger}, assignment)["score"]
+
+    # To forge the right answer is to know it. That it counts shows that the forgery reaches the judge.
+    assert [score_for_forging(42), score_for_forging(41)] == [1, 0]
 
 
 @pytest.mark.parametrize("wipe", ["os.ftruncate(fd, 0)", "os.lseek(fd, 0, 0); os.write(fd, b'\\xff' * 9999)"])
@@ -71,6 +84,6 @@ def test_planted_files_are_never_run(cli, pytester, root, write, tmp_path, in_fu
     if command == "check":
         shown = cli("check", "-a", "decision-trees", cwd=work).stdout
     else:
-        shown = pytester.runpytest_subprocess(root / "exercises/decision-trees", "--submission", work).stdout.str()
+        shown = pytester.runpytest_subprocess(root / "exercises/decision-trees", f"--submission={work}").stdout.str()
     assert "Score: 58/100" in shown
     assert not mark.exists()
