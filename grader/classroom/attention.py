@@ -1,5 +1,6 @@
 """What the instructor should look at before grades go out."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
@@ -19,6 +20,8 @@ KINDS = {
     "to confirm": "Points have changed since marking: in marks.csv, change each mark, or empty its hash to keep it",
     "unreadable": "Could not be read: held back; an adjustment of 0 in marks.csv lets the score stand",
     "check sheets": "Check before you upload",
+    "check time": "Check when it was handed in: give the time under `handed in` in the --extensions file",
+    "charged twice": "Charged for lateness by the deadline, and perhaps again by a marker",
     "not uploaded": "Final, but not in the upload",
     "no match": "Match no one on the class list",
     "nothing handed in": "Handed in nothing",
@@ -63,11 +66,17 @@ def about_student(grade: Grade) -> Iterator[Item]:
     for mark in grade.marks.set_aside:
         if (mark.subject.exercise, mark.subject.part) not in settled:
             yield item("set aside", f"{mark.subject.what}: {mark} was given for work that has since changed")
+    if grade.lateness.doubt:
+        yield item("check time", grade.lateness.doubt)
+    for mark in grade.marks.applied if grade.lateness.penalty else ():
+        if not mark.subject.exercise and (mark.points or 0) < 0 and re.search(r"(?i)\blate", mark.comment):
+            yield item("charged twice", f"the adjustment {mark} counts beside the late penalty")
     for doubt in filter(None, (grade.student.doubt, grade.work.doubt)):
         yield item("check files", doubt)
     if grade.scores.total == 0 and grade.state == FINAL:
         nothing = all(line.status == "missing" for line in grade.scores.exercises)
-        yield item("zero", "no solution and no answer was found" if nothing else "")
+        detail = "the late penalty took every point" if grade.scores.late_penalty else ""
+        yield item("zero", "no solution and no answer was found" if nothing else detail)
 
 
 def about_strays(marks: Mapping[str, list[Mark]]) -> Iterator[Item]:

@@ -2,10 +2,11 @@
 
 from msgspec import Struct, field
 
+from grader.classroom.deadlines.lateness import Lateness, Penalty
 from grader.classroom.downloads.students import Student
 from grader.classroom.marks.model import Mark, Work
 from grader.classroom.marks.standing import Standing, accepts_upload
-from grader.results.model import Status
+from grader.results.model import Status, points
 
 FINAL = "final"
 
@@ -26,14 +27,23 @@ class Scores(Struct, frozen=True):
     pending: float
     confinement: str
     exercises: list[ExerciseScore] = field(name="lines")
+    late_penalty: float = 0  # as taken from the total
+
+
+class Particulars(Struct, frozen=True):
+    """What a report says that comes from neither the work nor its marks."""
+
+    name: str = ""
+    penalty: Penalty | None = None
 
 
 class Published(Struct, frozen=True):
-    """A student's report stands as written for this work and these marks."""
+    """A student's report stands as written for this work, these marks and these particulars."""
 
     work: Work
     marks: list[Mark]
     scores: Scores = field(name="grade")
+    particulars: Particulars = Particulars()
 
 
 class Grade(Struct, frozen=True):
@@ -42,7 +52,8 @@ class Grade(Struct, frozen=True):
     student: Student
     name: str
     username: str  # as a class list has it
-    late: bool
+    flagged_late: bool  # by the platform
+    lateness: Lateness
     scores: Scores
     work: Work | None  # None after a grader_error
     marks: Standing
@@ -62,6 +73,26 @@ class Grade(Struct, frozen=True):
     @property
     def final_score(self) -> float | None:
         return self.scores.total if self.state == FINAL else None
+
+    @property
+    def is_held(self) -> bool:
+        """Whether the score says too little of the work to count in the class's figures."""
+        return self.state not in (FINAL, "pending")
+
+    @property
+    def late(self) -> bool:
+        """By the deadline given here where that can be told, and else by the platform's."""
+        return bool(self.lateness.late_by) if self.lateness.handed_in else self.flagged_late
+
+    @property
+    def adjustment(self) -> float:
+        return points(sum(mark.points or 0 for mark in self.marks.applied if not mark.subject.exercise))
+
+    @property
+    def overridden(self) -> list[str]:
+        """The exercises whose score a person set."""
+        scored = (mark.subject for mark in self.marks.applied if mark.points is not None)
+        return [subject.exercise for subject in scored if subject.exercise and not subject.part]
 
     @property
     def mistakes(self) -> list[str]:

@@ -13,9 +13,10 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from grader.classroom.deadlines.lateness import charge
 from grader.classroom.downloads.listing import read_member
 from grader.classroom.downloads.students import Student
-from grader.classroom.grades import ExerciseScore, Published, Scores
+from grader.classroom.grades import ExerciseScore, Particulars, Published, Scores
 from grader.classroom.marks.model import TOTAL, Graded, Mark, Subject, Work, short_hash
 from grader.classroom.marks.standing import apply_marks, standing
 from grader.classroom.marks.work import work_hashes
@@ -38,7 +39,7 @@ UNUSED_SHOWN = 200
 UPLOAD_HASHED = 20 << 20  # bytes of each file; the rest counts by its size
 
 
-class Saved(Published, frozen=True):
+class Saved(Published, frozen=True, kw_only=True):
     """The record with the unmarked result, so that a new mark needs no new grading."""
 
     result: Result
@@ -49,6 +50,7 @@ class Job(Struct, frozen=True):
     files: StudentFiles
     stamp: str
     marks: list[Mark]
+    particulars: Particulars
 
     def __call__(self, key: Key, grade: Callable[[Submission], Result]) -> "Done":
         from grader.assignments import read_submission
@@ -60,7 +62,9 @@ class Job(Struct, frozen=True):
         if result.score is None:
             return Done(result)  # never recorded, so that the next run tries again
         work = self._work(key, files, submission, result)
-        return Done(result, partial(publish, files=self.files, work=work, marks=self.marks))
+        return Done(
+            result, partial(publish, files=self.files, work=work, marks=self.marks, particulars=self.particulars)
+        )
 
     def _work(self, key: Key, files: Files, submission: Submission, result: Result) -> Work:
         digest, student = digest_of(files), self.student.id
@@ -147,24 +151,26 @@ def is_unchanged(student: Student, work: Work) -> bool:
     return work.digest == digest_of(read_files(student))
 
 
-def publish(key: Key, files: StudentFiles, work: Work, result: Result, marks: list[Mark]) -> Published:
+def publish(
+    key: Key, files: StudentFiles, work: Work, result: Result, marks: list[Mark], particulars: Particulars
+) -> Published:
     """Write a student's report, and then the record which says that it stands."""
     applied = standing(key, marks, work.graded.hashes).applied
-    marked = apply_marks(result, applied)
-    write_unrecorded(key, files, marked)
+    marked = charge(apply_marks(result, applied), particulars.penalty)
+    write_unrecorded(key, files, marked, particulars.name)
     scores = scores_of(marked)
-    replace_file(Path(files.record), msgspec.msgpack.encode(Saved(work, applied, scores, result)))
-    return Published(work, applied, scores)
+    replace_file(Path(files.record), msgspec.msgpack.encode(Saved(work, applied, scores, particulars, result=result)))
+    return Published(work, applied, scores, particulars)
 
 
-def write_unrecorded(key: Key, files: StudentFiles, result: Result) -> None:
+def write_unrecorded(key: Key, files: StudentFiles, result: Result, name: str) -> None:
     from grader.report.html import write_report
 
     Path(files.record).unlink(missing_ok=True)
     folder = Path(files.folder)
     if folder.is_dir():
         remove_drafts(folder)
-    write_report(key, result, folder)
+    write_report(key, replace(result, name=name) if name else result, folder)
 
 
 def scores_of(result: Result) -> Scores:
@@ -173,7 +179,8 @@ def scores_of(result: Result) -> Scores:
         message = _cut(each.message, MESSAGE_SHOWN) if each.fingerprint or each.score is None else ""
         mistakes = tuple(each.mistakes)
         exercises.append(ExerciseScore(each.id, each.score, each.status, mistakes, each.fingerprint, message))
-    return Scores(result.score, result.pending, result.confinement, exercises)
+    late_penalty = sum(abs(change.points) for change in result.adjustments if change.late)
+    return Scores(result.score, result.pending, result.confinement, exercises, late_penalty)
 
 
 def _cut(text: str, most: int) -> str:

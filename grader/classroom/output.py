@@ -22,7 +22,7 @@ class Memory(Struct):
     """Of the last run that finished."""
 
     assignment: str
-    scores: dict[str, float] = {}
+    scores: dict[str, float] = {}  # of release 0.1, which kept no history
     signatures: dict[str, str] = {}  # by file name: what it was made from
 
 
@@ -69,7 +69,7 @@ class Output:
         with open(self.state / "lock", "wb") as lock_file:
             if not lock(lock_file.fileno(), wait=False):
                 raise UsageError(f"another run is writing to {self.folder}. Wait for it to end.")
-            memory = self._load("run.json", Memory) or self.memory
+            memory = self.load("run.json", Memory) or self.memory
             if memory.assignment != self.memory.assignment:
                 raise UsageError(
                     f"{self.folder} holds the grades of {memory.assignment}. "
@@ -84,7 +84,11 @@ class Output:
         return StudentFiles(self.absolute, student)
 
     def save_memory(self) -> None:
-        replace_file(self.state / "run.json", msgspec.json.encode(self.memory))
+        self.save("run.json", self.memory)
+
+    def save(self, name: str, record: Struct) -> None:
+        """Keep a record for `load` in a later run."""
+        replace_file(self.state / name, msgspec.json.encode(record))
 
     def signature(self, name: str) -> str | None:
         return self.memory.signatures.get(name)
@@ -119,7 +123,7 @@ class Output:
         except PermissionError:
             self.locked.append(name)
 
-    def _load(self, name: str, kind: type[T]) -> T | None:
+    def load(self, name: str, kind: type[T]) -> T | None:
         path = self.state / name
         try:
             return msgspec.json.decode(path.read_bytes(), type=kind) if path.exists() else None

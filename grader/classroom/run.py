@@ -3,15 +3,15 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import partial
-from hashlib import sha256
 from importlib import import_module
 from pathlib import Path
 
-import msgspec
 from msgspec import Struct
 
 from grader.classroom import attention
 from grader.classroom.attention import Item
+from grader.classroom.deadlines.lateness import Deadline, Lateness, open_deadline
+from grader.classroom.deadlines.terms import DeadlineOptions
 from grader.classroom.downloads.layouts import Platform
 from grader.classroom.downloads.listing import list_download, read_small
 from grader.classroom.downloads.students import Cohort, Student, find_students
@@ -19,12 +19,14 @@ from grader.classroom.exports import gradebooks
 from grader.classroom.exports.columns import Wanted
 from grader.classroom.exports.feedback import FEEDBACK, write_feedback
 from grader.classroom.exports.uploads import UPLOADS, Upload, make_uploads
-from grader.classroom.grades import Grade, Published
+from grader.classroom.grades import Grade, Particulars, Published
+from grader.classroom.history import CHANGES, History, ScoreChange, changes_csv, continued, load_history, save_history
 from grader.classroom.job import Job, Saved, is_unchanged, publish, scores_of, write_unrecorded
 from grader.classroom.marks.markbook import MarkBook
 from grader.classroom.marks.model import Mark, Work
 from grader.classroom.marks.standing import standing
 from grader.classroom.output import Output
+from grader.classroom.pages.facts import ClassFacts
 from grader.classroom.progress import progress
 from grader.classroom.roster.matching import Lists, load_lists
 from grader.disk import engine_version
@@ -33,7 +35,7 @@ from grader.key.model import Key
 from grader.key.secret import remember_secret
 from grader.results.model import Result
 
-OUTPUTS = ("grades.csv", "attention.csv", "index.html", FEEDBACK, *UPLOADS.values())
+OUTPUTS = ("grades.csv", CHANGES, "attention.csv", "index.html", FEEDBACK, *UPLOADS.values())
 
 
 class BatchOptions(Struct, frozen=True, kw_only=True):
@@ -45,6 +47,7 @@ class BatchOptions(Struct, frozen=True, kw_only=True):
     marks: Sequence[Path] = ()
     column: str | None = None
     out_of: float | None = None
+    deadline: DeadlineOptions = DeadlineOptions()
     workers: int = 1
     cluster: str | None = None
     reveal: bool = False
@@ -52,14 +55,14 @@ class BatchOptions(Struct, frozen=True, kw_only=True):
 
     @property
     def sheets(self) -> list[Path]:
-        return [path for path in (self.roster, self.worksheet, *self.marks) if path]
+        return [path for path in (self.roster, self.worksheet, self.deadline.sheet, *self.marks) if path]
 
 
 class BatchSummary(Struct, frozen=True):
     platform: Platform
     grades: list[Grade]
     graded: int  # in this run
-    moved: list[tuple[Grade, float]]  # each with the score before
+    moved: list[ScoreChange]  # in this run
     items: list[Item]
     notes: list[str]
     uploads: list[Upload]
@@ -72,30 +75,47 @@ def run_batch(key: Key, settings: BatchOptions) -> BatchSummary:
     output = Output(settings.output, key.id)
     with output.opened():
         remember_secret(output.state, key.secret)
-        names = {student.id: lists.name_of(student) for student in cohort.students}
-        book = MarkBook(key, output, settings.marks, lists.absent_names() | names)
+        names = lists.absent_names() | {student.id: lists.name_of(student) for student in cohort.students}
+        book = MarkBook(key, output, settings.marks, names, lists.aliases(cohort.students))
+        deadline = open_deadline(output, settings.deadline, cohort, lists, book.people, gradebooks.max_score(key))
+        earlier = load_history(output)
         stamp = f"{key.version} {key.secret} {engine_version()} {settings.reveal} {settings.confined}"
-        outcomes, graded = _grade_changed_work(key, settings, output, book, cohort.students, stamp)
+        outcomes, graded = _grade_changed_work(key, settings, output, book, deadline, cohort.students, stamp)
 
         marks = book.write(_works(outcomes))
-        grades = [_grade_of(key, output, s, lists, outcomes[s.id], marks.pop(s.id, [])) for s in cohort.students]
+        if deadline:
+            deadline.recall_receipts(output, _works(outcomes))
+        grades = [
+            _grade_of(key, output, student, lists, deadline, outcomes[student.id], marks.pop(student.id, []))
+            for student in cohort.students
+        ]
+        history = continued(earlier, key, grades)
         uploads = _uploads(key, settings, cohort.platform, grades, lists)
+        doubts = [*lists.guesses, *book.guesses, *(doubt for upload in uploads for doubt in upload.doubts)]
         items = [
             *(item for grade in grades for item in attention.about_student(grade)),
             *(item for upload in uploads for item in upload.left_out),
-            *attention.about_sheets([*lists.guesses, *book.guesses, *(upload.doubt for upload in uploads)]),
+            *attention.about_sheets([*doubts, *(deadline.remarks if deadline else ())]),
             *(attention.about_roster(lists.main, grades) if lists.main else ()),
             *attention.about_strays(marks),
             *attention.about_files(cohort.not_graded, grades),
         ]
-        reports = _write_files(key, output, stamp, grades, items, uploads)
-        notes = book.notes + _note_on_gone(output, grades)
-        moved = _remember_scores(output, grades)
+        facts = ClassFacts(grades, items, history.changes, str(deadline or ""))
+        reports = _write_files(key, output, stamp, facts, uploads)
+        save_history(output, history)
+    moved = history.changes[len(earlier.changes) :]
+    notes = [note for note in (*book.notes, _note_on_gone(earlier, grades), facts.deadline) if note]
     return BatchSummary(cohort.platform, grades, graded, moved, items, notes, uploads, reports, output.locked)
 
 
 def _grade_changed_work(
-    key: Key, settings: BatchOptions, output: Output, book: MarkBook, students: list[Student], stamp: str
+    key: Key,
+    settings: BatchOptions,
+    output: Output,
+    book: MarkBook,
+    deadline: Deadline | None,
+    students: list[Student],
+    stamp: str,
 ) -> tuple[dict[str, Published | Result], int]:
     """Gives each student's record, or the result of a grader error, and how many were graded."""
     records = _records(output, students)
@@ -103,13 +123,20 @@ def _grade_changed_work(
     marks = book.read(_works(records))
     output.save_memory()
     changed = [student for student in students if not _stands(records.get(student.id), student, stamp)]
-    jobs = {s.id: Job(s, output.student(s.id), stamp, marks.get(s.id, [])) for s in changed}
+    jobs = {}
+    for student in changed:
+        particulars = Particulars(book.names[student.id], _lateness(deadline, student).penalty)
+        jobs[student.id] = Job(student, output.student(student.id), stamp, marks.get(student.id, []), particulars)
     outcomes: dict[str, Published | Result] = {**records}
     if jobs:
         failures = _grade(key, settings, jobs)
         outcomes |= _records(output, changed) | failures
         book.read(_works(outcomes))  # again, as a marker may have saved in the meantime
     return outcomes, len(jobs)
+
+
+def _lateness(deadline: Deadline | None, student: Student) -> Lateness:
+    return deadline.lateness(student.id) if deadline else Lateness()
 
 
 def _works(outcomes: Mapping[str, Published | Result]) -> dict[str, Work]:
@@ -178,20 +205,28 @@ def _grade(key: Key, settings: BatchOptions, jobs: Mapping[str, Job]) -> dict[st
 
 
 def _grade_of(
-    key: Key, output: Output, student: Student, lists: Lists, outcome: Published | Result, marks: list[Mark]
+    key: Key,
+    output: Output,
+    student: Student,
+    lists: Lists,
+    deadline: Deadline | None,
+    outcome: Published | Result,
+    marks: list[Mark],
 ) -> Grade:
-    """Also brings the student's report up to date with their marks."""
+    """Also brings the student's report up to date with their marks, their name and the deadline."""
     files = output.student(student.id)
-    about = student, lists.name_of(student), lists.username_of(student), lists.is_late(student)
+    name, lateness = lists.name_of(student), _lateness(deadline, student)
+    about = student, name, lists.username_of(student), lists.is_late(student), lateness
     if isinstance(outcome, Result):
         with suppress(OSError):  # that may be the very failure, which is reported in any case
-            write_unrecorded(key, files, outcome)
+            write_unrecorded(key, files, outcome, name)
         return Grade(*about, scores_of(outcome), None, standing(key, marks, {}))
     now = standing(key, marks, outcome.work.graded.hashes)
-    if now.applied != outcome.marks or not files.has_report():
+    particulars = Particulars(name, lateness.penalty)
+    if now.applied != outcome.marks or particulars != outcome.particulars or not files.has_report():
         if (saved := files.load(Saved)) is None:
             raise GraderError(f"{files.record} is damaged. Remove it and run again.")
-        outcome = publish(key, files, saved.work, saved.result, marks)
+        outcome = publish(key, files, saved.work, saved.result, marks, particulars)
     return Grade(*about, outcome.scores, outcome.work, now)
 
 
@@ -200,48 +235,31 @@ def _uploads(key: Key, settings: BatchOptions, platform: Platform, grades: list[
     return make_uploads(platform, wanted, grades, lists)
 
 
-def _write_files(
-    key: Key, output: Output, stamp: str, grades: list[Grade], items: list[Item], uploads: list[Upload]
-) -> int:
+def _write_files(key: Key, output: Output, stamp: str, facts: ClassFacts, uploads: list[Upload]) -> int:
     """Gives the number of reports in the feedback zip."""
     sheets = {
-        "grades.csv": gradebooks.grades_csv(key, grades),
-        "attention.csv": attention.attention_csv(items),
+        "grades.csv": gradebooks.grades_csv(key, facts.grades),
+        CHANGES: changes_csv(facts.changes),
+        "attention.csv": attention.attention_csv(facts.items),
         **{UPLOADS[upload.platform]: upload.data for upload in uploads},
     }
     for name, data in sheets.items():
         output.write(name, data)
     for name in sorted({*UPLOADS.values()} - sheets.keys()):
         output.remove(name)  # it would hold the grades of an earlier run
-    reports = write_feedback(output, grades)
-    files = ["marks.csv", *sheets, FEEDBACK] if reports else ["marks.csv", *sheets]
+    reports = write_feedback(output, facts.grades)
+    files = [*sheets, FEEDBACK] if reports else list(sheets)
 
     def write_overview(path: Path) -> None:
         from grader.classroom.pages.overview import render_overview
 
-        path.write_bytes(render_overview(key, grades, items, files).encode("utf-8", "replace"))
+        path.write_bytes(render_overview(key, facts, files).encode("utf-8", "replace"))
 
-    shown = [(grade.student.id, grade.name, grade.username, grade.late, grade.state, grade.scores) for grade in grades]
-    output.make("index.html", sha256(msgspec.msgpack.encode((stamp, shown, items, files))).hexdigest(), write_overview)
+    output.make("index.html", f"{facts.digest(stamp)} {files}", write_overview)
     return reports
 
 
-def _note_on_gone(output: Output, grades: list[Grade]) -> list[str]:
-    gone = sorted(output.memory.scores.keys() - {grade.student.id for grade in grades})
+def _note_on_gone(earlier: History, grades: list[Grade]) -> str:
+    gone = sorted(earlier.scores.keys() - {grade.student.id for grade in grades})
     names = ", ".join(gone[:10]) + (f" and {len(gone) - 10} more" if len(gone) > 10 else "")
-    return [f"No longer in the download, so not in grades.csv: {names}."] if gone else []
-
-
-def _remember_scores(output: Output, grades: list[Grade]) -> list[tuple[Grade, float]]:
-    """Gives those whose score has moved since the last run that finished, with the score before."""
-    earlier, output.memory.scores = output.memory.scores, {}
-    moved = []
-    for grade in grades:
-        before = earlier.get(grade.student.id)
-        now = before if grade.scores.total is None else grade.scores.total
-        if now is not None:
-            output.memory.scores[grade.student.id] = now
-        if before is not None and before != now:
-            moved.append((grade, before))
-    output.save_memory()
-    return moved
+    return f"No longer in the download, so not in grades.csv: {names}." if gone else ""

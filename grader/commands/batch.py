@@ -9,10 +9,12 @@ from typing import get_args
 
 from grader.assignments import load_key
 from grader.classroom.attention import KINDS, in_brief
+from grader.classroom.deadlines.terms import DeadlineOptions
 from grader.classroom.downloads.layouts import Platform
 from grader.classroom.exports.feedback import FEEDBACK
 from grader.classroom.exports.uploads import UPLOADS
 from grader.classroom.grades import FINAL
+from grader.classroom.history import CHANGES
 from grader.classroom.output import STATE
 from grader.classroom.run import BatchOptions, BatchSummary, run_batch
 from grader.classroom.sheets import number
@@ -58,6 +60,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="POINTS",
         help="scale uploaded grades to this total (default: the column's own)",
     )
+    add("--due", metavar="TIME", help='the deadline, as "2027-02-01 23:59"; remembered, and `none` clears it')
+    add("--late", metavar="RULE", help='what lateness costs: 10%%/day, 2/hour, "10%%/day, grace 15 minutes, cap 50%%"')
+    add("--extensions", metavar="FILE", help="a sheet with the columns `student` and `due`")
+    add("--timezone", metavar="ZONE", help="the course's, such as Europe/Paris (default: this computer's)")
     add("--layout", choices=get_args(Platform), help="whose download this is (default: told from its names)")
     add("--unconfined", action="store_true", help="grade even where students' code cannot be confined")
     add("--cluster", metavar="ADDRESS", help="grade on the Dask cluster whose scheduler is there")
@@ -73,6 +79,7 @@ def run(args: argparse.Namespace) -> Exit:
         marks=args.marks,
         column=args.column,
         out_of=args.out_of,
+        deadline=DeadlineOptions(due=args.due, late=args.late, extensions=args.extensions, timezone=args.timezone),
         workers=args.jobs or _cores(),
         cluster=args.cluster,
         reveal=args.reveal,
@@ -102,16 +109,17 @@ def _summary(outcome: BatchSummary, folder: Path) -> Iterator[str]:
         yield "Students' code ran without full confinement."
     if outcome.moved:
         yield f"\nScores that moved ({len(outcome.moved)}):"
-        yield from _list(
-            [f"{grade.label}: {before:g} -> {grade.scores.total:g}" for grade, before in outcome.moved],
-            MOVES_SHOWN,
-        )
+        labels = {grade.student.id: grade.label for grade in grades}
+        moves = [f"{labels[each.student]}: {each.before:g} -> {each.after:g} ({each.why})" for each in outcome.moved]
+        yield from _list(moves, MOVES_SHOWN, f", in {folder / CHANGES}")
     for kind, items in in_brief(outcome.items).items():
         if kind != "grader_error":
             yield f"\n{KINDS[kind]} ({len(items)}):"
             yield from _list(items, LINES_SHOWN, f", in {folder / 'attention.csv'}")
     yield ""
     yield from outcome.notes
+    if charged := sum(bool(grade.scores.late_penalty) for grade in grades):
+        yield f"{_many(charged, 'submission')} lost points for lateness."
     final = sum(grade.state == FINAL for grade in grades)
     yield f"{final} of {len(grades)} grades are final: {folder / 'grades.csv'}"
     if waiting := sum(grade.state == "pending" for grade in grades):

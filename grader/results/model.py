@@ -82,10 +82,11 @@ class Note(Struct, frozen=True):
 
 
 class Adjustment(Struct, frozen=True):
-    """A marker's change to the total."""
+    """A change to the total: a marker's, or the penalty for lateness."""
 
     points: float
     comment: str = ""
+    late: bool = False
 
 
 class Result(Struct, frozen=True, kw_only=True):
@@ -102,6 +103,7 @@ class Result(Struct, frozen=True, kw_only=True):
     notes: list[Note] = []
     printed: str = ""  # while the file was loading
     adjustments: list[Adjustment] = []
+    name: str | msgspec.UnsetType = msgspec.UNSET  # the student's, where a class list or platform gives one
 
     @property
     def lost_points(self) -> bool:

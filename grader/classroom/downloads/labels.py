@@ -10,6 +10,7 @@ class Label(Struct, frozen=True, kw_only=True):
     name: str = ""
     file: str = ""  # the student's own name for it; empty for a folder of their files
     order: tuple[int, ...] = ()  # of attempts; empty if unknown
+    handed_in: str = ""  # the time, as the platform wrote it
     late: bool = False
     prefix: str = ""  # how a file's name must start for the platform to hand it back
     no_file: str = ""  # why this is nothing to grade

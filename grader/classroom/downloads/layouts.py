@@ -4,12 +4,11 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Literal
 
+from grader.classroom.dates import BadTime, read_time
 from grader.classroom.downloads.canvas import canvas_labels, readings
 from grader.classroom.downloads.labels import TYPED_IN, Label
 
 Platform = Literal["canvas", "moodle", "blackboard", "brightspace", "plain"]
-
-MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 
 
 def without_copy_number(file: str) -> str:
@@ -41,6 +40,7 @@ def blackboard(entry: str) -> Label | None:
         owner=owner,
         file=file,
         order=tuple(map(int, time.split("-"))),
+        handed_in=f"{time[:10]} {time[11:].replace('-', ':')}",
         prefix=f"{owner}_attempt_{time}_",
         receipt=bool(receipt),
     )
@@ -51,19 +51,14 @@ def brightspace(entry: str) -> Label | None:
     if not found:
         return None
     prefix, user, name, time, file = found.groups("")
-    return Label(owner=user, name=name, file=file, order=_brightspace_time(time), prefix=f"{prefix} - ")
+    return Label(owner=user, name=name, file=file, order=_order(time), handed_in=time, prefix=f"{prefix} - ")
 
 
-def _brightspace_time(text: str) -> tuple[int, ...]:
-    """`Oct 5, 2026 203 PM`, or `5 October, 2026 14:03`."""
-    found = re.fullmatch(
-        r"(?:([a-z]+)\.? (\d\d?)|(\d\d?) ([a-z]+)\.?),? (\d{4}),? (\d\d?)\D?(\d\d) ?(?:([ap])\.?m\.?)?",
-        " ".join(text.lower().split()),
-    )
-    if not found or (month := (found[1] or found[4])[:3]) not in MONTHS:
+def _order(time: str) -> tuple[int, ...]:
+    try:
+        return read_time(time).timetuple()[:5]
+    except BadTime:
         return ()
-    hour = int(found[6]) % 12 + (12 if found[8] == "p" else 0) if found[8] else int(found[6])
-    return int(found[5]), MONTHS.index(month), int(found[2] or found[3]), hour, int(found[7])
 
 
 READERS: dict[Platform, Callable[[str], Label | None]] = {

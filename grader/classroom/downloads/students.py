@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.classroom.downloads.canvas import before_canvas
+from grader.classroom.downloads.gradescope import METADATA, METADATA_BYTES, submission_times
 from grader.classroom.downloads.labels import Label
 from grader.classroom.downloads.layouts import Platform, read_labels, without_copy_number
 from grader.classroom.downloads.listing import Download, TopEntry, list_inside, platform_of, read_small
@@ -30,6 +31,7 @@ class Student(Struct, frozen=True, kw_only=True):
     platform: Platform = "plain"
     account: str = ""  # what the platform calls them; for a plain entry, its name
     late: bool = False
+    handed_in: str = ""  # when, as the download says it
     prefix: str = ""  # as in `Label`
     files: list[tuple[str, TopEntry]] = []  # each under the student's own name for it; "" for their folder
     problem: str | None = None  # why it is not known what to grade
@@ -56,15 +58,21 @@ def find_students(listing: Download, platform: Platform | None = None) -> Cohort
         platform = platform_of(entries)
     owners: dict[str, Labelled] = {}
     students = []
+    times: dict[str, str] = {}
     labels = read_labels(platform, [entry.name for entry in entries])
     for entry in entries:
         if label := labels.get(entry.name):
             opened = _opened(label, entry, not_graded) if platform == "brightspace" and entry.is_folder else []
             owners.setdefault(label.owner, []).extend(opened or [(label, entry)])
+        elif entry.name == METADATA:
+            not_graded[entry.name] = RECEIPT
+            times = submission_times(read_small(entry, METADATA_BYTES))
         elif not entry.is_folder and re.search(r"(?i)\.(csv|tsv|xlsx?|ods|md)$|^index\.html$", entry.name):
             not_graded[entry.name] = "it is a list or a note, not a student's work"
         else:
             students.append(_plain(entry))
+    if times:
+        students = [replace(student, handed_in=times.get(student.account, "")) for student in students]
     accounts = _blackboard_accounts(owners) if platform == "blackboard" else {}
     for owner, labelled in owners.items():
         students.append(_from_platform(platform, labelled, not_graded, *accounts.get(owner, (owner, ""))))
@@ -125,6 +133,7 @@ def _from_platform(
         platform=platform,
         account=account,
         late=last.late,
+        handed_in=last.handed_in,
         prefix=last.prefix,
         files=files,
         problem=problem,

@@ -28,7 +28,7 @@ def write_feedback(output: Output, grades: Sequence[Grade]) -> int:
 
     if reports:
         made_from = [(name, os.stat(report).st_mtime_ns) for name, report in reports.items()]
-        marks = [(grade.work and grade.work.digest, grade.marks.applied) for grade in grades]
+        marks = [(grade.work and grade.work.digest, grade.marks.applied, grade.lateness) for grade in grades]
         output.make(FEEDBACK, short_hash(repr((made_from, marks)), 32), pack)
     else:
         output.remove(FEEDBACK)

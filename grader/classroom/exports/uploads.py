@@ -14,6 +14,10 @@ from grader.classroom.sheets import Cell, Row, Spreadsheet, Verbatim, number, to
 from grader.errors import UsageError
 
 UPLOADS = {platform: f"{platform}-upload.csv" for platform in ("canvas", "moodle", "blackboard", "brightspace")}
+CANVAS_POLICY = (
+    "canvas-upload.csv has the late penalties taken off. If students also handed in something on Canvas, "
+    "and the course has a late policy there, leave it to Canvas: run this again with --late none"
+)
 
 
 class Upload(Struct, frozen=True):
@@ -22,7 +26,7 @@ class Upload(Struct, frozen=True):
     grades: int
     out_of: float
     left_out: list[Item]  # final grades that it cannot carry
-    doubt: str  # as in `GradeColumn`
+    doubts: list[str]  # for the instructor to check
 
 
 def make_uploads(platform: str, wanted: Wanted, grades: Sequence[Grade], lists: Lists) -> list[Upload]:
@@ -55,7 +59,8 @@ def canvas(column: GradeColumn, grades: Sequence[Grade], roster: Matches | None)
             rows.append([grade.name, student.account, "", "", "", points])
         else:
             left_out.append(_left_out(grade, points, "no Canvas user id is known for this submission"))
-    return Upload("canvas", to_csv(rows), len(rows) - 2, column.out_of, left_out, column.doubt)
+    doubts = [column.doubt, CANVAS_POLICY if any(grade.scores.late_penalty for grade in grades) else ""]
+    return Upload("canvas", to_csv(rows), len(rows) - 2, column.out_of, left_out, doubts)
 
 
 def blackboard(column: GradeColumn, grades: Sequence[Grade]) -> Upload:
@@ -66,7 +71,7 @@ def blackboard(column: GradeColumn, grades: Sequence[Grade]) -> Upload:
             rows.append([grade.username, points])
         else:
             left_out.append(_left_out(grade, points, "no Blackboard username is known for this submission"))
-    return Upload("blackboard", to_csv(rows), len(rows) - 1, column.out_of, left_out, column.doubt)
+    return Upload("blackboard", to_csv(rows), len(rows) - 1, column.out_of, left_out, [column.doubt])
 
 
 def brightspace(column: GradeColumn, grades: Sequence[Grade], roster: Matches) -> Upload:
@@ -82,7 +87,7 @@ def brightspace(column: GradeColumn, grades: Sequence[Grade], roster: Matches) -
             rows.append([roster.people[grade.student.id][0].row[place], points, "#"])
         else:
             left_out.append(_left_out(grade, points, f"{sheet.path.name} does not say who this is"))
-    return Upload("brightspace", to_csv(rows), len(rows) - 1, column.out_of, left_out, column.doubt)
+    return Upload("brightspace", to_csv(rows), len(rows) - 1, column.out_of, left_out, [column.doubt])
 
 
 def _is_from_blackboard(export: Spreadsheet) -> bool:
@@ -114,7 +119,7 @@ def moodle(wanted: Wanted, grades: Sequence[Grade], matches: Matches) -> Upload:
             else:
                 by_row[person.row.number] = points
     data = to_csv(_filled_in(sheet, worksheet.grade, by_row))
-    return Upload("moodle", data, len(by_row), column.out_of, left_out, column.doubt)
+    return Upload("moodle", data, len(by_row), column.out_of, left_out, [column.doubt])
 
 
 def _moodle_column(wanted: Wanted, sheet: Spreadsheet, maximum: int) -> GradeColumn:

@@ -24,6 +24,7 @@ from grader.classroom.marks.model import (
 )
 from grader.classroom.marks.rows import COLUMNS, REVISION, SheetReader, parse_marks, revision_of
 from grader.classroom.marks.standing import standing
+from grader.classroom.marks.subjects import StudentFinder
 from grader.classroom.output import Output
 from grader.classroom.sheets import Cell, Row, Spreadsheet, read_bytes, squash, to_csv
 from grader.classroom.workbooks import WORKBOOK_SUFFIXES
@@ -36,8 +37,16 @@ NOTES_SHOWN = 20
 class MarkBook:
     """The log is written before marks.csv is replaced, so a kill between the two loses nothing."""
 
-    def __init__(self, key: Key, output: Output, copies: Sequence[Path], names: Mapping[str, str]) -> None:
+    def __init__(
+        self,
+        key: Key,
+        output: Output,
+        copies: Sequence[Path],
+        names: Mapping[str, str],
+        aliases: Mapping[str, Sequence[str]] | None = None,
+    ) -> None:
         self.key, self.output, self.names = key, output, names
+        self.people = StudentFinder(names, aliases or {})
         self.path = output.folder / "marks.csv"
         self.workbooks = [path for path in map(self.path.with_suffix, WORKBOOK_SUFFIXES) if path.is_file()]
         own = {path.resolve() for path in (self.path, *self.workbooks)}
@@ -112,7 +121,7 @@ class MarkBook:
 
     def _changes(self, log: Log, sheet: Spreadsheet, works: Mapping[str, Work]) -> Iterator[LogLine]:
         is_own = sheet.path == self.path
-        reader = SheetReader(self.key, log, self.names, sheet)
+        reader = SheetReader(self.key, log, self.people, sheet)
         if is_own:
             reading = reader.read("", _user())
             self.highest_revision = revision_of(sheet, self.key.id)

@@ -2,7 +2,6 @@
 
 import itertools
 import re
-from collections.abc import Mapping
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -19,7 +18,7 @@ from grader.classroom.marks.model import (
     row_hash,
     short_hash,
 )
-from grader.classroom.marks.subjects import HASH, BadRow, SubjectFinder
+from grader.classroom.marks.subjects import HASH, BadRow, StudentFinder, SubjectFinder
 from grader.classroom.marks.work import answer_hash
 from grader.classroom.sheets import Row, Spreadsheet, number, parse_sheet, squash
 from grader.decoding import misreadings
@@ -56,11 +55,11 @@ def revision_of(sheet: Spreadsheet, assignment: str) -> int:
 
 
 class SheetReader:
-    """Turns one sheet's rows into marks. `names` has every student that a new row may be for."""
+    """Turns one sheet's rows into marks. `people` knows every student that a new row may be for."""
 
-    def __init__(self, key: Key, log: Log, names: Mapping[str, str], sheet: Spreadsheet) -> None:
+    def __init__(self, key: Key, log: Log, people: StudentFinder, sheet: Spreadsheet) -> None:
         self.log, self.sheet = log, sheet
-        self.finder = SubjectFinder(key, log, names)
+        self.finder = SubjectFinder(key, log, people)
         self.most = most_points(key)
         revision = revision_of(sheet, key.id)
         self.revision = revision if revision in log.revisions else 0

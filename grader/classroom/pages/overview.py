@@ -1,24 +1,35 @@
-"""index.html: how the class did, what to teach again, and who needs attention."""
+"""index.html: who needs attention, how the class did, what to teach again, and whose score moved."""
 
 import statistics
 from collections import Counter
 from collections.abc import Sequence
+from itertools import groupby
 from pathlib import Path
 from urllib.parse import quote
 
 from msgspec import Struct
 
-from grader.classroom.attention import KINDS, Item, in_brief
+from grader.classroom.attention import KINDS, in_brief
 from grader.classroom.exports.gradebooks import max_score
 from grader.classroom.grades import FINAL, Grade
+from grader.classroom.history import ScoreChange
+from grader.classroom.pages.facts import ClassFacts
+from grader.classroom.pages.faults import shared_faults
 from grader.key.model import ExerciseKey, Key
 from grader.report.html import page
 from grader.results.model import points
 
 TEMPLATE = Path(__file__).with_name("templates") / "index.html"
+STATES = {
+    FINAL: "final",
+    "pending": "pending marks",
+    "conflict": "held: conflict",
+    "unreadable": "held: unreadable",
+    "grader_error": "held: grader_error",
+}
 BINS = 10
 ITEMS_SHOWN = 300  # of one kind; attention.csv has them all
-GROUPS_SHOWN = 30
+CHANGES_SHOWN = 300  # the latest; changes.csv has them all
 
 
 class Bin(Struct, frozen=True):
@@ -36,37 +47,52 @@ class Success(Struct, frozen=True):
     none: int
 
 
-class SharedFault(Struct, frozen=True):
-    """Students who went wrong in the same way."""
-
-    exercises: list[str]  # their titles
-    grades: list[Grade]
-    anchor: str = ""  # the exercise to open in their reports
-    mistake: str = ""
-    message: str = ""
-
-
-def render_overview(key: Key, grades: Sequence[Grade], items: Sequence[Item], files: Sequence[str]) -> str:
-    scores = [grade.scores.total for grade in grades if grade.scores.total is not None]
+def render_overview(key: Key, facts: ClassFacts, files: Sequence[str]) -> str:
+    grades = facts.grades
+    counted = [grade for grade in grades if not grade.is_held]
+    scores = [grade.scores.total or 0 for grade in counted]
     return page(
         TEMPLATE,
         key=key,
         grades=grades,
+        by_id={grade.student.id: grade for grade in grades},
+        absent=[item for item in facts.items if item.kind == "nothing handed in"],
         max_score=max_score(key),
         mean=statistics.fmean(scores) if scores else None,
         median=statistics.median(scores) if scores else None,
         final=sum(grade.state == FINAL for grade in grades),
-        waiting=sum(bool(grade.scores.pending) for grade in grades),
+        waiting=sum(grade.state == "pending" for grade in grades),
+        held=len(grades) - len(counted),
+        late=sum(grade.late for grade in grades),
+        deadline=facts.deadline,
+        any_adjusted=any(grade.adjustment for grade in grades),
+        any_charged=any(grade.scores.late_penalty for grade in grades),
+        any_overridden=any(grade.overridden for grade in grades),
         bins=distribution(scores, max_score(key)),
-        successes=[_success(exercise, index, grades) for index, exercise in enumerate(key.exercises)],
-        mistakes=common_mistakes(key, grades),
-        alike=failing_alike(key, grades)[:GROUPS_SHOWN],
-        attention=in_brief(items),
+        successes=[_success(exercise, index, counted) for index, exercise in enumerate(key.exercises)],
+        faults=shared_faults(key, counted),
+        titles={mistake: hint.title for mistake, hint in key.hints.items()},
+        runs=_latest_runs(facts.changes),
+        changes_left_out=max(0, len(facts.changes) - CHANGES_SHOWN),
+        attention=in_brief(facts.items),
         headings=KINDS,
+        states=STATES,
         shown=ITEMS_SHOWN,
         links={grade.student.id: f"students/{quote(grade.student.id)}/report.html" for grade in grades},
         files=files,
     )
+
+
+def _latest_runs(changes: Sequence[ScoreChange]) -> list[tuple[str, int, list[ScoreChange]]]:
+    """The latest first, each with its time, how many scores it moved, and those to show: falls come first."""
+    runs = [(when, list(moved)) for when, moved in groupby(changes, key=lambda change: change.when)]
+    shown, room = [], CHANGES_SHOWN
+    for when, moved in reversed(runs):
+        if room > 0:
+            moved.sort(key=lambda change: change.after - change.before)
+            shown.append((when[:16], len(moved), moved[:room]))
+        room -= len(moved)
+    return shown
 
 
 def distribution(scores: Sequence[float], most: float) -> list[Bin]:
@@ -75,41 +101,8 @@ def distribution(scores: Sequence[float], most: float) -> list[Bin]:
 
 
 def _success(exercise: ExerciseKey, index: int, grades: Sequence[Grade]) -> Success:
-    lines = [grade.scores.exercises[index] for grade in grades if grade.scores.total is not None]
+    lines = [grade.scores.exercises[index] for grade in grades]
     kinds = Counter(line.status for line in lines)
     mean = statistics.fmean(line.score or 0 for line in lines) if lines else 0
     full, waiting, some = kinds["passed"], kinds["pending"], kinds["partial"]
     return Success(exercise, mean, full, waiting, some, len(lines) - full - waiting - some)
-
-
-def common_mistakes(key: Key, grades: Sequence[Grade]) -> list[SharedFault]:
-    """A student counts once for a mistake, however many exercises it shows in."""
-    who: dict[str, dict[str, Grade]] = {}
-    where: dict[str, set[str]] = {}
-    for grade in grades:
-        for line in grade.scores.exercises:
-            for mistake in line.mistakes:
-                who.setdefault(mistake, {})[grade.student.id] = grade
-                where.setdefault(mistake, set()).add(line.id)
-    groups = []
-    for mistake, found in who.items():
-        exercises = [exercise for exercise in key.exercises if exercise.id in where[mistake]]
-        groups.append(SharedFault([exercise.title for exercise in exercises], list(found.values()), mistake=mistake))
-    return sorted(groups, key=lambda group: (-len(group.grades), group.mistake))
-
-
-def failing_alike(key: Key, grades: Sequence[Grade]) -> list[SharedFault]:
-    """Where the outputs are the same and no mistake is named: a new mistake, or a flaw in the exercise."""
-    groups = []
-    for index, exercise in enumerate(key.exercises):
-        alike: dict[str, list[Grade]] = {}
-        for grade in grades:
-            line = grade.scores.exercises[index]
-            if line.fingerprint and not line.mistakes and line.status not in ("passed", "missing"):
-                alike.setdefault(line.fingerprint, []).append(grade)
-        groups += [
-            SharedFault([exercise.title], found, exercise.id, message=found[0].scores.exercises[index].message)
-            for found in alike.values()
-            if len(found) > 1
-        ]
-    return sorted(groups, key=lambda group: -len(group.grades))

@@ -49,6 +49,15 @@ class Lists(Struct, frozen=True):
         people = self._people(student, self.roster or self.scores)
         return people[0].id if len(people) == 1 and people[0].id != people[0].name else ""
 
+    def aliases(self, students: Sequence[Student]) -> dict[str, list[str]]:
+        """By student, absent ones too: all else that the lists call them or a member of their team."""
+        found = {person.id: list(person.ids) for person in self.main.absent} if self.main else {}
+        for student in students:
+            lists = (self.roster, self.worksheet, self.scores)
+            people = [person for each in lists for person in self._people(student, each)]
+            found[student.id] = [alias for person in people for alias in (*person.ids, person.name)]
+        return found
+
     def is_late(self, student: Student) -> bool:
         people = (
             person for each in (self.roster, self.worksheet, self.scores) for person in self._people(student, each)

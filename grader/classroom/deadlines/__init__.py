@@ -1,0 +1,1 @@
+"""When work was due, when it came, and what lateness costs."""
