@@ -20,7 +20,7 @@ KINDS = {
     "to confirm": "Points have changed since marking: in marks.csv, change each mark, or empty its hash to keep it",
     "unreadable": "Could not be read: held back; an adjustment of 0 in marks.csv lets the score stand",
     "check sheets": "Check before you upload",
-    "check time": "Check when it was handed in: give the time under `handed in` in the --extensions file",
+    "check time": "Check when it came: a time under `handed in` in the sheet of extensions settles it",
     "charged twice": "Charged for lateness by the deadline, and perhaps again by a marker",
     "not uploaded": "Final, but not in the upload",
     "no match": "Match no one on the class list",

@@ -16,7 +16,7 @@ def test_a_mark_and_its_comment_reach_the_student_without_regrading(graded):
     assert graded.grades("status")["ada"] == "final"
     assert (graded.result("ada")["pending"], graded.result("ada")["exercises"][1]["status"]) == (0, "partial")
     assert "Say more." in graded.report("ada")
-    assert [(grade.student.id, before) for grade, before in outcome.moved] == [("ada", 6)]
+    assert [(change.student, change.before) for change in outcome.moved] == [("ada", 6)]
 
 
 def test_a_comment_alone_leaves_the_answer_pending(graded):
