@@ -174,7 +174,7 @@ def test_rows_add_up_and_held_students_are_left_out_of_the_mean(graded, write, o
     sheet = write(graded.folder, {"times.csv": "student,handed in\nada,2027-02-02\n"}) / "times.csv"
     graded.again(deadline=DeadlineOptions(due="2027-02-01", late="2/day", extensions=str(sheet), timezone="UTC"))
     page = open_page(graded.out / "index.html")
-    row = page.locator("#class tbody tr", has_text="ada")
+    row = page.locator("#class tbody tr", has=page.get_by_role("link", name="ada"))
     assert row.locator(".n").all_text_contents() == ["2", "-2", "-1", "5", "0"]
     assert row.locator(".override").text_content() == "5"
     assert page.locator(".figures div", has_text="Mean").locator("dd").text_content() == "3.5 / 10"
