@@ -103,7 +103,7 @@ def test_a_class_of_2000_is_sorted_searched_and_followed(graded, open_page):
     assert open_page(path, java_script_enabled=False).locator("#class tbody tr").count() == 2000
 
     page = open_page(path)
-    page.get_by_role("button", name="Show the other 1500").click()
+    page.get_by_role("button", name="Show the other 1750").click()
     scores = sorted(grade.scores.total for grade in [*real, *copies])
     for expected in (scores, scores[::-1]):
         page.locator("#class thead button", has_text="Score").press("Enter")

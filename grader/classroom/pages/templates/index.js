@@ -1,5 +1,5 @@
 "use strict";
-const FIRST_ROWS = 500; // a longer table makes each keystroke slow
+const FIRST_ROWS = 250; // a longer table makes each keystroke slow
 const byId = id => document.getElementById(id);
 const table = byId("class");
 const search = byId("search");
