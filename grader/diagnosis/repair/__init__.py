@@ -1,0 +1,14 @@
+"""The repair search: finds up to three small edits of a student's own code that pass the practice cases.
+
+It runs student code, so it belongs in a sandbox child, and imports nothing else of the grader's.
+
+    program = Program([Module((Source("solution.py", text),), vars(module))], asked=["mean"])
+    for proposal in search(program, len(cases), lambda i: module.mean(*inputs(i)) == answers[i]):
+        ...  # the judge confirms it on all the cases
+"""
+
+from grader.diagnosis.repair.program import Program
+from grader.diagnosis.repair.records import Change, Module, Proposal, Source
+from grader.diagnosis.repair.searching import BUDGET, search
+
+__all__ = ["BUDGET", "Change", "Module", "Program", "Proposal", "Source", "search"]

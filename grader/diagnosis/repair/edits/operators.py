@@ -1,0 +1,139 @@
+"""Edits of arithmetic: the operator, the operands and the brackets."""
+
+import ast
+from collections.abc import Iterator
+
+from grader.diagnosis.repair.edits.code import PRODUCT, SIGN, SUM, Edit, binding, rule
+from grader.diagnosis.repair.edits.scope import ARRAY, NUMBER, NUMERIC, SIZED, Scope
+
+_SIGNS: dict[type, str] = {
+    **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%"},
+    **{ast.Pow: "**", ast.MatMult: "@", ast.BitAnd: "&", ast.BitOr: "|", ast.BitXor: "^"},
+    **{ast.LShift: "<<", ast.RShift: ">>"},
+}
+_MEANT = {  # for each operator, those that may have been meant, the likeliest first
+    "+": "- * /",
+    "-": "+ * /",
+    "*": "/ + ** - @ //",
+    "/": "// * - % +",
+    "//": "/ % *",
+    "%": "// /",
+    "**": "*",
+    "@": "*",
+    "&": "|",
+    "|": "& ^",
+    "^": "** |",
+    "<<": ">>",
+    ">>": "<<",
+}
+
+
+@rule(ast.BinOp, ast.AugAssign)
+def other_operator(code: Scope, node: ast.BinOp | ast.AugAssign) -> Iterator[Edit]:
+    """`a + b` becomes `a - b`."""
+    if isinstance(node, ast.BinOp):
+        left, right, suffix = node.left, node.right, ""
+    else:
+        left, right, suffix = node.target, node.value, "="
+    unlikely = 0 if code.sorts(left) & NUMERIC else 3
+    for rank, sign in enumerate(_MEANT[_SIGNS[type(node.op)]].split()):
+        yield from code.replace_sign(node, left, right, sign + suffix, 2 + min(rank, 2) + unlikely)
+
+
+@rule(ast.BinOp)
+def swap_operands(code: Scope, node: ast.BinOp) -> Iterator[Edit]:
+    """`a - b` becomes `b - a`."""
+    if isinstance(node.op, ast.Add | ast.Mult) and not code.sorts(node) & SIZED:
+        return
+    left, right = (code.operand(side, binding(node) + 1) for side in (node.left, node.right))
+    yield code.replace(node, f"{right} {_SIGNS[type(node.op)]} {left}", 3.5, binding(node))
+
+
+@rule(ast.BinOp)
+def drop_operand(code: Scope, node: ast.BinOp) -> Iterator[Edit]:
+    """`a + 1` becomes `a`."""
+    yield code.replace_by_part(node, node.left, 2 if isinstance(node.right, ast.Constant) else 3.5)
+    yield code.replace_by_part(node, node.right, 4)
+
+
+@rule(ast.BinOp)
+def regroup(code: Scope, node: ast.BinOp) -> Iterator[Edit]:
+    """`a + b / 2` becomes `(a + b) / 2`."""
+    sign = _SIGNS[type(node.op)]
+    if isinstance(node.right, ast.BinOp):
+        inner = node.right
+        start = f"{code.operand(node.left, binding(node))} {sign} {code.operand(inner.left)}"
+        text = f"({start}) {_SIGNS[type(inner.op)]} {code.operand(inner.right)}"
+        yield code.replace(node, text, 3.5, binding(inner))
+    if isinstance(node.left, ast.BinOp):
+        inner = node.left
+        end = f"{code.operand(inner.right)} {sign} {code.operand(node.right, binding(node))}"
+        text = f"{code.operand(inner.left, binding(inner))} {_SIGNS[type(inner.op)]} ({end})"
+        yield code.replace(node, text, 3.5, binding(inner))
+
+
+@rule(ast.UnaryOp)
+def drop_sign(code: Scope, node: ast.UnaryOp) -> Iterator[Edit]:
+    """`-a` becomes `a`."""
+    yield code.replace_by_part(node, node.operand, 2.5)
+
+
+@rule(ast.Name, ast.Call, ast.BinOp, ast.Subscript, ast.Constant)
+def add_sign(code: Scope, node: ast.expr) -> Iterator[Edit]:
+    """`a` becomes `-a`."""
+    if not code.is_value(node) or not code.sorts(node) & NUMERIC or code.of(node) == "0":
+        return
+    whole = isinstance(code.parent[node], ast.stmt)
+    yield code.replace(node, f"-{code.operand(node, PRODUCT)}", 4.5 if whole else 6.5, PRODUCT)
+    if code.sorts(node) == ARRAY and code.is_position(node):
+        yield code.replace(node, f"~{code.operand(node)}", 3, SIGN)
+
+
+@rule(ast.Name, ast.Call, ast.BinOp, ast.Subscript, ast.Attribute)
+def off_by_one(code: Scope, node: ast.expr) -> Iterator[Edit]:
+    """`a` becomes `a + 1`."""
+    if not code.is_value(node) or not code.sorts(node) & NUMBER:
+        return
+    rarity = 4.0 if code.sorts(node) == NUMBER else 5.5
+    if code.is_position(node) or isinstance(code.parent[node], ast.Return):
+        rarity -= 1.5
+    for sign in "+-":
+        yield code.replace(node, f"{code.operand(node, SUM)} {sign} 1", rarity, SUM)
+
+
+@rule(ast.Name, ast.Call, ast.BinOp, ast.Subscript)
+def add_operand(code: Scope, node: ast.expr) -> Iterator[Edit]:
+    """`a` becomes `a / len(xs)`."""
+    if not code.is_value(node) or not code.sorts(node) & NUMERIC or code.is_position(node):
+        return
+    if isinstance(code.parent[node], ast.Attribute | ast.Subscript | ast.For):
+        return
+    rarity = 6.5 if isinstance(code.parent[node], ast.stmt) else 8
+    for sign in ("/", "*", "**"):
+        yield code.replace(node, f"{code.operand(node)} {sign} 2", rarity - 0.5, PRODUCT)
+    for name in code.variables_of(SIZED, node):
+        yield code.replace(node, f"{code.operand(node, PRODUCT)} / len({name})", rarity - 0.5, PRODUCT)
+    for name in code.variables_of(NUMERIC, node):
+        likelier = 3 if name in code.unread else 0
+        for sign, binds in (("*", PRODUCT), ("/", PRODUCT), ("+", SUM), ("-", SUM)):
+            yield code.replace(node, f"{code.operand(node, binds)} {sign} {name}", rarity - likelier, binds)
+
+
+@rule(ast.Assign)
+def accumulate(code: Scope, node: ast.Assign) -> Iterator[Edit]:
+    """`a = b` becomes `a += b`."""
+    target = node.targets[-1]
+    if isinstance(target, ast.Name) and target.id not in code.variables(node):
+        return
+    for sign, rarity in (("+=", 2.5), ("-=", 4), ("*=", 4)):
+        yield from code.replace_sign(node, target, node.value, sign, rarity)
+
+
+@rule(ast.AugAssign)
+def overwrite(code: Scope, node: ast.AugAssign) -> Iterator[Edit]:
+    """`a += b` becomes `a = b`."""
+    yield from code.replace_sign(node, node.target, node.value, "=", 3.5)
+    target, value = code.of(node.target), code.operand(node.value, binding(node.value) + 1)
+    if code.sorts(node.target) & SIZED:  # a new value, where the old one was changed in place
+        yield code.replace(node, f"{target} = {target} {_SIGNS[type(node.op)]} {value}", 5)
+        yield code.replace(node, f"{target} = {value} + {target}", 5)

@@ -1,0 +1,119 @@
+"""Runs student code while counting its steps, and cuts it off when it has taken too many.
+
+A step is one line or one turn of a loop. Nothing here reads a clock, so load changes nothing.
+"""
+
+import gc
+import sys
+from collections.abc import Callable
+from types import FrameType
+from typing import Any, NoReturn
+
+from msgspec import Struct
+
+FILE_PREFIX = "<repair "  # code compiled under such a file name is the student's
+LIBRARY_CALL_STEPS = 25
+BYTES_PER_STEP = 100  # how large a variable may grow, for each step that the run is allowed
+WEIGH_EVERY = 16  # steps; often enough to catch a value that doubles on each turn of a loop
+
+Line = tuple[str, int]  # a file name and a line in it
+
+
+class Cut(BaseException):
+    """The code took too many steps, or asked for one huge one."""
+
+
+class Run(Struct, frozen=True):
+    right: bool
+    steps: int
+    cut: bool = False
+    error: str = ""  # the name of the exception's type
+    raised_at: Line | None = None
+
+
+class Notes(Struct):
+    """What a closely watched run did."""
+
+    lines: set[Line] = set()
+    types: set[tuple[str, type]] = set()  # a variable's name, and a type that it held
+
+
+def cut() -> NoReturn:
+    sys.settrace(None)  # as Python does when a tracer raises: no tracer means a run that was cut
+    raise Cut
+
+
+def measure(action: Callable[[], bool], limit: int, notes: Notes | None = None) -> Run:
+    """Calls `action`, which says whether the student's code was right, within `limit` steps."""
+    steps = 0
+    next_check = 2 * WEIGH_EVERY
+    usual_bytes = 0
+
+    def count(frame: FrameType, event: str, _: object) -> Any:
+        nonlocal steps, next_check, usual_bytes
+        steps += 1
+        if steps > next_check:
+            next_check = steps + WEIGH_EVERY
+            held = _largest_variable(frame)
+            usual_bytes = usual_bytes or held  # a large input is no fault of the code's
+            if steps > limit or held > 4 * usual_bytes + limit * BYTES_PER_STEP:
+                cut()
+        return tracer
+
+    def watch(frame: FrameType, event: str, argument: object) -> Any:
+        assert notes is not None
+        notes.lines.add((frame.f_code.co_filename, frame.f_lineno))
+        if event == "return" and steps < 500:
+            notes.types.update((name, type(value)) for name, value in frame.f_locals.items())
+        return count(frame, event, argument)
+
+    def enter(frame: FrameType, event: str, _: object) -> Any:
+        nonlocal steps
+        code = frame.f_code
+        if code.co_filename.startswith(FILE_PREFIX):
+            return tracer
+        # Only the outermost call counts: what a library does inside depends on its caches.
+        caller = frame.f_back
+        from_student = caller is not None and caller.f_code.co_filename.startswith(FILE_PREFIX)
+        if from_student and not code.co_name.startswith(("_", "<")):
+            steps += LIBRARY_CALL_STEPS
+        return None
+
+    tracer = count if notes is None else watch
+    outer_tracer, collecting = sys.gettrace(), gc.isenabled()
+    right, error, raised_at = False, "", None
+    gc.disable()  # the collector would run finalisers, and so steps, at moments of its own
+    sys.settrace(enter)
+    try:
+        right = bool(action())
+    except KeyboardInterrupt:
+        raise
+    except BaseException as raised:
+        error, raised_at = type(raised).__name__, _last_line(raised)
+    finally:
+        was_cut = sys.gettrace() is None
+        sys.settrace(outer_tracer)
+        if collecting:
+            gc.enable()
+    if was_cut:
+        return Run(False, max(steps, limit), cut=True)
+    return Run(right, steps, error=error, raised_at=raised_at)
+
+
+def _largest_variable(frame: FrameType) -> int:
+    largest = 1
+    for value in frame.f_locals.values():
+        if type(value) in (list, int, str, tuple, bytes):
+            largest = max(largest, value.__sizeof__())
+    return largest
+
+
+def _last_line(error: BaseException) -> Line | None:
+    line = None
+    entry = error.__traceback__
+    while entry is not None:
+        file = entry.tb_frame.f_code.co_filename
+        if file.startswith(FILE_PREFIX):
+            line = (file, entry.tb_lineno)
+        entry = entry.tb_next
+    return line

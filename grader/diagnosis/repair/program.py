@@ -1,0 +1,95 @@
+"""The student's program, into whose live namespaces a candidate is put to be tried."""
+
+import __future__
+
+import ast
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from types import CodeType
+
+from grader.diagnosis.repair import pieces, stubs
+from grader.diagnosis.repair.guards import GUARDS, compile_guarded
+from grader.diagnosis.repair.meter import FILE_PREFIX
+from grader.diagnosis.repair.records import Module
+
+
+class Program:
+    """The part of a submission that one exercise depends on.
+
+    `modules` are in the order of import, a module after those that it imports. `asked` are the
+    top-level names that the cases use. A definition that is as in one of the `starters` is never
+    edited.
+
+    Each candidate runs those top-level statements afresh, so globals, caches, default arguments
+    and aliases are as after a new import. A case must look its names up each time that it runs.
+    """
+
+    def __init__(
+        self, modules: Sequence[Module], asked: Collection[str] = (), starters: Sequence[str] = ()
+    ) -> None:
+        self.modules = modules
+        every_piece = [piece for module in modules for piece in pieces.split(module)]
+        self.all_pieces = every_piece
+        self.pieces = pieces.needed(every_piece, asked)
+        self.files = [f"{FILE_PREFIX}{index}>" for index in range(len(self.pieces))]
+        self.asked = frozenset(asked)
+        self.given = stubs.given(starters)
+        self._binds = [list(pieces.bound(piece.statements)) for piece in self.pieces]
+        self._codes: Sequence[CodeType] = ()
+        self._namespaces_before: list[dict[str, object]] = []
+
+    def compile(self, index: int, text: str) -> CodeType | None:
+        """`text` as a version of that piece, or None if it is not Python."""
+        lazy = self.pieces[index].module.namespace.get("annotations") is __future__.annotations
+        flags = __future__.annotations.compiler_flag if lazy else 0
+        try:
+            return compile_guarded(text, self.files[index], flags)
+        except (SyntaxError, ValueError, RecursionError):
+            return None
+
+    def install(self, codes: Sequence[CodeType]) -> bool:
+        """Runs a version of each piece but the scripts."""
+        self._codes = codes
+        for piece, names in zip(self.pieces, self._binds, strict=True):
+            for name in names:
+                piece.module.namespace.pop(name, None)
+        for piece, code in zip(self.pieces, codes, strict=True):
+            if not piece.module.script:
+                # As in a notebook, what follows a statement that raises may still work.
+                with suppress(Exception):
+                    exec(code, piece.module.namespace)
+        return True
+
+    def run_script(self) -> None:
+        """For a case to call: runs the candidate's script from the top, with none of its globals left."""
+        for module, before in zip(self.modules, self._namespaces_before, strict=True):
+            if module.script:
+                module.namespace.clear()
+                module.namespace.update({name: before[name] for name in before if name.startswith("__")})
+                module.namespace.update(GUARDS)
+        for piece, code in zip(self.pieces, self._codes, strict=True):
+            if piece.module.script:
+                exec(code, piece.module.namespace)
+
+    def top_level_calls(self) -> int:
+        """How many calls, such as the reading of a file, each `install` makes."""
+        statements = [
+            statement
+            for piece in self.pieces
+            for statement in piece.statements
+            if not piece.module.script and not isinstance(statement, pieces.DEFINITIONS)
+        ]
+        return sum(isinstance(node, ast.Call) for each in statements for node in ast.walk(each))
+
+    @contextmanager
+    def borrowed(self) -> Iterator[None]:
+        """On leaving, each name in the namespaces is bound as it was."""
+        self._namespaces_before = [dict(module.namespace) for module in self.modules]
+        for module in self.modules:
+            module.namespace.update(GUARDS)
+        try:
+            yield
+        finally:
+            for module, before in zip(self.modules, self._namespaces_before, strict=True):
+                module.namespace.clear()
+                module.namespace.update(before)

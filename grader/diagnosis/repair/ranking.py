@@ -1,0 +1,132 @@
+"""Puts the edits of a version in order: common slips first, at the places that failing cases run."""
+
+import ast
+import math
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from grader.diagnosis.repair.edits import edits_of
+from grader.diagnosis.repair.edits.code import Edit
+from grader.diagnosis.repair.edits.scope import Scope, Sort, Surroundings, sort_of_type
+from grader.diagnosis.repair.pieces import DEFINITIONS, Piece, bound
+from grader.diagnosis.repair.stubs import does_work
+from grader.diagnosis.repair.trials import Survey, Trials
+from grader.diagnosis.repair.versions import Step, Version
+
+STEPS_PER_NEW_EDIT = 20
+STEPS_PER_RANKED_EDIT = 4
+
+
+class Place(Struct, frozen=True):
+    """What the cases say of one statement."""
+
+    failing: list[int]  # the failing cases that run it, the most telling first
+    passing: list[int]
+    doubt: float  # added to the rarity of each edit there
+
+
+class Option(Struct, frozen=True):
+    cost: float
+    piece: int
+    code: Scope
+    rule: str
+    edit: Edit
+    place: Place
+
+    def step(self) -> Step:
+        lines = self.code.lines(self.edit.place)
+        start = self.code.span(self.edit.place)[0]
+        shown = (start, max(start, self.code.starts[lines[-1] - 1]))
+        return Step(self.piece, self.edit.splices, shown, self.edit.phrase, self.rule)
+
+
+class Ranking:
+    def __init__(self, trials: Trials) -> None:
+        self.trials = trials
+        self.program = trials.program
+        self._edits: dict[tuple[int, str], tuple[Scope, dict[range, list[tuple[str, Edit]]]]] = {}
+
+    def options(self, version: Version, survey: Survey, last: bool) -> list[Option]:
+        """The likeliest first. The `last` edit must be at a place that every failing case runs."""
+        failing = _most_telling_first(survey)
+        reached = {file for case in failing for file, _ in survey.lines[case]}
+        options = []
+        for index, file in enumerate(self.program.files):
+            if file not in reached or not self._may_edit(self.program.pieces[index]):
+                continue
+            code, edits_at = self._edits_of(index, version.texts[index])
+            for lines, edits in edits_at.items():
+                place = _place(survey, failing, {(file, line) for line in lines})
+                if len(place.failing) >= (len(failing) if last else 1):
+                    options += [Option(e.rarity + place.doubt, index, code, r, e, place) for r, e in edits]
+        self.trials.left -= STEPS_PER_RANKED_EDIT * len(options)
+        return sorted(options, key=lambda option: option.cost)
+
+    def _may_edit(self, piece: Piece) -> bool:
+        """A constant that other code reads may be wrong by a slip. One that is itself the answer is a guess."""
+        is_answer = piece.module.script or not self.program.asked.isdisjoint(bound(piece.statements))
+        if is_answer:
+            return does_work(piece.statements)
+        values = [getattr(statement, "value", None) for statement in piece.statements]
+        return not any(isinstance(value, ast.Constant) and value.value in (None, ...) for value in values)
+
+    def _edits_of(self, index: int, text: str) -> tuple[Scope, dict[range, list[tuple[str, Edit]]]]:
+        """The edits of a piece, by the lines that a case must run to be changed by them."""
+        if (index, text) not in self._edits:
+            code = Scope(text, self._surroundings(self.program.pieces[index]))
+            edits_at: dict[range, list[tuple[str, Edit]]] = {}
+            lines_of: dict[ast.AST, range] = {}
+            for rule, edit in edits_of(code, self.program.given):
+                node = edit.reached or edit.place
+                if node not in lines_of:
+                    lines_of[node] = code.lines(code.statement(node))
+                edits_at.setdefault(lines_of[node], []).append((rule, edit))
+                self.trials.left -= STEPS_PER_NEW_EDIT
+            self._edits[index, text] = code, edits_at
+        return self._edits[index, text]
+
+    def _surroundings(self, piece: Piece) -> Surroundings:
+        functions = {
+            statement.name: len(statement.args.args)
+            for statement in _statements(self.program.all_pieces, piece)
+            if isinstance(statement, ast.FunctionDef)
+        }
+        assignments = [
+            statement
+            for statement in _statements(self.program.pieces, piece)
+            if not isinstance(statement, (*DEFINITIONS, ast.Import, ast.ImportFrom))
+        ]
+        sorts: dict[str, frozenset[Sort]] = {}
+        for name, held in self.trials.types:
+            sorts[name] = sorts.get(name, frozenset()) | {sort_of_type(held)}
+        return Surroundings(functions, tuple(dict.fromkeys(bound(assignments))), piece.module.namespace, sorts)
+
+
+def _statements(pieces: list[Piece], beside: Piece) -> Iterator[ast.stmt]:
+    return (statement for piece in pieces if piece.module is beside.module for statement in piece.statements)
+
+
+def _most_telling_first(survey: Survey) -> list[int]:
+    """The failing cases, short ones first, but one of each way of failing before a second of any."""
+    seen: dict[object, int] = {}
+    turn = {}
+    for case in sorted(survey.failing(), key=lambda case: survey.runs[case].steps):
+        way = (survey.runs[case].error, frozenset(survey.lines[case]))
+        turn[case] = seen[way] = seen.get(way, 0) + 1
+    return sorted(turn, key=lambda case: turn[case])
+
+
+def _place(survey: Survey, all_failing: list[int], lines: set[tuple[str, int]]) -> Place:
+    running = [case for case, ran in enumerate(survey.lines) if not lines.isdisjoint(ran)]
+    failing = [case for case in all_failing if case in running]
+    passing = [case for case in running if survey.runs[case].right]
+    if not failing:
+        return Place(failing, passing, math.inf)
+    suspicion = len(failing) / math.sqrt(len(all_failing) * len(running))  # Ochiai's measure
+    doubt = 3 * (1 - suspicion)
+    if len(failing) < len(all_failing):
+        doubt += 0.5  # no edit here is enough alone
+    if any(survey.runs[case].raised_at in lines for case in failing):
+        doubt -= 1
+    return Place(failing, passing, doubt)

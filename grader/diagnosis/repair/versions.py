@@ -1,0 +1,81 @@
+"""A version of the student's program: their text after some edits, and how to tell them of it."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from types import CodeType
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from grader.diagnosis.repair import splices
+from grader.diagnosis.repair.pieces import Piece, line_starts
+from grader.diagnosis.repair.records import Change, Source
+from grader.diagnosis.repair.splices import Splice
+
+
+class Step(Struct, frozen=True):
+    """One edit of one piece. Its offsets are in the text that the steps before it left."""
+
+    piece: int
+    splices: tuple[Splice, ...]
+    shown: tuple[int, int]  # an offset in the first line that the student is shown, and one in the last
+    phrase: str
+    rule: str
+
+
+class Version(Struct, frozen=True):
+    texts: tuple[str, ...]  # of each piece
+    codes: tuple[CodeType, ...]
+    steps: tuple[Step, ...] = ()
+    parent: "Version | None" = None
+
+
+def without_step(version: Version, dropped: int) -> list[Step] | None:
+    """The other steps, as they would be had that one never been made. None if they build on it."""
+    before = ancestor(version, dropped)
+    step = version.steps[dropped]
+    undoing: Sequence[Splice] | None = splices.inverse(before.texts[step.piece], step.splices)
+    kept = list(version.steps[:dropped])
+    for later in version.steps[dropped + 1 :]:
+        if later.piece != step.piece:
+            kept.append(later)
+            continue
+        moved = splices.rebase(later.splices, undoing) if undoing else None
+        if moved is None or undoing is None:
+            return None
+        first, last = (splices.carry(offset, undoing) for offset in later.shown)
+        kept.append(replace(later, splices=moved, shown=(first, last)))
+        undoing = splices.rebase(undoing, later.splices)
+    return kept
+
+
+def ancestor(version: Version, steps: int) -> Version:
+    while len(version.steps) > steps and version.parent:
+        version = version.parent
+    return version
+
+
+def changes(version: Version, pieces: Sequence[Piece]) -> tuple[Change, ...]:
+    """Each step, placed in the text as it was handed in."""
+    found = []
+    for number, step in enumerate(version.steps):
+        offsets = list(step.shown)
+        for earlier in reversed(range(number)):
+            other = version.steps[earlier]
+            if other.piece == step.piece:
+                undoing = splices.inverse(ancestor(version, earlier).texts[step.piece], other.splices)
+                offsets = [splices.carry(offset, undoing) for offset in offsets]
+        piece = pieces[step.piece]
+        starts = line_starts(piece.source.text)
+        first, last = (bisect_right(starts, piece.start + min(each, len(piece.text) - 1)) for each in offsets)
+        lines = tuple(range(first, last + 1))
+        found.append(Change(piece.source.file, piece.source.cell, lines, step.phrase, step.rule))
+    return tuple(found)
+
+
+def mended_sources(version: Version, pieces: Sequence[Piece]) -> tuple[Source, ...]:
+    changed: dict[Source, list[Splice]] = {}
+    for piece, text in zip(pieces, version.texts, strict=True):
+        if text != piece.text:
+            changed.setdefault(piece.source, []).append(Splice(piece.start, piece.start + len(piece.text), text))
+    return tuple(replace(source, text=splices.apply(source.text, made)) for source, made in changed.items())
