@@ -27,9 +27,9 @@ def needs_guards(text: str) -> bool:
 
 def compile_guarded(text: str, file: str, flags: int) -> CodeType:
     """The code must run in a namespace that holds `GUARDS`."""
-    if not needs_guards(text):
-        return compile(text, file, "exec", flags, dont_inherit=True)
-    return compile(_Guarding().visit(ast.parse(text)), file, "exec", flags, dont_inherit=True)
+    source = _Guarding().visit(ast.parse(text)) if needs_guards(text) else text
+    code: CodeType = compile(source, file, "exec", flags, dont_inherit=True)
+    return code
 
 
 def _times(left: Any, right: Any) -> Any:

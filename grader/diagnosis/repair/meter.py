@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 from msgspec import Struct
 
 FILE_PREFIX = "<repair "  # code compiled under such a file name is the student's
-LIBRARY_CALL_STEPS = 25
+LIBRARY_CALL_STEPS = 40
 BYTES_PER_STEP = 100  # how large a variable may grow, for each step that the run is allowed
 WEIGH_EVERY = 16  # steps; often enough to catch a value that doubles on each turn of a loop
 

@@ -18,14 +18,18 @@ class Program:
 
     `modules` are in the order of import, a module after those that it imports. `asked` are the
     top-level names that the cases use. A definition that is as in one of the `starters` is never
-    edited.
+    edited, nor is one named in `sound`: a helper that passed an exercise of its own.
 
     Each candidate runs those top-level statements afresh, so globals, caches, default arguments
     and aliases are as after a new import. A case must look its names up each time that it runs.
     """
 
     def __init__(
-        self, modules: Sequence[Module], asked: Collection[str] = (), starters: Sequence[str] = ()
+        self,
+        modules: Sequence[Module],
+        asked: Collection[str] = (),
+        starters: Sequence[str] = (),
+        sound: Collection[str] = (),
     ) -> None:
         self.modules = modules
         every_piece = [piece for module in modules for piece in pieces.split(module)]
@@ -33,6 +37,7 @@ class Program:
         self.pieces = pieces.needed(every_piece, asked)
         self.files = [f"{FILE_PREFIX}{index}>" for index in range(len(self.pieces))]
         self.asked = frozenset(asked)
+        self.sound = frozenset(sound)
         self.given = stubs.given(starters)
         self._binds = [list(pieces.bound(piece.statements)) for piece in self.pieces]
         self._codes: Sequence[CodeType] = ()

@@ -16,6 +16,7 @@ from grader.diagnosis.repair.versions import Step, Version
 
 STEPS_PER_NEW_EDIT = 20
 STEPS_PER_RANKED_EDIT = 4
+REPEATED_SLIP = 1.5  # a student who made a slip once is likely to have made it again
 
 
 class Place(Struct, frozen=True):
@@ -26,7 +27,7 @@ class Place(Struct, frozen=True):
     doubt: float  # added to the rarity of each edit there
 
 
-class Option(Struct, frozen=True):
+class Option(Struct, frozen=True, gc=False):
     cost: float
     piece: int
     code: Scope
@@ -51,6 +52,7 @@ class Ranking:
         """The likeliest first. The `last` edit must be at a place that every failing case runs."""
         failing = _most_telling_first(survey)
         reached = {file for case in failing for file, _ in survey.lines[case]}
+        made = {step.rule: step.splices[-1].text for step in version.steps}
         options = []
         for index, file in enumerate(self.program.files):
             if file not in reached or not self._may_edit(self.program.pieces[index]):
@@ -59,12 +61,18 @@ class Ranking:
             for lines, edits in edits_at.items():
                 place = _place(survey, failing, {(file, line) for line in lines})
                 if len(place.failing) >= (len(failing) if last else 1):
-                    options += [Option(e.rarity + place.doubt, index, code, r, e, place) for r, e in edits]
+                    for rule, edit in edits:
+                        cost = edit.rarity + place.doubt
+                        if edit.splices[-1].text == made.get(rule):
+                            cost -= REPEATED_SLIP
+                        options.append(Option(cost, index, code, rule, edit, place))
         self.trials.left -= STEPS_PER_RANKED_EDIT * len(options)
         return sorted(options, key=lambda option: option.cost)
 
     def _may_edit(self, piece: Piece) -> bool:
         """A constant that other code reads may be wrong by a slip. One that is itself the answer is a guess."""
+        if not self.program.sound.isdisjoint(bound(piece.statements)):
+            return False
         is_answer = piece.module.script or not self.program.asked.isdisjoint(bound(piece.statements))
         if is_answer:
             return does_work(piece.statements)

@@ -17,9 +17,10 @@ from grader.diagnosis.repair.records import Proposal
 from grader.diagnosis.repair.trials import Survey, Trials
 from grader.diagnosis.repair.versions import Version
 
-BUDGET = 1_500_000  # steps
+BUDGET = 1_000_000  # steps
 MOST_EDITS = 3
-CASES_WITHOUT_PROGRESS = 4  # a candidate that does no better on so many failing cases is given up
+CASES_WITHOUT_PROGRESS = 3  # a candidate that does no better on so many failing cases is given up
+STEPS_WITHOUT_PROGRESS = 600  # or on fewer, if they take longer than this
 
 # Work is done in order of cost, which is in the units of an edit's rarity.
 FURTHER_EDIT = 1.0
@@ -28,14 +29,14 @@ STILL_FAILING = 2.5  # times the share of the failing cases that still fail
 BROKEN = 1.5  # it breaks a case that passed
 SAME_PROGRESS = 1.0  # for each earlier candidate that mended the very same cases
 NO_PROGRESS = 2.5
+OPENING = 1.0
+CROWDING = 0.15
 LONGER_RUN = 2.0  # a candidate that was cut is tried again with more steps
 
 Work = Callable[[], Version | None]  # gives a version that passes every case, if it finds one
 
 
-def search(
-    program: Program, cases: int, run_case: Callable[[int], bool], budget: int = BUDGET
-) -> Iterator[Proposal]:
+def search(program: Program, cases: int, run_case: Callable[[int], bool], budget: int = BUDGET) -> Iterator[Proposal]:
     """Proposals that pass all the practice cases, the likeliest first, for as long as the budget lasts.
 
     The last may be one that mends some cases and breaks none. There is none for code that passes.
@@ -68,6 +69,8 @@ class _Search:
         self.trials = trials
         self.ranking = Ranking(trials)
         self.queue: list[tuple[float, int, Work]] = []
+        self.unopened: list[tuple[float, int, Version]] = []  # versions to make further edits of
+        self.opened = 0
         self.order = itertools.count()
         self.tried: set[tuple[str, ...]] = set()
         self.progress_seen: Counter[object] = Counter()
@@ -81,8 +84,8 @@ class _Search:
         self.tried.add(original.texts)
         self._open(original, 0)
         proposed = set()
-        while self.queue and self.trials.left > 0:
-            found = heapq.heappop(self.queue)[-1]()
+        while (self.queue or self.unopened) and self.trials.left > 0:
+            found = self._next_work()()
             if found is not None:
                 found = self._fewest_edits(found)
                 if found.texts not in proposed:
@@ -90,6 +93,15 @@ class _Search:
                     yield self._proposal(found, frozenset())
         if self.best_partial:
             yield self._proposal(*self.best_partial)
+
+    def _next_work(self) -> Work:
+        """Listing a version's edits takes as long as trying forty, so each one opened delays the next."""
+        delay = OPENING + CROWDING * self.opened
+        if self.unopened and (not self.queue or self.unopened[0][0] + delay < self.queue[0][0]):
+            cost, _, version = heapq.heappop(self.unopened)
+            self.opened += 1
+            return partial(self._open, version, cost)
+        return heapq.heappop(self.queue)[-1]
 
     def _later(self, cost: float, work: Work) -> None:
         heapq.heappush(self.queue, (cost, next(self.order), work))
@@ -128,8 +140,10 @@ class _Search:
         last = len(version.steps) == MOST_EDITS
         mended: list[int] = []
         eased: list[int] = []
+        left_at_first = self.trials.left
         for count, case in enumerate(option.place.failing):
-            if count >= CASES_WITHOUT_PROGRESS and not mended:
+            spent = left_at_first - self.trials.left
+            if not mended and (count >= CASES_WITHOUT_PROGRESS or spent > STEPS_WITHOUT_PROGRESS):
                 break
             run = self.trials.run(case, limit)
             before = branch.survey.runs[case]
@@ -184,7 +198,7 @@ class _Search:
             progress = (len(version.steps), failing, tuple(eased))
             cost += SAME_PROGRESS * self.progress_seen[progress] ** 0.5
             self.progress_seen[progress] += 1
-        self._later(cost + 1, partial(self._open, version, cost))
+        heapq.heappush(self.unopened, (cost, next(self.order), version))
 
     def _note_partial(self, version: Version, failing: frozenset[int]) -> None:
         if not failing < self.failing_at_first:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 
-class Splice(Struct, frozen=True):
+class Splice(Struct, frozen=True, gc=False):
     """`text` takes the place of the characters from `start` up to `end`."""
 
     start: int

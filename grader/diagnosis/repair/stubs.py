@@ -12,7 +12,7 @@ _WORK = (
 
 def given(starters: Sequence[str]) -> frozenset[str]:
     """The dump of each starter as a whole, of its top-level statements, and of its methods."""
-    dumps = set()
+    dumps: set[str] = set()
     for starter in starters:
         with suppress(SyntaxError):
             tree = ast.parse(starter)

@@ -19,7 +19,7 @@ _RULES_FOR = {
 
 
 def edits_of(code: Scope, given: Collection[str] = ()) -> Iterator[tuple[str, Edit]]:
-    """Each edit with its rule's name. Stubs, and statements whose dump is `given`, have none."""
+    """Each edit with its rule's name. Stubs, and definitions whose dump is `given`, have none."""
     for node in _editable(code, code.tree, given):
         for rule in _RULES_FOR.get(type(node), ()):
             name = rule.edits.__name__

@@ -21,6 +21,7 @@ _CONFUSED = [  # functions and methods that are taken for one another
         *("keys values items", "lower upper title capitalize", "strip lstrip rstrip", "copy deepcopy"),
         *("startswith endswith", "isdigit isalpha isalnum", "islower isupper", "split splitlines"),
         *("union intersection difference", "hstack vstack", "ord chr", "size shape", "sum cumsum"),
+        "set dict.fromkeys",
     )
 ]
 _KEYWORDS = {
@@ -127,6 +128,25 @@ def add_call(code: Scope, node: ast.expr) -> Iterator[Edit]:
     for form in dict.fromkeys(forms):
         inner = code.operand(node) if form.startswith("{") else code.of(node)
         yield code.replace(node, form.format(inner), rarity - 1 if form == "list({})" else rarity)
+
+
+@rule(ast.Call)
+def swap_calls(code: Scope, node: ast.Call) -> Iterator[Edit]:
+    """`len(range(xs))` becomes `range(len(xs))`."""
+    match node:
+        case ast.Call(ast.Name(outer), [ast.Call(ast.Name(inner), [argument])]):
+            yield code.replace(node, f"{inner}({outer}({code.of(argument)}))", 3.5)
+
+
+@rule(ast.Call)
+def new_for_in_place(code: Scope, node: ast.Call) -> Iterator[Edit]:
+    """`xs.sort()` becomes `sorted(xs)`, where its value is used."""
+    if isinstance(node.func, ast.Attribute) and code.is_value(node):
+        items = code.operand(node.func.value)
+        if node.func.attr == "sort":
+            yield code.replace(node, f"sorted({', '.join([items, *map(code.of, node.keywords)])})", 0)
+        elif node.func.attr == "reverse":
+            yield code.replace(node, f"{items}[::-1]", 0)
 
 
 @rule(ast.Attribute)

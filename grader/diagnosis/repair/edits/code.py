@@ -40,7 +40,7 @@ _BINDING: dict[type, int] = {
 }
 
 
-class Edit(Struct, frozen=True):
+class Edit(Struct, frozen=True, gc=False):
     splices: tuple[Splice, ...]
     rarity: float  # 0 for the commonest slip; each point more is about half as likely
     place: Node  # what the student is shown
@@ -60,7 +60,7 @@ def rule(*types: type) -> Callable[[Callable[[Any, Any], Iterator[Edit]]], Rule]
 
 
 def thing(node: ast.AST) -> str:
-    return _THINGS.get(type(node), "statement" if isinstance(node, ast.stmt) else "value")
+    return _THINGS.get(type(node)) or ("statement" if isinstance(node, ast.stmt) else "value")
 
 
 def binding(node: ast.AST) -> int:
@@ -82,6 +82,7 @@ class Code:
         self.starts = line_starts(text)
         self.newline = "\r\n" if "\r\n" in text else "\n"
         self._is_ascii = text.isascii()
+        self._spans: dict[ast.AST, tuple[int, int]] = {}
         self.nodes: list[ast.AST] = [self.tree]
         self.parent: dict[ast.AST, ast.AST] = {}
         for node in self.nodes:
@@ -91,8 +92,10 @@ class Code:
                     self.nodes.append(child)
 
     def span(self, node: Node | ast.arg | ast.keyword) -> tuple[int, int]:
-        start = self._offset(node.lineno, node.col_offset)
-        return start, self._offset(node.end_lineno or 0, node.end_col_offset or 0)
+        if node not in self._spans:
+            start = self._offset(node.lineno, node.col_offset)
+            self._spans[node] = start, self._offset(node.end_lineno or 0, node.end_col_offset or 0)
+        return self._spans[node]
 
     def _offset(self, line: int, column: int) -> int:
         start = self.starts[line - 1]
@@ -134,9 +137,7 @@ class Code:
         parent = self.parent[node]
         return getattr(parent, "test", None) is node or node in getattr(parent, "ifs", ())
 
-    def replace(
-        self, node: Node, text: str, rarity: float, binds: int = ATOM, place: Node | None = None
-    ) -> Edit:
+    def replace(self, node: Node, text: str, rarity: float, binds: int = ATOM, place: Node | None = None) -> Edit:
         """Puts `text`, which binds as tightly as `binds`, where the node is."""
         start, end = self.span(node)
         if binds < ATOM and binds < self._tightness_needed(node):

@@ -88,6 +88,13 @@ def missing_break(code: Scope, node: ast.stmt) -> Iterator[Edit]:
         yield code.add_after(node, ["continue"], 5)
 
 
+@rule(ast.If)
+def missing_else(code: Scope, node: ast.If) -> Iterator[Edit]:
+    """An `if` inside a loop gains `else: break`."""
+    if not node.orelse and code.loop(node) and code.has_own_lines(node):
+        yield code.add_after(node, ["else:", "    break"], 4.5)
+
+
 @rule(*_SIMPLE, ast.If, *LOOPS, ast.Pass)
 def missing_update(code: Scope, node: ast.stmt) -> Iterator[Edit]:
     """A block inside a loop gains `i += 1`, `best = score` or `seen.append(x)` at its end."""

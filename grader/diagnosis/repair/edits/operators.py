@@ -106,17 +106,33 @@ def add_operand(code: Scope, node: ast.expr) -> Iterator[Edit]:
     """`a` becomes `a / len(xs)`."""
     if not code.is_value(node) or not code.sorts(node) & NUMERIC or code.is_position(node):
         return
-    if isinstance(code.parent[node], ast.Attribute | ast.Subscript | ast.For):
+    if isinstance(code.parent[node], ast.Attribute | ast.Subscript):
         return
-    rarity = 6.5 if isinstance(code.parent[node], ast.stmt) else 8
-    for sign in ("/", "*", "**"):
-        yield code.replace(node, f"{code.operand(node)} {sign} 2", rarity - 0.5, PRODUCT)
-    for name in code.variables_of(SIZED, node):
-        yield code.replace(node, f"{code.operand(node, PRODUCT)} / len({name})", rarity - 0.5, PRODUCT)
+    rarity = 6 if isinstance(code.parent[node], ast.stmt | ast.BinOp) else 8
+    rarity += 0 if code.sorts(node) <= NUMERIC else 0.5
+    factor, term = code.operand(node, PRODUCT), code.operand(node, SUM)
+    for text in (f"{factor} / 2", f"{factor} * 2", f"{code.operand(node)} ** 2"):
+        yield code.replace(node, text, rarity - 0.5, PRODUCT)
+    for operand, unusual in _operands(code, node).items():
+        yield code.replace(node, f"{factor} / {operand}", rarity + unusual, PRODUCT)
+        yield code.replace(node, f"{factor} * {operand}", rarity + unusual, PRODUCT)
+        yield code.replace(node, f"{term} + {operand}", rarity + unusual + 1, SUM)
+        yield code.replace(node, f"{term} - {operand}", rarity + unusual + 1, SUM)
+
+
+def _operands(code: Scope, node: ast.expr) -> dict[str, float]:
+    """Numbers at hand, and calls like those beside the node, on a variable that is beside it too."""
+    found = {f"len({name})": 1.0 for name in code.variables_of(SIZED, node)}
     for name in code.variables_of(NUMERIC, node):
-        likelier = 3 if name in code.unread else 0
-        for sign, binds in (("*", PRODUCT), ("/", PRODUCT), ("+", SUM), ("-", SUM)):
-            yield code.replace(node, f"{code.operand(node, binds)} {sign} {name}", rarity - likelier, binds)
+        found[name] = -0.5 if code.held(name) == NUMBER else 1.5
+        found[name] -= 3 if name in code.unread else 0
+    if isinstance(node, ast.BinOp):
+        beside = [each.id for each in ast.walk(node) if isinstance(each, ast.Name)]
+        for name in code.variables(node):
+            for function, parameters in code.surroundings.functions.items():
+                if name in beside and parameters == 1 and f"{function}(" in code.text:
+                    found[f"{function}({name})"] = 0
+    return found
 
 
 @rule(ast.Assign)

@@ -3,7 +3,7 @@
 import ast
 import builtins
 from collections.abc import Iterable, Mapping
-from enum import Enum
+from enum import IntEnum
 from functools import cached_property
 
 from msgspec import Struct
@@ -11,7 +11,7 @@ from msgspec import Struct
 from grader.diagnosis.repair.edits.code import LOOPS, Code, Node
 
 
-class Sort(Enum):
+class Sort(IntEnum):
     """Roughly what a value is, so that few edits are tried that could only raise."""
 
     NUMBER = 1
@@ -68,8 +68,11 @@ class Scope(Code):
         self.surroundings = surroundings
         self._variables: dict[tuple[ast.AST, bool], list[str]] = {}
         self._bindings: dict[ast.AST, list[tuple[str, ast.AST]]] = {}
+        self._returned: dict[ast.AST, list[ast.expr]] = {}
         for node in self.nodes:
-            if isinstance(node, ast.arg):
+            if isinstance(node, ast.Return) and node.value:
+                self._returned.setdefault(self.function(node), []).append(node.value)
+            elif isinstance(node, ast.arg):
                 self._bindings.setdefault(self.function(node), []).append((node.arg, node))
             elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
                 self._bindings.setdefault(self.function(node), []).append((node.id, node))
@@ -183,7 +186,7 @@ class Scope(Code):
         """What a function might return at this place, each with its rarity."""
         found: dict[str, float] = {}
         function = self.function(node)
-        returned = [each.value for each in ast.walk(function) if isinstance(each, ast.Return) and each.value]
+        returned = self._returned.get(function, [])
         for name in self.variables_of(SIZED, node, after):
             found[f"len({name})"] = 1 if name in self.parameters(function) else 2
         for name in self.variables_of(NUMBER, node, after):
@@ -195,5 +198,17 @@ class Scope(Code):
             if len(self.of(value)) < 40:
                 found.setdefault(self.of(value), 2)
         if returned and all(self.sorts(value) == TRUTH for value in returned):
-            found = {text: rarity + 3 for text, rarity in found.items()} | {"False": 0, "True": 0}
+            return self._verdicts(node, after).items()
         return found.items()
+
+    def _verdicts(self, node: Node, after: bool) -> dict[str, float]:
+        """What a function that answers yes or no might return."""
+        found = {"False": 0.0, "True": 0.0, "None": 4.0}
+        inputs = self.parameters(self.function(node))
+        for name in self.variables(node, after):
+            if self.held(name) & TRUTH:
+                found |= {name: 0.5, f"not {name}": 2}
+            elif name not in inputs and self.held(name) & (NUMBER | ITEMS):
+                size = name if self.held(name) & NUMBER else f"len({name})"
+                found |= {f"{size} > 0": 1.5, f"{size} == 0": 2, f"{size} == 1": 2.5}
+        return found

@@ -161,6 +161,7 @@ def other_start(code: Scope, node: ast.Assign) -> Iterator[Edit]:
 @rule(ast.Name, ast.Subscript, ast.Call)
 def as_item(code: Scope, node: ast.expr) -> Iterator[Edit]:
     """`xs + a` becomes `xs + [a]`."""
+    other: ast.expr
     match code.parent[node]:
         case ast.AugAssign(other, ast.Add(), value) if value is node:
             rarity = 2.0
