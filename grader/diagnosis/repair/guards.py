@@ -17,7 +17,10 @@ MOST_ITEMS = 1_000_000
 MOST_BITS = 100_000
 MOST_FACTORS = 5_000
 
-_RISKY = re.compile(r"\*|<<|\b(?:except|finally|pow|factorial|comb|perm)\b|(?<! in )\brange\(")
+_RISKY = re.compile(
+    r"\*|<<|\b(?:except|finally|pow|factorial|comb|perm)\b|(?<! in )\brange\("
+    r"|\bwhile [\w ()]+:[ \t]*[^\s#]"  # a loop on one line
+)
 _SEQUENCES = (list, str, tuple, bytes)
 
 
@@ -114,8 +117,14 @@ class _Guarding(ast.NodeTransformer):
         self.generic_visit(node)
         for block in [node.finalbody, *(handler.body for handler in node.handlers)]:
             if block:
-                check = ast.Expr(_calling("__stay_cut__", [], block[0]))
-                block.insert(0, ast.copy_location(check, block[0]))
+                _start_with_check(block)
+        return node
+
+    def visit_While(self, node: ast.While) -> ast.stmt:
+        # `while True: pass` is a jump to itself, of which a tracer is never told.
+        self.generic_visit(node)
+        if node.body[0].lineno == node.lineno:
+            _start_with_check(node.body)
         return node
 
     def visit_Name(self, node: ast.Name) -> ast.expr:
@@ -123,6 +132,11 @@ class _Guarding(ast.NodeTransformer):
 
     def visit_Constant(self, node: ast.Constant) -> ast.expr:
         return node
+
+
+def _start_with_check(block: list[ast.stmt]) -> None:
+    check = ast.Expr(_calling("__stay_cut__", [], block[0]))
+    block.insert(0, ast.copy_location(check, block[0]))
 
 
 def _calling(guard: str, arguments: list[ast.expr], place: ast.AST) -> ast.expr:

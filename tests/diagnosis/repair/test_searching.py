@@ -48,9 +48,11 @@ def test_a_second_edit_is_placed_in_the_text_as_handed_in():
 
 
 def test_a_constant_and_a_method_in_other_cells_are_reached():
-    cells = ["print('hello')\nSTART = 1", "class Adder:\n    def add(self, xs):\n        return START - sum(xs)"]
-    first = next(proposals([*cells, "def f(xs):\n    return Adder().add(xs)"]))
-    assert sorted((change.cell, change.lines) for change in first.changes) == [(0, (2,)), (1, (3,))]
+    cells = ["print('hello')\nFACTOR = 2", "class Adder:\n    def add(self, xs):\n        return FACTOR * sum(xs)"]
+    first = next(proposals([*cells, "def f(xs):\n    return Adder().add(xs)"], lambda xs: 3 * sum(xs)))
+    assert [(change.cell, change.lines) for change in first.changes] == [(0, (2,))]
+    first = next(proposals([*cells, "def f(xs):\n    return Adder().add(xs)"], lambda xs: 2 + sum(xs)))
+    assert [(change.cell, change.lines) for change in first.changes] == [(1, (3,))]
 
 
 def test_a_helper_imported_from_another_file_is_mended(monkeypatch):
@@ -89,6 +91,14 @@ def test_the_starter_is_never_mended():
     starter = TOTAL.replace("total += x", "pass")
     assert list(proposals([starter]))
     assert not list(proposals([starter], starters=[starter]))
+
+
+def test_a_helper_known_to_be_sound_is_left_alone():
+    text, namespace = TOTAL.replace("+=", "-=") + "def g(xs):\n    return f(xs)\n", {}
+    exec(text, namespace)
+    program = Program([Module((Source("a.py", text),), namespace)], ["g"], sound=["f"])
+    first = next(search(program, len(LISTS), lambda i: namespace["g"](LISTS[i]) == sum(LISTS[i])))
+    assert [change.lines for change in first.changes] == [(7,)]
 
 
 def test_right_code_gets_no_proposal():

@@ -111,7 +111,7 @@ def swap_outcomes(code: Scope, node: ast.IfExp) -> Iterator[Edit]:
 
 @rule(ast.If, ast.While, ast.IfExp)
 def add_condition(code: Scope, node: ast.If | ast.While | ast.IfExp) -> Iterator[Edit]:
-    """`1 if xs[0] else 2` becomes `1 if xs and xs[0] else 2`."""
+    """`1 if xs[0] else 2` becomes `1 if (xs and xs[0]) else 2`."""
     test = code.operand(node.test, NEGATION)
     for name in code.variables_of(SIZED, node):
         rarity = 3.5 if name in test else 5.5
