@@ -14,7 +14,7 @@ from msgspec import Struct
 FILE_PREFIX = "<repair "  # code compiled under such a file name is the student's
 LIBRARY_CALL_STEPS = 40
 BYTES_PER_STEP = 100  # how large a variable may grow, for each step that the run is allowed
-WEIGH_EVERY = 16  # steps; often enough to catch a value that doubles on each turn of a loop
+WEIGH_EVERY = 8  # steps; often enough to catch a value that doubles on each turn of a loop
 
 Line = tuple[str, int]  # a file name and a line in it
 
@@ -46,7 +46,7 @@ def cut() -> NoReturn:
 def measure(action: Callable[[], bool], limit: int, notes: Notes | None = None) -> Run:
     """Calls `action`, which says whether the student's code was right, within `limit` steps."""
     steps = 0
-    next_check = 2 * WEIGH_EVERY
+    next_check = 0
     usual_bytes = 0
 
     def count(frame: FrameType, event: str, _: object) -> Any:

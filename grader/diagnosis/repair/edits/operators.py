@@ -108,7 +108,7 @@ def add_operand(code: Scope, node: ast.expr) -> Iterator[Edit]:
         return
     if isinstance(code.parent[node], ast.Attribute | ast.Subscript):
         return
-    rarity = 6 if isinstance(code.parent[node], ast.stmt | ast.BinOp) else 8
+    rarity = 6.0 if isinstance(code.parent[node], ast.stmt | ast.BinOp) else 8.0
     rarity += 0 if code.sorts(node) <= NUMERIC else 0.5
     factor, term = code.operand(node, PRODUCT), code.operand(node, SUM)
     for text in (f"{factor} / 2", f"{factor} * 2", f"{code.operand(node)} ** 2"):
