@@ -24,10 +24,15 @@ from grader.decoding import Decoded, decode, decode_source
     ],
 )
 def test_an_unmarked_encoding_is_read_and_known_to_be_a_guess(encoding, answer):
-    text = f"# Write each answer after the colon.\r\nwhy: {answer}\r\n"
+    text = "# Write each answer after the colon.\r\n" * 9 + f"why: {answer}\r\n"
     saved = decode(text.encode(encoding))
     assert saved.text == text
     assert saved.guess
+
+
+@pytest.mark.parametrize("text", ["Núñez", "Núñez, José", "Hélène", "Ibáñez", "Inês", "Þór", "68×5/9", "£5"])
+def test_a_few_western_accents_are_read_as_western(text):
+    assert decode(text.encode("cp1252")) == Decoded(text, "Windows-1252")
 
 
 @pytest.mark.parametrize("read", [decode, decode_source])

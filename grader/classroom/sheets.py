@@ -98,7 +98,7 @@ def parse_sheet(path: Path, data: bytes, fit: Fit) -> Spreadsheet:
     """The table in a CSV file or a workbook. Its header is the first row to which `fit` gives the highest score."""
     if is_workbook(data):
         return _tabulate(path, ",", _workbook_rows(path, data, fit), fit)
-    saved = decode(data, _prose(data))
+    saved = decode(data)
     text = saved.text.replace("\0", "")
     csv.field_size_limit(MAX_MEGABYTES << 20)
     delimiter = max(",;\t|", key=lambda each: _best_header(_csv_rows(text[:SAMPLE], each), fit))
@@ -107,13 +107,6 @@ def parse_sheet(path: Path, data: bytes, fit: Fit) -> Spreadsheet:
     if last.cells != ["end"]:
         raise UsageError(f'{path}, row {last.number}: a cell opens with " and is never closed.')
     return replace(_tabulate(path, delimiter, rows, fit), guessed_encoding=saved.guess)
-
-
-def _prose(data: bytes) -> bytes:
-    """The cells with more than ASCII. Among headings, ids and hashes, one Russian comment would pass for English."""
-    if data.isascii() or b"\0" in data:  # UTF-16 cannot be cut at bytes
-        return b""
-    return b",".join(cell for cell in re.split(rb"[,;\t\r\n]", data) if not cell.isascii())
 
 
 def _workbook_rows(path: Path, data: bytes, fit: Fit) -> list[Row]:

@@ -80,12 +80,12 @@ def test_a_regional_comment_is_read_and_the_guess_is_listed(graded, encoding, te
 
 
 def test_a_wrong_guess_does_not_change_a_comment_that_was_read_before(graded):
-    graded.save(graded.marked({"ada": ("3", "Perché è così")}))
+    graded.save(graded.marked({"ada": ("3", "Çağlar")}))
     graded.again()
-    path = graded.save(graded.marked({"bob": ("1", "")}), encoding="cp1252")
-    assert "Perché è così" not in str(parse_marks(path, path.read_bytes()).rows)
+    path = graded.save(graded.marked({"bob": ("1", "")}), encoding="cp1254")
+    assert "Çağlar" not in str(parse_marks(path, path.read_bytes()).rows)
     graded.again()
-    assert (comment(graded, "ada"), graded.grades()["bob"]) == ("Perché è così", "1")
+    assert (comment(graded, "ada"), graded.grades()["bob"]) == ("Çağlar", "1")
 
 
 def test_a_workbook_saved_beside_the_marks_is_read_as_it_is_edited(graded):
