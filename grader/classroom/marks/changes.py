@@ -126,6 +126,8 @@ class SheetChanges:
             return True
         if re.fullmatch(NAMES_NO_ONE, PurePath(self.sheet.source.path).stem):
             return now <= earlier and (bool(now) or len(earlier) == 1)
+        if now and len(earlier) > 2 and not earlier & now:
+            return False  # a second opinion: no one who revises several marks keeps none of them
         marked_before, marked_now = _questions(earlier), _questions(now)
         return marked_now <= marked_before or len(marked_now & marked_before) > len(marked_before) / 2
 

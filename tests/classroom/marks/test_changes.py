@@ -54,6 +54,13 @@ def test_two_markers_copies_by_one_path_both_count_or_conflict(desk):
     assert [[mark.points for mark in marks] for marks in desk.standing("bob").conflicts] == [[1, 3]]
 
 
+def test_a_file_that_keeps_none_of_several_marks_is_a_second_opinion(desk):
+    for rows in (desk.rows(ada="1", bob="2", cy="4"), desk.rows(ada="3", bob="3")):
+        desk.apply(rows, "lab3.csv")
+    assert [len(desk.standing(student).conflicts) for student in ("ada", "bob")] == [1, 1]
+    assert desk.points("cy") == [4]
+
+
 def test_two_markers_of_one_answer_conflict_though_their_files_have_one_name(desk):
     for rows in (desk.rows(ada="1"), desk.rows(ada="3")):
         desk.apply(rows, "marks.csv")
