@@ -2,6 +2,7 @@
 
 import importlib
 import os
+import pickle
 import signal
 import sys
 import tempfile
@@ -10,7 +11,7 @@ import time
 import traceback
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from importlib.util import decode_source
 from pathlib import Path
 from types import ModuleType
@@ -84,6 +85,8 @@ class Reference:
             self.load_time = time.process_time() - began
             self.support = self._load(self._support_path)[0] if self._support_path else {}
             self.outline = Outline(self.source, self._neighbours())
+            # A child has no file that `files` does not list, so what was read from one is lent as a value.
+            self.to_lend = self.outline.with_values(self._pickled_data()) if self._data_beside() else self.outline
             self._exits = exits.pop_all()
         return self
 
@@ -127,6 +130,18 @@ class Reference:
             if path.is_relative_to(self.path.parent) and path.is_file() and path not in code and not only_support:
                 data[path.relative_to(self.path.parent).as_posix()] = path.read_bytes()
         return data
+
+    def _pickled_data(self) -> dict[str, bytes]:
+        """Its top-level variables, as they are before any case has run."""
+        pickles = {}
+        for name in sorted(self.outline.defined & self.names.keys()):
+            value = self.names[name]
+            is_data = not (callable(value) or isinstance(value, os.PathLike))
+            is_place = isinstance(value, str) and value.startswith(str(self.path.parent))
+            if is_data and not is_place and type(value).__module__ not in self.modules:
+                with suppress(Exception):  # such as an open file
+                    pickles[name] = pickle.dumps(value)
+        return pickles
 
     def evaluate(self, expression: str, support: bool = False) -> Any:
         return self.call(eval, expression, {**toolbox(), **self.names, **(self.support if support else {})})

@@ -51,7 +51,7 @@ def build_function(exercise: FunctionExercise, building: Building, owners: Owner
     routine = msgspec.structs.replace(routine, room=_room(cases))
     building.preload |= _packages_needed(routine, cases)
     building.memory_mb = max(building.memory_mb, exercise.limits.memory_mb)
-    building.lendable |= {name: reference.outline.extract(name) for name in uses}
+    building.lendable |= {name: reference.to_lend.extract(name) for name in uses}
     return FunctionKey(
         **building.basics(exercise),
         routine=routine,

@@ -21,7 +21,10 @@ Function = Callable[..., Any]
 
 class Lender:
     def __init__(self, lent: Sequence[Lent]) -> None:
-        self._lent = [(each, _define(each)) for each in lent]
+        self._lent: list[tuple[Lent, object]] = []
+        for each in lent:
+            with suppress(Exception):  # it needs what only the author has; the student's own then stays
+                self._lent.append((each, _define(each)))
         self._placed: list[object] = []
 
     def swap(self, names: dict[str, Any]) -> None:
