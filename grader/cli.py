@@ -14,6 +14,7 @@ from grader.errors import exit_status
 COMMANDS = {
     "check": "grade one submission and write its report",
     "batch": "grade a class",
+    "mark": "mark a graded class by hand, in the browser",
     "handout": "make what students or a platform need, with no solution in it",
     "verify": "find the gaps in an assignment",
     "new": "start an assignment",

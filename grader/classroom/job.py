@@ -17,6 +17,7 @@ from grader.classroom.deadlines.lateness import charge
 from grader.classroom.downloads.listing import read_member
 from grader.classroom.downloads.students import Student
 from grader.classroom.grades import ExerciseScore, Particulars, Published, Scores
+from grader.classroom.handed_in import keep_handed_in
 from grader.classroom.marks.model import TOTAL, Graded, Mark, Subject, Work, short_hash
 from grader.classroom.marks.standing import apply_marks, standing
 from grader.classroom.marks.work import work_hashes
@@ -61,6 +62,7 @@ class Job(Struct, frozen=True):
         result = grade(submission)
         if result.score is None:
             return Done(result)  # never recorded, so that the next run tries again
+        keep_handed_in(self.files, files, submission)
         work = self._work(key, files, submission, result)
         return Done(
             result, partial(publish, files=self.files, work=work, marks=self.marks, particulars=self.particulars)
@@ -151,26 +153,46 @@ def is_unchanged(student: Student, work: Work) -> bool:
     return work.digest == digest_of(read_files(student))
 
 
+def as_published(result: Result, applied: list[Mark], particulars: Particulars) -> Result:
+    """With its marks, then any late penalty, under the student's name."""
+    if result.score is not None:
+        result = charge(apply_marks(result, applied), particulars.penalty)
+    return replace(result, name=particulars.name) if particulars.name else result
+
+
 def publish(
     key: Key, files: StudentFiles, work: Work, result: Result, marks: list[Mark], particulars: Particulars
 ) -> Published:
     """Write a student's report, and then the record which says that it stands."""
     applied = standing(key, marks, work.graded.hashes).applied
-    marked = charge(apply_marks(result, applied), particulars.penalty)
-    write_unrecorded(key, files, marked, particulars.name)
+    marked = as_published(result, applied, particulars)
+    write_unrecorded(key, files, marked)
     scores = scores_of(marked)
     replace_file(Path(files.record), msgspec.msgpack.encode(Saved(work, applied, scores, particulars, result=result)))
     return Published(work, applied, scores, particulars)
 
 
-def write_unrecorded(key: Key, files: StudentFiles, result: Result, name: str) -> None:
+def republish(key: Key, files: StudentFiles, saved: Saved, marks: list[Mark], particulars: Particulars) -> Published:
+    """With other marks or particulars. A kill must not cost the record, so here a missing result.json tells of one."""
+    from grader.report.html import write_report
+
+    applied = standing(key, marks, saved.work.graded.hashes).applied
+    marked = as_published(saved.result, applied, particulars)
+    saved = replace(saved, marks=applied, scores=scores_of(marked), particulars=particulars)
+    Path(files.folder, "result.json").unlink(missing_ok=True)
+    replace_file(Path(files.record), msgspec.msgpack.encode(saved))
+    write_report(key, marked, Path(files.folder))
+    return saved
+
+
+def write_unrecorded(key: Key, files: StudentFiles, result: Result) -> None:
     from grader.report.html import write_report
 
     Path(files.record).unlink(missing_ok=True)
     folder = Path(files.folder)
     if folder.is_dir():
         remove_drafts(folder)
-    write_report(key, replace(result, name=name) if name else result, folder)
+    write_report(key, result, folder)
 
 
 def scores_of(result: Result) -> Scores:

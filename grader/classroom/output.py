@@ -40,6 +40,10 @@ class StudentFiles(Struct, frozen=True):
     def record(self) -> str:
         return os.path.join(self.output, STATE, "students", self.student)
 
+    @property
+    def handed_in(self) -> str:
+        return os.path.join(self.output, STATE, "handed-in", self.student)
+
     def load(self, kind: type[T]) -> T | None:
         """The record, unless it is missing or damaged: then the student is simply graded again."""
         try:

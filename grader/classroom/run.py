@@ -7,10 +7,11 @@ from importlib import import_module
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.classroom import attention
 from grader.classroom.attention import Item
-from grader.classroom.deadlines.lateness import Deadline, Lateness, open_deadline
+from grader.classroom.deadlines.lateness import ClassLateness, Deadline, open_deadline
 from grader.classroom.deadlines.terms import DeadlineOptions
 from grader.classroom.downloads.layouts import Platform
 from grader.classroom.downloads.listing import list_download, read_small
@@ -21,13 +22,14 @@ from grader.classroom.exports.feedback import FEEDBACK, write_feedback
 from grader.classroom.exports.uploads import UPLOADS, Upload, make_uploads
 from grader.classroom.grades import Grade, Particulars, Published
 from grader.classroom.history import CHANGES, History, ScoreChange, changes_csv, continued, load_history, save_history
-from grader.classroom.job import Job, Saved, is_unchanged, publish, scores_of, write_unrecorded
+from grader.classroom.job import Job, Saved, as_published, is_unchanged, republish, scores_of, write_unrecorded
 from grader.classroom.marks.markbook import MarkBook
 from grader.classroom.marks.model import Mark, Work
 from grader.classroom.marks.standing import standing
 from grader.classroom.output import Output
 from grader.classroom.pages.facts import ClassFacts
 from grader.classroom.progress import progress
+from grader.classroom.remembered import recall, remember
 from grader.classroom.roster.matching import Lists, load_lists
 from grader.disk import engine_version
 from grader.errors import GraderError, UsageError
@@ -58,6 +60,17 @@ class BatchOptions(Struct, frozen=True, kw_only=True):
         return [path for path in (self.roster, self.worksheet, self.deadline.sheet, *self.marks) if path]
 
 
+class LastRun(Struct, frozen=True):
+    """With the key and the students' records, all that the class's files are made from."""
+
+    options: BatchOptions
+    cohort: Cohort
+    lists: Lists
+    stamp: str
+    failures: dict[str, Result]  # the grader errors, which leave no record
+    lateness: ClassLateness
+
+
 class BatchSummary(Struct, frozen=True):
     platform: Platform
     grades: list[Grade]
@@ -75,34 +88,57 @@ def run_batch(key: Key, settings: BatchOptions) -> BatchSummary:
     output = Output(settings.output, key.id)
     with output.opened():
         remember_secret(output.state, key.secret)
-        names = lists.absent_names() | {student.id: lists.name_of(student) for student in cohort.students}
-        book = MarkBook(key, output, settings.marks, names, lists.aliases(cohort.students))
+        book = _mark_book(key, output, settings.marks, cohort, lists)
         deadline = open_deadline(output, settings.deadline, cohort, lists, book.people, gradebooks.max_score(key))
-        earlier = load_history(output)
         stamp = f"{key.version} {key.secret} {engine_version()} {settings.reveal} {settings.confined}"
         outcomes, graded = _grade_changed_work(key, settings, output, book, deadline, cohort.students, stamp)
+        lateness = deadline.settle(output, _works(outcomes)) if deadline else ClassLateness()
+        failures = {student: result for student, result in outcomes.items() if isinstance(result, Result)}
+        students = [replace(student, files=[]) for student in cohort.students]
+        run = LastRun(settings, replace(cohort, students=students), lists, stamp, failures, lateness)
+        remember(output, key, stamp, run)
+        return _write_outputs(key, output, book, run, outcomes, graded)
 
-        marks = book.write(_works(outcomes))
-        if deadline:
-            deadline.recall_receipts(output, _works(outcomes))
-        grades = [
-            _grade_of(key, output, student, lists, deadline, outcomes[student.id], marks.pop(student.id, []))
-            for student in cohort.students
-        ]
-        history = continued(earlier, key, grades)
-        uploads = _uploads(key, settings, cohort.platform, grades, lists)
-        doubts = [*lists.guesses, *book.guesses, *(doubt for upload in uploads for doubt in upload.doubts)]
-        items = [
-            *(item for grade in grades for item in attention.about_student(grade)),
-            *(item for upload in uploads for item in upload.left_out),
-            *attention.about_sheets([*doubts, *(deadline.remarks if deadline else ())]),
-            *(attention.about_roster(lists.main, grades) if lists.main else ()),
-            *attention.about_strays(marks),
-            *attention.about_files(cohort.not_graded, grades),
-        ]
-        facts = ClassFacts(grades, items, history.changes, str(deadline or ""))
-        reports = _write_files(key, output, stamp, facts, uploads)
-        save_history(output, history)
+
+def update_outputs(folder: Path) -> BatchSummary:
+    """Bring an output folder up to date with its marks, from what it remembers. Nothing is graded."""
+    output = Output(folder, recall(folder, LastRun)[0].id)
+    with output.opened():
+        key, run = recall(folder, LastRun)  # again, now that no batch can change them
+        records = _records(output, [s for s in run.cohort.students if s.id not in run.failures])
+        if sum(r.work.stamp == run.stamp for r in records.values()) + len(run.failures) < len(run.cohort.students):
+            raise UsageError(f"the last `grader batch` on {folder} did not finish. Run it again; no mark is lost.")
+        book = _mark_book(key, output, [], run.cohort, run.lists)
+        book.read(_works(records))
+        return _write_outputs(key, output, book, run, {**records, **run.failures}, graded=0)
+
+
+def _mark_book(key: Key, output: Output, copies: Sequence[Path], cohort: Cohort, lists: Lists) -> MarkBook:
+    names = {student.id: lists.name_of(student) for student in cohort.students}
+    return MarkBook(key, output, copies, lists.absent_names() | names, lists.aliases(cohort.students))
+
+
+def _write_outputs(
+    key: Key, output: Output, book: MarkBook, run: LastRun, outcomes: Mapping[str, Published | Result], graded: int
+) -> BatchSummary:
+    settings, cohort, lists, stamp = run.options, run.cohort, run.lists, run.stamp
+    marks = book.write(_works(outcomes))
+    grades = [_grade_of(key, output, s, run, outcomes[s.id], marks.pop(s.id, [])) for s in cohort.students]
+    earlier = load_history(output)
+    history = continued(earlier, key, grades)
+    uploads = _uploads(key, settings, cohort.platform, grades, lists)
+    doubts = [*lists.guesses, *book.guesses, *(doubt for upload in uploads for doubt in upload.doubts)]
+    items = [
+        *(item for grade in grades for item in attention.about_student(grade)),
+        *(item for upload in uploads for item in upload.left_out),
+        *attention.about_sheets([*doubts, *run.lateness.remarks]),
+        *(attention.about_roster(lists.main, grades) if lists.main else ()),
+        *attention.about_strays(marks),
+        *attention.about_files(cohort.not_graded, grades),
+    ]
+    facts = ClassFacts(grades, items, history.changes, run.lateness.terms)
+    reports = _write_files(key, output, stamp, facts, uploads)
+    save_history(output, history)
     moved = history.changes[len(earlier.changes) :]
     notes = [note for note in (*book.notes, _note_on_gone(earlier, grades), facts.deadline) if note]
     return BatchSummary(cohort.platform, grades, graded, moved, items, notes, uploads, reports, output.locked)
@@ -125,7 +161,8 @@ def _grade_changed_work(
     changed = [student for student in students if not _stands(records.get(student.id), student, stamp)]
     jobs = {}
     for student in changed:
-        particulars = Particulars(book.names[student.id], _lateness(deadline, student).penalty)
+        penalty = deadline.lateness(student.id).penalty if deadline else None
+        particulars = Particulars(book.names[student.id], penalty)
         jobs[student.id] = Job(student, output.student(student.id), stamp, marks.get(student.id, []), particulars)
     outcomes: dict[str, Published | Result] = {**records}
     if jobs:
@@ -133,10 +170,6 @@ def _grade_changed_work(
         outcomes |= _records(output, changed) | failures
         book.read(_works(outcomes))  # again, as a marker may have saved in the meantime
     return outcomes, len(jobs)
-
-
-def _lateness(deadline: Deadline | None, student: Student) -> Lateness:
-    return deadline.lateness(student.id) if deadline else Lateness()
 
 
 def _works(outcomes: Mapping[str, Published | Result]) -> dict[str, Work]:
@@ -205,28 +238,22 @@ def _grade(key: Key, settings: BatchOptions, jobs: Mapping[str, Job]) -> dict[st
 
 
 def _grade_of(
-    key: Key,
-    output: Output,
-    student: Student,
-    lists: Lists,
-    deadline: Deadline | None,
-    outcome: Published | Result,
-    marks: list[Mark],
+    key: Key, output: Output, student: Student, run: LastRun, outcome: Published | Result, marks: list[Mark]
 ) -> Grade:
     """Also brings the student's report up to date with their marks, their name and the deadline."""
     files = output.student(student.id)
-    name, lateness = lists.name_of(student), _lateness(deadline, student)
-    about = student, name, lists.username_of(student), lists.is_late(student), lateness
+    lists, lateness = run.lists, run.lateness.of(student.id)
+    particulars = Particulars(lists.name_of(student), lateness.penalty)
+    about = student, particulars.name, lists.username_of(student), lists.is_late(student), lateness
     if isinstance(outcome, Result):
         with suppress(OSError):  # that may be the very failure, which is reported in any case
-            write_unrecorded(key, files, outcome, name)
+            write_unrecorded(key, files, as_published(outcome, [], particulars))
         return Grade(*about, scores_of(outcome), None, standing(key, marks, {}))
     now = standing(key, marks, outcome.work.graded.hashes)
-    particulars = Particulars(name, lateness.penalty)
     if now.applied != outcome.marks or particulars != outcome.particulars or not files.has_report():
         if (saved := files.load(Saved)) is None:
             raise GraderError(f"{files.record} is damaged. Remove it and run again.")
-        outcome = publish(key, files, saved.work, saved.result, marks, particulars)
+        outcome = republish(key, files, saved, marks, particulars)
     return Grade(*about, outcome.scores, outcome.work, now)
 
 

@@ -124,6 +124,7 @@ def _summary(outcome: BatchSummary, folder: Path) -> Iterator[str]:
     yield f"{final} of {len(grades)} grades are final: {folder / 'grades.csv'}"
     if waiting := sum(grade.state == "pending" for grade in grades):
         yield f"{waiting} waiting for marks: fill in {folder / 'marks.csv'} and run this again."
+        yield f"Or mark in the browser: grader mark {folder}"
     for upload in outcome.uploads:
         path, count = folder / UPLOADS[upload.platform], _many(upload.grades, "final grade")
         yield f"For {upload.platform.title()}, {count} out of {upload.out_of:g}: {path}"

@@ -21,13 +21,16 @@ class Hint(Struct, frozen=True):
     text: Text
 
 
+Rubric = str | list[tuple[float, str]]  # a note for the marker, or items: points and a sentence
+
+
 class MarkablePart(Struct, frozen=True):
     """A part of an exercise to which a person can give a mark."""
 
     name: str
     points: float
     by_hand: bool = False  # whether only a person can
-    rubric: str = ""
+    rubric: Rubric = ""
 
 
 class Needs(Struct, frozen=True):

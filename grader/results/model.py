@@ -42,6 +42,27 @@ class GroupResult(Struct, frozen=True):
     passed: bool
 
 
+class TickedItem(Struct, frozen=True):
+    """An item of a rubric that a marker gave to this work."""
+
+    id: str
+    points: float
+    text: str
+
+
+class LineComment(Struct, frozen=True):
+    place: Place
+    code: str  # the line, as the marker saw it
+    comment: str
+
+
+class Remarks(Struct, frozen=True):
+    """What a marker said on the marking page, beside their comment."""
+
+    items: tuple[TickedItem, ...] = ()
+    lines: tuple[LineComment, ...] = ()
+
+
 class PartResult(Struct, frozen=True, kw_only=True):
     name: str
     status: Status
@@ -52,6 +73,7 @@ class PartResult(Struct, frozen=True, kw_only=True):
     mistake: str | None = None
     expected: str | None = None  # only when revealed
     comment: str = ""  # a marker's
+    remarks: Remarks | msgspec.UnsetType = msgspec.UNSET
 
 
 class ExerciseResult(Struct, frozen=True, kw_only=True):
@@ -72,6 +94,7 @@ class ExerciseResult(Struct, frozen=True, kw_only=True):
     printed: str = ""  # on practice cases
     fingerprint: str = ""  # equal for submissions that fail in the same unnamed way
     comment: str = ""  # a marker's
+    remarks: Remarks | msgspec.UnsetType = msgspec.UNSET
 
 
 class Note(Struct, frozen=True):

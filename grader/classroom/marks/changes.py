@@ -52,7 +52,7 @@ class SheetChanges:
             gone = [mark for mark in marks if not any(self._repeats(row, mark) for row in rows)]
             new = {row.says: row for row in rows if self._is_new(row, marks)}
             for row in new.values():
-                yield replace(row, source=self.source, replaces=tuple(mark.id for mark in gone))
+                yield replace(_with_remarks(row, gone), source=self.source, replaces=tuple(m.id for m in gone))
             for mark in gone:
                 if not new and self._is_taken_back(mark, rows) and (mark.id,) not in taken_back:
                     yield Mark(marker=self.sheet.marker, subject=subject, replaces=(mark.id,), source=self.source)
@@ -130,6 +130,15 @@ class SheetChanges:
             return False  # a second opinion: no one who revises several marks keeps none of them
         marked_before, marked_now = _questions(earlier), _questions(now)
         return marked_now <= marked_before or len(marked_now & marked_before) > len(marked_before) / 2
+
+
+def _with_remarks(row: Mark, replaced: list[Mark]) -> Mark:
+    """A sheet shows no items and no comments on lines, so an edit there keeps them."""
+    if not replaced:
+        return row
+    mark = next((mark for mark in replaced if mark.points == row.points), replaced[-1])
+    start = mark.start if mark.points == row.points else None
+    return replace(row, items=mark.items, lines=mark.lines, start=start)
 
 
 def _questions(marks: set[Saying]) -> set[tuple[str, str]]:

@@ -10,7 +10,7 @@ import msgspec
 from msgspec.structs import replace
 
 from grader.classroom.locks import lock
-from grader.classroom.marks.model import TOTAL, Graded, Layout, LogLine, Mark, Revision, Subject
+from grader.classroom.marks.model import TOTAL, Graded, ItemEdit, Layout, LogLine, Mark, Revision, Subject
 from grader.disk import replace_file
 from grader.errors import UsageError
 
@@ -23,17 +23,24 @@ class LogFile:
         self.path = folder / "marks.jsonl"
 
     def read(self) -> "Log":
-        with self._locked():
-            data = self.path.read_bytes()
-        lines = []
-        for number, text in enumerate(data[: _whole_length(data)].splitlines(), 1):
+        return Log(self.read_from(0)[0])
+
+    def read_from(self, offset: int) -> tuple[list[LogLine], int]:
+        """The lines that have come since an earlier reading ended at `offset`, and where this one ends."""
+        with self._locked(), open(self.path, "rb") as file:
+            file.seek(offset)
+            data = file.read()
+        lines, length = [], _whole_length(data)
+        for number, text in enumerate(data[:length].splitlines(), 1):
             try:
                 lines.append(_DECODER.decode(text))
             except (msgspec.DecodeError, UnicodeDecodeError):
+                if offset:  # no line starts there now, so the file was edited or restored
+                    raise LookupError(offset) from None
                 raise UsageError(
                     f"{self.path}, line {number}, is damaged. Remove that line, or restore the file."
                 ) from None
-        return Log(lines)
+        return lines, offset + length
 
     def append(self, lines: Sequence[LogLine]) -> None:
         """When this returns, the lines are on the disk, together."""
@@ -87,6 +94,7 @@ class Log:
                 self._graded.setdefault(line.student, []).append(line)
         self.lines = [self._with_work(line) if isinstance(line, Mark) else line for line in lines]
         self.marks = [line for line in self.lines if isinstance(line, Mark)]
+        self.item_edits = [line for line in lines if isinstance(line, ItemEdit)]
         self.revisions = {line.number: line for line in lines if isinstance(line, Revision)}
         self.revision = max(self.revisions, default=0)
         self.layout = next((line for line in reversed(lines) if isinstance(line, Layout)), Layout())

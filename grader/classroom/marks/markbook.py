@@ -22,7 +22,9 @@ from grader.classroom.marks.model import (
     most_points,
     row_hash,
 )
+from grader.classroom.marks.questions import questions
 from grader.classroom.marks.rows import COLUMNS, REVISION, SheetReader, parse_marks, revision_of
+from grader.classroom.marks.rubric import restated, rubric_text
 from grader.classroom.marks.standing import standing
 from grader.classroom.marks.subjects import StudentFinder
 from grader.classroom.output import Output
@@ -72,6 +74,7 @@ class MarkBook:
         for sheet in sheets:
             log = Log([*log.lines, *self._changes(log, sheet, works)])
         self._append(log.lines[len(self.log.lines) :])
+        self._append(restated(questions(self.key), self.log.item_edits, in_force(self.log.marks)))
         return self.log.by_student()
 
     def write(self, works: Mapping[str, Work]) -> dict[str, list[Mark]]:
@@ -123,7 +126,7 @@ class MarkBook:
         is_own = sheet.path == self.path
         reader = SheetReader(self.key, log, self.people, sheet)
         if is_own:
-            reading = reader.read("", _user())
+            reading = reader.read("", login_name())
             self.highest_revision = revision_of(sheet, self.key.id)
             if sheet.header and (layout := _layout(sheet, reader.cells)) != log.layout:
                 yield layout
@@ -140,11 +143,7 @@ class MarkBook:
         """A row for each answer that needs a person and for each mark, one question after another."""
         most = most_points(self.key)
         order = {question: index for index, question in enumerate(most)}
-        rubrics = {
-            f"{exercise.id}/{part.name}": part.rubric
-            for exercise in self.key.exercises
-            for part in exercise.markable_parts
-        }
+        rubrics = {name: rubric_text(question, log.item_edits) for name, question in questions(self.key).items()}
         answers, marks_of = _answers(works), by_subject(in_force(log.marks))
         cells, width = log.layout.extra_cells, len(log.layout.extra_columns)
         for subject in sorted({*answers, *marks_of}, key=lambda s: (order.get(s.question, len(order)), s)):
@@ -173,7 +172,7 @@ class MarkBook:
         return "to mark" if subject.part and all(mark.points is None for mark in marks) else ""
 
 
-def _user() -> str:
+def login_name() -> str:
     try:
         return getpass.getuser()
     except (OSError, KeyError, ImportError):  # an account with no name, as in some containers

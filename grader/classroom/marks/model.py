@@ -8,6 +8,7 @@ from hashlib import sha256
 from msgspec import Struct, field
 
 from grader.key.model import Key
+from grader.results.model import LineComment, TickedItem
 
 TOTAL = "/"  # the question that an adjustment is for
 ANY_REVISION = -1  # release 0.1 did not keep the revision of the sheet that a mark came from
@@ -61,10 +62,14 @@ class Mark(Struct, frozen=True, kw_only=True, omit_defaults=True, tag="mark"):
     answer: str = ""  # to show beside the mark once the student's answer has changed
     upload: str = ""  # of an adjustment: a hash of all that had been handed in
     source: MarkSource | None = None
+    items: tuple[TickedItem, ...] = ()
+    start: float | None = None  # what the items' points are added to; None if the points were typed
+    lines: tuple[LineComment, ...] = ()
+    restates: bool = False  # it only brings the first mark that it replaces into line with the rubric
 
     @property
     def takes_back(self) -> bool:
-        return self.points is None and not self.comment
+        return self.points is None and not (self.comment or self.items or self.lines)
 
     @property
     def says(self) -> Saying:
@@ -78,7 +83,7 @@ class Mark(Struct, frozen=True, kw_only=True, omit_defaults=True, tag="mark"):
     def __str__(self) -> str:
         amount = "" if self.points is None else f"{self.points:g}"
         comment = f'"{self.comment}"' if self.comment else ""
-        return f"{amount} {comment}".strip() or "taken back"
+        return f"{amount} {comment}".strip() or ("taken back" if self.takes_back else "remarks")
 
 
 class Graded(Struct, frozen=True, tag="graded"):
@@ -119,7 +124,17 @@ class Layout(Struct, frozen=True, tag="layout"):
     extra_cells: dict[str, list[str]] = {}  # by the row's hash
 
 
-LogLine = Mark | Graded | Revision | Layout
+class ItemEdit(Struct, frozen=True, kw_only=True, omit_defaults=True, tag="item"):
+    """An item of a rubric as it was added or changed on the marking page. With no text, it is removed."""
+
+    time: str = field(default_factory=now)
+    marker: str
+    question: str
+    item: TickedItem
+    in_spec: float | None = None  # the points that the spec then gave it
+
+
+LogLine = Mark | Graded | Revision | Layout | ItemEdit
 
 
 def by_subject(marks: Iterable[Mark]) -> dict[Subject, list[Mark]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
 
 from grader.classroom.marks.model import TOTAL, Mark, by_subject, most_points
@@ -11,6 +11,7 @@ from grader.results.model import (
     Adjustment,
     ExerciseResult,
     PartResult,
+    Remarks,
     Result,
     points,
     status_of,
@@ -36,17 +37,17 @@ def standing(key: Key, marks: list[Mark], hashes: Mapping[str, str]) -> Standing
         if not hashes or (subject.exercise and hashes.get(subject.question) != subject.work):
             found.set_aside.extend(group)
         elif subject.exercise in void:
-            found.applied.append(replace(_as_one(group), points=None))
-        elif _disagree(group):
+            found.applied.append(replace(as_one(group), points=None))
+        elif disagree(group):
             found.conflicts.append(group)
-        elif _is_out_of_date(mark := _as_one(group), most.get(subject.question)):
+        elif is_out_of_date(mark := as_one(group), most.get(subject.question)):
             found.to_confirm.append(mark)
         else:
             found.applied.append(mark)
     return found
 
 
-def _disagree(marks: list[Mark]) -> bool:
+def disagree(marks: list[Mark]) -> bool:
     amounts = {mark.points for mark in marks if mark.points is not None}
     if len(amounts) > 1 or any(mark.takes_back for mark in marks):
         return True
@@ -58,14 +59,15 @@ def _disagree(marks: list[Mark]) -> bool:
     return any(len(wordings) > 1 for wordings in rewordings.values())
 
 
-def _as_one(marks: list[Mark]) -> Mark:
+def as_one(marks: list[Mark]) -> Mark:
     """The latest points, with every comment."""
     scored = [mark for mark in marks if mark.points is not None] or marks
     comments = dict.fromkeys(mark.comment for mark in marks if mark.comment)
-    return replace(scored[-1], comment="\n".join(comments))
+    lines = dict.fromkeys(line for mark in marks for line in mark.lines)
+    return replace(scored[-1], comment="\n".join(comments), lines=tuple(lines))
 
 
-def _is_out_of_date(mark: Mark, most: float | None) -> bool:
+def is_out_of_date(mark: Mark, most: float | None) -> bool:
     """Nothing is still nothing, whatever it is out of."""
     if not mark.subject.exercise or not mark.points or most is None:
         return False
@@ -112,6 +114,7 @@ def _mark_exercise(exercise: ExerciseResult, placed: Mapping[tuple[str, str], Ma
         score, pending, comment = override.points, 0, comment or "A marker set this score."
     score = min(score, exercise.max_score)  # the parts of a void exercise add nothing
     marked = replace(exercise, parts=parts, score=points(score), pending=points(pending), comment=comment)
+    marked = replace(marked, remarks=_remarks(override))
     if (marked.score, marked.pending) == (exercise.score, exercise.pending):
         return marked
     # The message of a written exercise sums up its parts as they were before.
@@ -119,9 +122,16 @@ def _mark_exercise(exercise: ExerciseResult, placed: Mapping[tuple[str, str], Ma
     return replace(marked, status=status_of(points(score), exercise.max_score, pending), message=message)
 
 
+def _remarks(mark: Mark | None) -> Remarks | UnsetType:
+    if mark is None or not (mark.items or mark.lines):
+        return UNSET
+    return Remarks(tuple(replace(item, points=points(item.points)) for item in mark.items), mark.lines)
+
+
 def _mark_part(part: PartResult, mark: Mark | None) -> PartResult:
     if mark is None:
         return part
+    part = replace(part, remarks=_remarks(mark))
     if mark.points is None:
         return replace(part, comment=mark.comment)
     status = status_of(mark.points, part.max_score)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import replace
 
 from grader.errors import SpecError
+from grader.key.model import Rubric
 from grader.kinds.written.build_formula import PartProblem, build_formula
 from grader.kinds.written.key import (
     ChoiceKey,
@@ -31,7 +32,7 @@ from grader.kinds.written.rules import (
     names_in,
     right_answer,
 )
-from grader.kinds.written.spec import ChoicePart, FormulaPart, NamesPart, NumberPart, Part
+from grader.kinds.written.spec import ChoicePart, FormulaPart, NamesPart, NumberPart, Part, RubricItem
 
 if TYPE_CHECKING:
     from grader.key.reference import Reference
@@ -95,7 +96,21 @@ def _build(name: str, spec: Part, reference: Reference) -> PartKey:
         names = _with_synonyms(spec.names, spec.synonyms, "names", spec.others)
         return NamesKey(name=name, points=spec.points, count=spec.count, right=names, others=spec.others)
     assert not isinstance(spec, FormulaPart)
-    return TextKey(name=name, points=spec.points, rubric=spec.rubric)
+    return TextKey(name=name, points=spec.points, rubric=_rubric(spec.rubric, spec.points))
+
+
+def _rubric(rubric: str | list[RubricItem], most: float) -> Rubric:
+    if isinstance(rubric, str):
+        return rubric
+    items: dict[str, float] = {}
+    for item in rubric:
+        text = " ".join(item.text.split())
+        if text in items:
+            raise PartProblem(f"two items of the rubric say `{text}`. Reword one", "rubric")
+        if abs(item.points) > most:
+            raise PartProblem(f"an item has {item.points:g} points, but the part has only {most:g}", "rubric")
+        items[text] = item.points
+    return [(amount, text) for text, amount in items.items()]
 
 
 def _number(name: str, spec: NumberPart, reference: Reference) -> NumberKey:

@@ -2,7 +2,7 @@
 
 from msgspec import Struct, field
 
-from grader.key.model import ExerciseKey, MarkablePart
+from grader.key.model import ExerciseKey, MarkablePart, Rubric
 from grader.submission.names import ANSWERS
 
 
@@ -79,7 +79,7 @@ class FormulaKey(BasePart, frozen=True, kw_only=True, tag="formula"):
 
 
 class TextKey(BasePart, frozen=True, kw_only=True, tag="text"):
-    rubric: str = ""
+    rubric: Rubric = ""
 
 
 PartKey = NumberKey | ChoiceKey | NamesKey | FormulaKey | TextKey

@@ -116,13 +116,20 @@ class FormulaPart(PartSpec, frozen=True, kw_only=True, tag="formula"):
     wrong: dict[str, str | list[str]] = {}
 
 
+class RubricItem(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """What a marker can tick. The student reads the text of each item that their answer gets."""
+
+    points: float  # negative for a deduction
+    text: Annotated[str, Meta(min_length=1)]
+
+
 class TextPart(PartSpec, frozen=True, kw_only=True, tag="text"):
-    """Prose, which waits for a person. Only the marker sees the rubric.
+    """Prose, which waits for a person. Its rubric is a note that only the marker sees, or a list of items.
 
     why: {type: text, points: 4, rubric: "2 for naming outliers, 2 for saying what they do to the mean."}
     """
 
-    rubric: str = ""
+    rubric: str | list[RubricItem] = ""
 
 
 Part = NumberPart | ChoicePart | NamesPart | FormulaPart | TextPart

@@ -1,0 +1,1 @@
+"""The marking page of `grader mark`. Only server.py needs the web framework."""
