@@ -182,7 +182,7 @@ function replay(event) {
 document.addEventListener("keydown", (event) => {
   const isShortcut = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
   if (isShortcut || event.isComposing || /^F\d/.test(event.key)) return;
-  const isTyping = isField(document.activeElement) && !document.activeElement.form && !heldKeys.length;
+  const isTyping = document.activeElement.matches("#points, #comment, .on-line") && !heldKeys.length;
   if (queued && !isTyping) {
     if (!event.repeat) heldKeys.push(event);
     event.preventDefault();
