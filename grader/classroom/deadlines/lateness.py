@@ -38,6 +38,17 @@ class Lateness(Struct, frozen=True, kw_only=True):
     doubt: str = ""  # for the instructor
 
 
+class ClassLateness(Struct, frozen=True):
+    """All that a deadline decides. With no deadline it is empty."""
+
+    terms: str = ""  # in words
+    remarks: list[str] = []  # on the sheet of extensions
+    students: dict[str, Lateness] = {}
+
+    def of(self, student: str) -> Lateness:
+        return self.students.get(student) or Lateness()
+
+
 class Deadline:
     """Raises at once for any fault in the terms, so before anyone is graded."""
 
@@ -64,7 +75,7 @@ class Deadline:
         but = f", with {count(extensions, 'extension')}" if extensions else ""
         return f"{due}{but}. Late work loses {self.rule}."
 
-    def recall_receipts(self, output: Output, works: Mapping[str, Work]) -> None:
+    def settle(self, output: Output, works: Mapping[str, Work]) -> ClassLateness:
         """Where this run has no time for some work, take the one that an earlier run had for it."""
         known = dict(self.terms.receipts)
         for student, work in works.items():
@@ -74,6 +85,7 @@ class Deadline:
             elif digest == work.digest:
                 self.receipts[student] = earlier
         output.save(REMEMBERED, replace(self.terms, receipts=known))
+        return ClassLateness(str(self), self.remarks, {each: self.lateness(each) for each in self.receipts})
 
     def lateness(self, student: str) -> Lateness:
         if self.on_canvas:

@@ -6,6 +6,7 @@ import zipfile
 import pytest
 
 from grader.classroom.deadlines.terms import DeadlineOptions
+from grader.classroom.run import update_outputs
 from grader.errors import UsageError
 
 TIMES = "student,handed in\nada,2027-02-03 09:00\nbob,2027-02-02 09:00\n007,2027-02-01 09:00\n"
@@ -83,3 +84,10 @@ def test_moodles_times_outlast_the_worksheet_but_not_the_work(course, write, cod
     write(course.source, {solution: code.right + "# again\n"})
     course.batch()
     assert listed(course, "check time") == ["731"]
+
+
+def test_an_update_from_the_marking_page_keeps_the_penalty(late):
+    late.save(late.marked({"ada": ("4", "")}))
+    update_outputs(late.out)
+    assert late.grades()["ada"] == "8"
+    assert "Late penalty: -2." in late.report("ada")
