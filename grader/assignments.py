@@ -102,8 +102,9 @@ def read_submission(student: str, files: Files, key: Key) -> Submission:
         return found
 
     asked = Asked(
+        id=key.id,
         exercise_ids=[exercise.id for exercise in key.exercises],
-        function_names=key.function_names,
+        code_files=key.code_files,
         starter=key.starter,
         files=list(key.files),
         prompts=[key.introduction.markdown, *(exercise.prompt.markdown for exercise in key.exercises)],

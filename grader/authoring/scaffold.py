@@ -14,6 +14,7 @@ from grader.spec.checks import is_inside
 from grader.spec.load import SETTINGS_FILE
 from grader.spec.model import Assignment
 from grader.spec.schema import EXERCISE_SCHEMA, SETTINGS_SCHEMA, schema_files
+from grader.submission.names import SOLUTION
 
 _TEMPLATE = Path(__file__).parent / "template"
 _SCHEMA_COMMENT = "# yaml-language-server: $schema="
@@ -43,13 +44,19 @@ def copied_files(assignment: Assignment) -> dict[str, bytes]:
     changes: dict[str, object] = {} if list(data) == settings.files else {"files": list(data)}
     taken: dict[str, Path] = {}
     for field, name in (("reference", settings.reference), ("support", settings.support or "")):
-        first = (folder / name).resolve()
-        for path in _with_neighbours(first) if name else ():
-            place = f"reference/{path.relative_to(first.parent).as_posix()}"
+        if not name:
+            continue
+        named = (folder / name).resolve()
+        if named.is_dir():
+            root, changes[field] = named, "reference"
+            firsts = [named / file for file in (SOLUTION, *(each.file for each in assignment.code_exercises))]
+        else:
+            root, changes[field], firsts = named.parent, f"reference/{named.name}", [named]
+        for path in _with_neighbours(root, [first for first in firsts if first.is_file()]):
+            place = f"reference/{path.relative_to(root).as_posix()}"
             if taken.setdefault(place, path) != path:
                 raise UsageError(f"{taken[place]} and {path} would both become {place}. Rename one.")
             files[place] = path.read_bytes()
-            changes.setdefault(field, place)
     return _finished(files, changes)
 
 
@@ -73,14 +80,15 @@ def _tree(folder: Path, base: Path) -> dict[str, bytes]:
     }
 
 
-def _with_neighbours(first: Path) -> list[Path]:
-    """A Python file, then the files and packages beside it that it imports or names, and theirs."""
-    found = [first]
+def _with_neighbours(root: Path, firsts: list[Path]) -> list[Path]:
+    """Python files with their packages, then the files and packages in `root` that they import or name, and theirs."""
+    packages = [root / first.relative_to(root).parts[0] for first in firsts if first.parent != root]
+    found = [*firsts, *(path for package in packages for path in sorted(package.rglob("*.py")))]
     for path in found:
         if path.suffix == ".py":
             text = decode_source(path.read_bytes()).text
             imported = re.findall(r"\w+", " ".join(re.findall(r"(?m)^\s*(?:from|import) (.*)", text)))
-            for other in sorted(first.parent.iterdir()):
+            for other in sorted(root.iterdir()):
                 if other.is_dir():
                     needed = sorted(other.rglob("*.py")) if other.name in imported else []
                 elif other.suffix == ".py":

@@ -189,7 +189,8 @@ def _read_inputs(key: Key, settings: BatchOptions) -> tuple[Cohort, Lists]:
             )
     listing = list_download(settings.submissions, [settings.output, *settings.sheets])
     loose = {entry.name.lower(): entry for entry in listing.entries if not entry.is_folder}
-    if {"solution.py", "answers.yaml"} <= loose.keys():
+    asked = {"solution.py", "answers.yaml", *(file.lower() for file in key.code_files)}
+    if len(asked & loose.keys()) > 1:
         raise UsageError(f"{settings.submissions} is one student's work. Use `grader check`, or give the whole class.")
     cohort = find_students(listing, settings.layout)
     if not cohort.students:

@@ -12,6 +12,7 @@ from grader.harness.whole import grader_error, whole_result
 from grader.key.model import ExerciseKey, Key
 from grader.kinds import by_kind
 from grader.kinds.attempts import Attempt, Sandbox
+from grader.kinds.base import by_file
 from grader.results.model import ExerciseResult, Note, Result
 from grader.sandbox.backends.base import SandboxBroke
 from grader.sandbox.launch import Server
@@ -79,15 +80,22 @@ class Grader:
         notes = [Note(text) for text in (submission.unread, *submission.notes) if text]
         results: dict[str, ExerciseResult] = {}
         printed = ""
-        for kind, exercises in self._kinds:
-            graded = kind.grade(exercises, attempt)
-            for exercise, result in zip(exercises, graded.results, strict=True):
-                results[exercise.id] = kind.voided(result) if exercise.void else result
-            notes += graded.notes
-            printed = printed or graded.printed
+        earlier: dict[str, ExerciseResult] = {}  # as they were before any was voided
+        for kind, of_kind in self._kinds:
+            for file, exercises in by_file(of_kind).items():
+                graded = kind.grade(exercises, replace(self._attempt_at(file, attempt), earlier=earlier))
+                for exercise, result in zip(exercises, graded.results, strict=True):
+                    earlier[exercise.id] = result
+                    results[exercise.id] = kind.voided(result) if exercise.void else result
+                notes += [note for note in graded.notes if note not in notes]
+                printed = printed or graded.printed
         chosen = [results[exercise.id] for exercise in self.key.exercises if only is None or exercise.id in only]
         whole = whole_result(self.key, submission.student, str(attempt.runner.confinement), chosen)
         return replace(whole, notes=notes, printed=printed)
+
+    def _attempt_at(self, file: str, whole: Attempt) -> Attempt:
+        own = whole.submission.by_file.get(file)
+        return self.sandbox.attempt(own, whole.reveal) if own else whole
 
 
 def _needed(key: Key, only: Collection[str] | None) -> list[ExerciseKey]:

@@ -18,7 +18,7 @@ from grader.key.prompts import render_text
 from grader.key.reference import Reference, variants_of
 from grader.key.secret import private_seed
 from grader.key.store import fingerprints, missing_package, version_of
-from grader.spec.model import Assignment, Exercise, Limits, Origin
+from grader.spec.model import Assignment, CodeExercise, Exercise, Limits, Origin
 from grader.spelling import did_you_mean
 from grader.values.convert import to_value
 from grader.values.data import native
@@ -48,7 +48,8 @@ def build_with(kinds: Mapping[str, BuildKind], assignment: Assignment, secret: s
         if building.problems:
             raise SpecError(*dict.fromkeys(building.problems))
         modules = {module for each in packages.values() for module in each} - {"numpy"}
-        imported = [name for name in reference.outline.imports() if name.partition(".")[0] in modules]
+        imports = [name for each in reference.each_file for name in each.outline.imports()]
+        imported = [name for name in imports if name.partition(".")[0] in modules]
         read = [*reference.paths, *reference.reads.readers, *figures.values(), *(folder / name for name in named)]
         sources = fingerprints(folder, read)
         handed_in = reference.as_submission()
@@ -113,7 +114,7 @@ class Building:
     """A key in the making. It goes on past a problem, so that the author sees them all at once."""
 
     def __init__(self, reference: Reference, templates: dict[str, str]) -> None:
-        self.reference = reference
+        self.reference = self._whole = reference  # while an exercise is built, that of its own file
         self._assignment = reference.assignment
         self.templates = templates
         self.problems: list[str] = []
@@ -149,7 +150,7 @@ class Building:
             replaced = [pair for instead in variants_of(mistake) for pair in instead.items()]
             for name, helper in replaced:
                 where = origin.at("mistakes", index, "instead", name)
-                if name not in self.reference.names:
+                if not any(name in each.names for each in self.reference.each_file):
                     hint = did_you_mean(name, self.reference.outline.defined)
                     missing.append(f"{where}: {self.reference.path.name} does not define `{name}`. {hint}".strip())
                 try:
@@ -163,6 +164,7 @@ class Building:
         return hints
 
     def add(self, spec: Exercise, kind: BuildKind) -> None:
+        self.reference = self._whole.about(spec.file) if isinstance(spec, CodeExercise) else self._whole
         self._prompt = self.text(spec.prompt, self.origin(spec).at("prompt"))
         try:
             self.earlier.append(kind.build(spec, self))
@@ -171,7 +173,8 @@ class Building:
 
     def basics(self, spec: Exercise) -> dict[str, Any]:
         """The fields that every key record has, for the exercise that is being built."""
-        return {
+        of_code: dict[str, Any] = {"file": spec.file} if isinstance(spec, CodeExercise) else {}
+        return of_code | {
             "id": spec.id,
             "title": spec.title,
             "prompt": self._prompt,

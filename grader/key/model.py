@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from grader.submission.model import Submission
-from grader.submission.names import SOLUTION
+from grader.submission.names import ANSWERS, SOLUTION
 
 FORMAT = 2
 LOAD_MARGIN = 5  # by default, loading may take this many times as long as the reference, or as one call
@@ -84,6 +84,12 @@ class ExerciseKey(Struct, frozen=True, kw_only=True, tag_field="kind"):
         return Needs()
 
 
+class CodeKey(ExerciseKey, frozen=True, kw_only=True):
+    """The key of an exercise whose spec is a `CodeExercise`."""
+
+    file: str = SOLUTION
+
+
 class Key(Struct, frozen=True, kw_only=True):
     format: int
     id: str
@@ -97,7 +103,7 @@ class Key(Struct, frozen=True, kw_only=True):
     memory_mb: int
     files: dict[str, bytes]
     templates: dict[str, str]  # figure templates, by path from the assignment's folder
-    starter: dict[str, str]  # solution.py and answers.yaml
+    starter: dict[str, str]  # by path
     share_written_answers: bool
     load_seconds: float | None = None  # as the author set it
     load_step: float = 5.0  # the seconds that the reference's loading calls for
@@ -112,6 +118,15 @@ class Key(Struct, frozen=True, kw_only=True):
         """Seconds for all the top-level statements of a submission."""
         calls = [needs.seconds for exercise in self.exercises if (needs := exercise.needs)]
         return self.load_seconds or max(self.load_step, LOAD_MARGIN * max(calls, default=0))
+
+    @property
+    def code_files(self) -> dict[str, list[str]]:
+        """The files in which students write code, each with the names that it must define."""
+        files: dict[str, list[str]] = {}
+        for exercise in self.exercises:
+            if exercise.file != ANSWERS:
+                files.setdefault(exercise.file, []).extend(exercise.asks_for)
+        return files
 
     @property
     def function_names(self) -> list[str]:

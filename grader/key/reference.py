@@ -1,6 +1,8 @@
 """The author's own code, loaded: the reference solution and the support file."""
 
+import copy
 import importlib
+import io
 import os
 import pickle
 import signal
@@ -12,6 +14,7 @@ import traceback
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from functools import cached_property
 from importlib.util import decode_source
 from pathlib import Path
 from types import ModuleType
@@ -26,7 +29,10 @@ from grader.sandbox.child.calls import Capture, run_case
 from grader.sandbox.wire import Cell, Outcome, Routine
 from grader.spec.model import Assignment, Mistake
 from grader.spelling import did_you_mean
+from grader.submission.choose import Source, modules_used
 from grader.submission.model import Submission
+from grader.submission.names import SOLUTION
+from grader.submission.outline import unix_lines
 from grader.values.convert import toolbox
 from grader.values.model import Value
 
@@ -59,11 +65,17 @@ def time_limit(seconds: float = PATIENCE) -> Iterator[None]:
 class Reference:
     """While it is entered, the working folder holds the assignment's data files, as a child's does."""
 
+    to_lend: Outline
+
     def __init__(self, assignment: Assignment) -> None:
         self.assignment = assignment
         settings, folder = assignment.settings, assignment.folder
         self._folder = folder.resolve()
-        self.path = (folder / settings.reference).resolve()
+        self.path = assignment.reference_for(SOLUTION)  # which a folder need not have
+        self._is_folder = (folder / settings.reference).is_dir()
+        self._root = (folder / settings.reference).resolve() if self._is_folder else self.path.parent
+        self._files = {each.file: assignment.reference_for(each.file) for each in assignment.code_exercises}
+        self._by_path = {self.path: self}
         self._support_path = (folder / settings.support).resolve() if settings.support else None
         self.files = {Path(name).name: (folder / name).read_bytes() for name in settings.files}
         self.files |= {name: self.files[Path(name).name] for name in settings.files if _is_inside(name)}
@@ -80,23 +92,86 @@ class Reference:
             os.chdir(work)
             exits.enter_context(self._own_imports())
             self.reads = Reads([self._folder, *map(Path, self._folders())], Path(work))
-            began = time.process_time()
-            self.names, self.source = self._load(self.path)
-            self.load_time = time.process_time() - began
-            self.support = self._load(self._support_path)[0] if self._support_path else {}
-            self.outline = Outline(self.source, self._neighbours())
-            # A child has no file that `files` does not list, so what was read from one is lent as a value.
-            self.to_lend = self.outline.with_values(self._pickled_data()) if self._data_beside() else self.outline
+            exits.callback(setattr, sys, "stdin", sys.stdin)
+            sys.stdin = io.StringIO()  # no one is there to type
+            self.support: dict[str, Any] = {}
+            self.load_time = max(map(self._import, self._imported_paths()), default=0.0)
+            if self._support_path:
+                self.support.update(self._load(self._support_path))
+            has_read_data = bool(self._data_beside())
+            for each in self.each_file:
+                # A child has no file that `files` does not list, so what was read from one is lent as a value.
+                each.to_lend = each.outline.with_values(each._pickled_data()) if has_read_data else each.outline
             self._exits = exits.pop_all()
         return self
 
     def __exit__(self, *_: object) -> None:
         self._exits.close()
 
+    def about(self, file: str) -> "Reference":
+        """The same for a code exercise's file: `path`, `source`, `names` and `outline` are that file's."""
+        return self._at(self._files[file])
+
+    def _at(self, path: Path) -> "Reference":
+        if path not in self._by_path:
+            other = self._by_path[path] = copy.copy(self)
+            other.path = path
+            for name in ("source", "names", "outline"):
+                vars(other).pop(name, None)
+        return self._by_path[path]
+
+    @cached_property
+    def source(self) -> str:
+        return _read(self.path) if self.path.is_file() else ""
+
+    @cached_property
+    def names(self) -> dict[str, Any]:
+        """Empty for a file that is only ever run as a script."""
+        return {}
+
+    @cached_property
+    def outline(self) -> Outline:
+        try:
+            return Outline(self.source, self._neighbours())
+        except SyntaxError as error:  # in a script, which has not been loaded
+            raise SpecError(f"{self.path}:{error.lineno or 1}: SyntaxError: {error.msg}") from None
+
+    @property
+    def each_file(self) -> list["Reference"]:
+        return list(dict.fromkeys([self, *map(self.about, self._files)]))
+
+    def _imported_paths(self) -> list[Path]:
+        exercises = self.assignment.code_exercises
+        scripts = {self._files[exercise.file] for exercise in exercises if exercise.is_script}
+        own = [self.path] if self.path.is_file() and self.path not in scripts else []
+        return list(dict.fromkeys(own + [self._files[each.file] for each in exercises if not each.is_script]))
+
+    def _import(self, path: Path) -> float:
+        """Gives the seconds that it took."""
+        began = time.process_time()
+        self._at(path).names = self._load(path)
+        return time.process_time() - began
+
     @property
     def paths(self) -> list[Path]:
-        """The author's Python files that are loaded."""
-        return list(self.modules.values())
+        """The author's Python files that are loaded, or that a script may load."""
+        beside = self._in_folder().values() if self._names_files else ()
+        return list(dict.fromkeys([*self.modules.values(), *self._files.values(), *beside]))
+
+    @property
+    def _names_files(self) -> bool:
+        return any(file != SOLUTION for file in self._files)
+
+    def _in_folder(self) -> dict[str, Path]:
+        """The modules that the reference's files could import, by the path that a student's would have."""
+        found: dict[str, Path] = {}
+        for folder in (self._folder / "starter", self._root):
+            packages = {file.partition("/")[0] for file in self._files if "/" in file}
+            packages |= {path.parent.name for path in folder.glob("*/__init__.py")}
+            patterns = ["[!.]*.py", *(f"{name}/**/[!.]*.py" for name in packages)]
+            paths = [path for pattern in patterns for path in folder.glob(pattern)]
+            found |= {path.relative_to(folder).as_posix(): path for path in sorted(paths)}
+        return {place: path for place, path in found.items() if path != self._support_path}
 
     @property
     def modules(self) -> dict[str, Path]:
@@ -119,16 +194,29 @@ class Reference:
         for name, path in self.modules.items():
             place = name.replace(".", "/") + ("/__init__.py" if path.stem == "__init__" else ".py")
             modules[place] = [Cell(decode_source(path.read_bytes()))]
+        if self._names_files:
+            return self._as_named_files(modules)
         modules[self.path.name] = [Cell(self.source)]
         return Submission(student="reference", main=self.path.name, modules=modules, data=self._data_beside())
+
+    def _as_named_files(self, imported: dict[str, list[Cell]]) -> Submission:
+        cells = imported | {place: [Cell(_read(path))] for place, path in self._in_folder().items()}
+        cells |= {file: [Cell(self.about(file).source)] for file in self._files}
+        layout = {place: Source(place, each) for place, each in cells.items()}
+        by_file = {}
+        for file in self._files:
+            modules = {place: cells[place] for place in modules_used(file, layout)}
+            by_file[file] = Submission(student="reference", main=file, modules=modules, data=self._data_beside())
+        everything = {place: each for own in by_file.values() for place, each in own.modules.items()}
+        return Submission(student="reference", modules=everything, by_file=by_file)
 
     def _data_beside(self) -> dict[str, bytes]:
         """The files in its folder that the reference itself has read."""
         data, code = {}, self.paths
         for path, readers in self.reads.readers.items():
-            only_support = str(self._support_path) in readers and str(self.path) not in readers
-            if path.is_relative_to(self.path.parent) and path.is_file() and path not in code and not only_support:
-                data[path.relative_to(self.path.parent).as_posix()] = path.read_bytes()
+            only_support = str(self._support_path) in readers and readers.isdisjoint(map(str, self._by_path))
+            if path.is_relative_to(self._root) and path.is_file() and path not in code and not only_support:
+                data[path.relative_to(self._root).as_posix()] = path.read_bytes()
         return data
 
     def _pickled_data(self) -> dict[str, bytes]:
@@ -137,7 +225,7 @@ class Reference:
         for name in sorted(self.outline.defined & self.names.keys()):
             value = self.names[name]
             is_data = not (callable(value) or isinstance(value, os.PathLike))
-            is_place = isinstance(value, str) and value.startswith(str(self.path.parent))
+            is_place = isinstance(value, str) and value.startswith(str(self._root))
             if is_data and not is_place and type(value).__module__ not in self.modules:
                 with suppress(Exception):  # such as an open file
                     pickles[name] = pickle.dumps(value)
@@ -191,8 +279,8 @@ class Reference:
 
     @contextmanager
     def replacing(self, instead: dict[str, str]) -> Iterator[None]:
-        originals = {name: self.names[name] for name in instead}
-        self.names.update({name: self.helper(helper) for name, helper in instead.items()})
+        originals = {name: self.names[name] for name in instead if name in self.names}
+        self.names.update({name: self.helper(instead[name]) for name in originals})
         try:
             yield
         finally:
@@ -205,13 +293,19 @@ class Reference:
         where = f" ({Path(frames[-1].filename).name}:{frames[-1].lineno})" if frames else ""
         return f"{type(error).__name__}: {error}{where}"
 
-    def _load(self, path: Path) -> tuple[dict[str, Any], str]:
-        module = ModuleType(path.stem)
-        module.__file__ = str(path)
-        sys.modules["solution" if path.stem in sys.stdlib_module_names else path.stem] = module
+    def _load(self, path: Path) -> dict[str, Any]:
+        is_inside = self._is_folder and path.is_relative_to(self._root) and path != self._support_path
+        name = ".".join(path.relative_to(self._root).with_suffix("").parts) if is_inside else path.stem
         try:
-            source = decode_source(path.read_bytes())
-            self.call(exec, compile(source, path, "exec"), vars(module))
+            if "." in name and is_inside:
+                in_package: ModuleType = self.call(importlib.import_module, name.removesuffix(".__init__"))
+                return vars(in_package)
+            if getattr(sys.modules.get(name), "__file__", None) == str(path):  # another file has imported it
+                return vars(sys.modules[name])
+            module = ModuleType(name)
+            module.__file__ = str(path)
+            sys.modules["solution" if name in sys.stdlib_module_names else name] = module
+            self.call(exec, compile(decode_source(path.read_bytes()), path, "exec"), vars(module))
         except Exception as error:
             lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
             line = lines[-1] if lines else getattr(error, "lineno", 1)
@@ -219,11 +313,11 @@ class Reference:
             if isinstance(error.__context__, Overrun):
                 problem += ". If it needs more time, set `load_seconds` in assignment.yaml."
             raise SpecError(problem) from None
-        return vars(module), source
+        return vars(module)
 
     def _folders(self) -> list[str]:
         """Where the author's imports look. Students may be given a module, as a data file or in starter/."""
-        return [str(path.parent) for path in (self.path, self._support_path, *self._given) if path]
+        return [str(self._root), *(str(path.parent) for path in (self._support_path, *self._given) if path)]
 
     def _neighbours(self) -> dict[str, str]:
         """With those that only a function imports, and so are not loaded yet."""
@@ -253,6 +347,10 @@ def variants_of(mistake: Mistake) -> list[dict[str, str]]:
     lists = {name: [each] if isinstance(each, str) else each for name, each in mistake.instead.items()}
     count = max(map(len, lists.values()), default=0)
     return [{name: each[i % len(each)] for name, each in lists.items()} for i in range(count)]
+
+
+def _read(path: Path) -> str:
+    return unix_lines(decoding.decode_source(path.read_bytes()).text)
 
 
 def _is_inside(name: str) -> bool:

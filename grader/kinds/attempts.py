@@ -2,12 +2,13 @@
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec import Struct
 
 from grader.decoding import decode_source
 from grader.key.model import ExerciseKey, Key
+from grader.results.model import ExerciseResult
 from grader.sandbox.backends.base import Runner
 from grader.sandbox.pool import Sandboxes
 from grader.sandbox.wire import FILE_SIZE, Cell, Load, Setup
@@ -22,6 +23,7 @@ class Attempt(Struct, frozen=True, kw_only=True):
     pool: Sandboxes
     runner: Runner  # starts confined children, with the packages that the submission imports
     load: Load  # the request that has a child load the student's code
+    earlier: Mapping[str, ExerciseResult] = {}  # of the exercises that are graded already, by id
 
     @property
     def files(self) -> dict[str, bytes]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from msgspec import Struct
@@ -40,6 +41,14 @@ class Verifying(Struct, frozen=True, kw_only=True):
     reference: Reference  # loaded; it holds the assignment
     sandbox: Sandbox
     failed: set[str]  # the exercises in which the reference itself loses points
+
+
+def by_file(exercises: Iterable[KeyRecord]) -> dict[str, list[KeyRecord]]:
+    """The exercises about each of the student's files, in their order."""
+    found: dict[str, list[KeyRecord]] = {}
+    for exercise in exercises:
+        found.setdefault(exercise.file, []).append(exercise)
+    return found
 
 
 class Kind(ABC, Generic[SpecRecord, KeyRecord]):
@@ -101,7 +110,10 @@ class Kind(ABC, Generic[SpecRecord, KeyRecord]):
 
     @abstractmethod
     def grade(self, exercises: list[KeyRecord], attempt: Attempt) -> Judged:
-        """Run the student's code, then compare. Void exercises are among these, as others may build on them."""
+        """Run the student's code, then compare. It is called for each file, with the exercises about that file.
+
+        Void exercises are among these, as others may build on them.
+        """
 
     def voided(self, result: ExerciseResult) -> ExerciseResult:
         """What takes the place of a void exercise's result."""

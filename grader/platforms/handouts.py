@@ -72,8 +72,9 @@ def gradescope(key: Key, wheel: Wheel) -> dict[str, bytes]:
 
 
 def _readme(key: Key, notebook: str, platform: str | None) -> str:
-    files = sorted({exercise.file for exercise in key.exercises}, reverse=True)
-    work = " and ".join(f"`{name}`" for name in files)
+    files = sorted(dict.fromkeys(exercise.file for exercise in key.exercises), key=ANSWERS.__eq__)
+    *others, last = (f"`{name}`" for name in files)
+    work = f"{', '.join(others)} and {last}" if others else last
     return fill("README.md", key=key, work=work, has_answers=ANSWERS in files, notebook=notebook, platform=platform)
 
 

@@ -118,6 +118,7 @@ def keep_earlier_version(written: set[bytes], cell: Any) -> None:
     if magic != "%%writefile":
         return
     written.add(b" ".join(text.encode().split()))
+    Path(name.strip()).parent.mkdir(parents=True, exist_ok=True)  # IPython does not make a package's folder
     if (file := Path(name.strip())).is_file() and b" ".join((old := file.read_bytes()).split()) not in written:
         copy = Path(".earlier-versions", f"{hashlib.sha256(old).hexdigest()[:8]}-{file.name}")
         copy.parent.mkdir(exist_ok=True)

@@ -9,18 +9,17 @@ from collections.abc import Iterator
 from grader.key.model import Key, Text
 from grader.platforms.templating import fill
 from grader.report.html import render_tasks
-from grader.submission.names import ANSWERS
+from grader.submission.names import ANSWERS, SOLUTION
 from grader.submission.notebook import SKIP_TAG
 
 HOW_TO = """\
 1. Run the set-up cell below. The first time it needs the internet and takes about a minute.
-2. Fill in each task's cell, and run it. Here, cells take the place of `solution.py` and `answers.yaml`.
+2. Fill in each task's cell, and run it. Cells take the place of files; keep a first line that says `%%writefile`.
 3. Run `check()`, in the last cell, as often as you like. It grades the cells that you have run, on the \
 practice cases. Your grade also counts further cases of the same kinds, which are hidden.
 4. Before you hand in, restart and run all cells, so that you see the score of what the notebook now holds. \
 Then save it (in Colab: File, Download, .ipynb) and hand in this one file."""
 
-_WORK = ("solution.py", "answers.yaml")
 _DEFINITION = re.compile(r"(?:async +def|def|class) +(\w+)")
 _IMAGE = re.compile(r"""!\[([^\]]*)\]\((?!\w+:|//)[^\s)]+(?:\s+(["'])(?:\\.|[^\\])*?\2)?\s*\)""")
 _PALETTE = re.compile(r":root \{.*?\}", re.DOTALL)
@@ -39,7 +38,9 @@ def make_notebook(key: Key, wheel: str, packed: bytes) -> str:
     ]
     if key.introduction.markdown:
         cells.append(_cell("markdown", _markdown(key.introduction, palette)))
-    cells += [_file_cell(name, text) for name, text in key.starter.items() if name not in _WORK]
+    work = {ANSWERS, SOLUTION, *key.code_files}
+    cells += [_file_cell(name, text) for name, text in key.starter.items() if name not in work]
+    unwritten = set(key.code_files)
     opening, stubs = split_starter(key)
     if opening.strip():
         cells.append(_cell("code", opening))
@@ -47,8 +48,13 @@ def make_notebook(key: Key, wheel: str, packed: bytes) -> str:
         prompt = f"## {exercise.title} ({exercise.points:g} points)\n\n{_markdown(exercise.prompt, palette)}"
         if exercise.file == ANSWERS:
             cells.append(_cell("markdown", f"{prompt}\n\nAnswer under `{exercise.id}` in the answers cell below."))
-        else:
+        elif exercise.file == SOLUTION:
             cells += [_cell("markdown", prompt), _cell("code", stubs.get(exercise.id, ""))]
+        elif exercise.file in unwritten:
+            unwritten.remove(exercise.file)
+            cells += [_cell("markdown", prompt), _file_cell(exercise.file, key.starter[exercise.file])]
+        else:
+            cells.append(_cell("markdown", f"{prompt}\n\nWrite it in the `{exercise.file}` cell above."))
     if any(exercise.file == ANSWERS for exercise in key.exercises):
         cells += [
             _cell("markdown", "## Written answers\n\nKeep the first line. Run the cell after each change."),

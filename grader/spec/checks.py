@@ -1,5 +1,6 @@
 """The rules that tie a spec's fields to each other and to its folder. Nothing is run."""
 
+import os
 import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path, PureWindowsPath
@@ -7,9 +8,10 @@ from typing import Any, Protocol
 
 from msgspec import Struct
 
-from grader.spec.model import Exercise, Settings
+from grader.spec.model import CodeExercise, Exercise, Settings
 from grader.spec.problems import Place, Problems, quote, suggest
 from grader.spelling import did_you_mean
+from grader.submission.names import SOLUTION
 
 GRADE_COLUMNS = ("student", "score", "max_score", "pending")
 MAX_DATA_BYTES = 50_000_000
@@ -21,6 +23,8 @@ def check_settings(folder: Path, settings: Settings, problems: Problems) -> None
     _check_id(settings.id, ("id",), problems)
     for field in ("reference", "support"):
         name = getattr(settings, field)
+        if field == "reference" and os.path.isdir(folder / name):
+            continue
         if name is not None and check_file(folder, name, (field,), problems) and not name.endswith(".py"):
             problems.add((field,), f"`{field}` must be a Python file, whose name ends in `.py`.")
     _check_data_files(folder, settings, problems)
@@ -73,12 +77,33 @@ def check_exercises(
             continue
         if _folded(exercise.id) in map(_folded, GRADE_COLUMNS):
             problems.add(("id",), f"grades.csv has its own column named `{exercise.id}`. Choose another id.")
+        if isinstance(exercise, CodeExercise):
+            _check_students_file(folder, settings, exercise, records[:index], problems)
         if settings:
             known = [mistake.id for mistake in settings.mistakes if mistake]
             for name in exercise.credit:
                 if name not in known:
                     problems.add(("credit", name), f"no mistake has the id {quote(name)}. {suggest(name, known)}")
         kinds[exercise.kind].check(exercise, Checking(folder, problems, records[:index]))
+
+
+def _check_students_file(
+    folder: Path, settings: Settings | None, exercise: CodeExercise, earlier: list[Exercise | None], problems: Problems
+) -> None:
+    file, place = exercise.file, ("file",)
+    others = {each.file for each in earlier if isinstance(each, CodeExercise)} - {file}
+    if not re.fullmatch(r"(?:\w[\w -]*/)*\w[\w -]*\.py", file):
+        problems.add(place, f"{quote(file)} cannot be a student's file. Write it like `fuel.py` or `shop/cart.py`.")
+    elif file.lower() in map(str.lower, others):
+        problems.add(place, f"{quote(file)} differs from another exercise's file only in capitals.")
+    elif settings is None:
+        return
+    elif file != SOLUTION and file in (*settings.files, *(Path(name).name for name in settings.files)):
+        problems.add(place, f"{quote(file)} is also one of `files`, which students cannot change. Put it in starter/.")
+    elif os.path.isdir(folder / settings.reference):
+        check_file(folder, f"{settings.reference.rstrip('/')}/{file}", place, problems)
+    elif others:
+        problems.add(place, "the exercises are about several files, so `reference` must be a folder that has each.")
 
 
 def is_inside(name: str) -> bool:

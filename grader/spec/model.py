@@ -8,6 +8,8 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
+from grader.submission.names import SOLUTION
+
 # Descriptions reach the author's editor through the JSON Schema.
 Id = Annotated[str, Meta(description="A unique name: letters and digits, with - _ or . between them.")]
 Title = Annotated[str, Meta(min_length=1, description="The heading that students see.")]
@@ -37,7 +39,7 @@ class Settings(Spec, frozen=True, kw_only=True):
 
     id: Id
     title: Title
-    reference: Annotated[str, Meta(description="Path of the model solution, from this folder.")]
+    reference: Annotated[str, Meta(description="Path of the model solution, a file or a folder, from here.")]
     support: Annotated[str | None, Meta(description="Path of the generators, mistakes and tie rules.")] = None
     introduction: Annotated[str, Meta(description="Shown before the exercises. Markdown with $math$.")] = ""
     packages: Annotated[list[str], Meta(description="Distributions that students may import.")] = []
@@ -104,6 +106,17 @@ class Exercise(Spec, frozen=True, kw_only=True, tag_field="kind"):
         return self.figures
 
 
+class CodeExercise(Exercise, frozen=True, kw_only=True):
+    """The fields of every exercise in which students write code."""
+
+    file: Annotated[str, Meta(description="Which of the student's files it is about.")] = SOLUTION
+
+    @property
+    def is_script(self) -> bool:
+        """Whether its file does its work as soon as it is run, and so must never be imported."""
+        return False
+
+
 def any_of(records: Iterable[type[Exercise]]) -> object:
     """The type of an exercise's file."""
     return reduce(or_, records)
@@ -128,3 +141,12 @@ class Assignment(Struct, frozen=True):
     exercises: list[Exercise]
     origin: Origin  # of assignment.yaml
     origins: dict[str, Origin]  # by exercise id
+
+    @property
+    def code_exercises(self) -> list[CodeExercise]:
+        return [exercise for exercise in self.exercises if isinstance(exercise, CodeExercise)]
+
+    def reference_for(self, file: str) -> Path:
+        """The model solution of one of the student's files."""
+        path = self.folder / self.settings.reference
+        return (path / file if path.is_dir() else path).resolve()

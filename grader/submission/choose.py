@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
@@ -113,6 +113,27 @@ def answer_candidates(sources: Sequence[Source], folder: str, asked: Asked) -> l
         candidates.append(Candidate(source, work, len(work) < asked.answer_count, rank))
     named = [one for one in candidates if one.work and "answer" in split_name(one.source.path)[0]]
     return named or candidates
+
+
+def modules_used(main: str, layout: Mapping[str, Source]) -> dict[str, Source]:
+    """`main`, its packages, and the modules that they name, directly or through one another."""
+    by_name: dict[str, list[str]] = {}
+    for path in layout:
+        if path.endswith(".py") and path != main:
+            name = posixpath.basename(path.removesuffix(".py").removesuffix("/__init__"))
+            by_name.setdefault(name, []).append(path)
+    for path in layout:  # a notebook is no module, but `%run` can name it
+        name = path.removesuffix(".ipynb")
+        if path.endswith(".ipynb") and path != main and f"from {name} import *" in layout[main].text:
+            by_name.setdefault(name, [path])
+    used = [main]
+    for path in used:
+        if not by_name:
+            break
+        named = outline.words("\n".join(outline.blocks(layout[path].text)))
+        for name in sorted(named.union(main.split("/")[:-1]) & by_name.keys()):
+            used += by_name.pop(name)
+    return {path: layout[path] for path in used}
 
 
 def _name_rank(path: str, stem: str, extension: str) -> int:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from msgspec import Struct
 
 from grader.sandbox.wire import Cell
+from grader.submission.names import SOLUTION
 
 
 class Files(Struct, frozen=True):
@@ -18,13 +19,23 @@ class Files(Struct, frozen=True):
 class Asked(Struct, frozen=True, kw_only=True):
     """What an assignment asks for and supplies, by which a student's work is told from other files."""
 
+    id: str
     exercise_ids: list[str]
-    function_names: list[str]
+    code_files: dict[str, list[str]]  # by path: the names that each must define
     starter: dict[str, str]  # by path
     files: list[str]  # the paths of its data files
     prompts: list[str]  # as Markdown
     answer_count: int  # how many answers belong in answers.yaml
     answers_in: Callable[[str], dict[str, str]]  # those that a text gives, by question
+
+    @property
+    def function_names(self) -> list[str]:
+        return [name for names in self.code_files.values() for name in names]
+
+    @property
+    def names_files(self) -> bool:
+        """Whether code belongs anywhere but in the one solution.py."""
+        return any(file != SOLUTION for file in self.code_files)
 
 
 class IdleCell(Struct, frozen=True):
@@ -51,3 +62,8 @@ class Submission(Struct, frozen=True, kw_only=True):
     problem: str | None = None  # as in `Files`
     unread: str | None = None  # to the student: why some of the work may not have been read
     idle: dict[str, str] = {}  # the same by function name, for those in a cell that does not run
+    by_file: "dict[str, Submission]" = {}  # where exercises name their files: each one's code and data
+
+    def about(self, file: str) -> "Submission":
+        """The submission as the exercises about one file see it."""
+        return self.by_file.get(file, self)

@@ -1,14 +1,16 @@
 """Find the solution, its modules and data, and the answers among a student's files."""
 
 import posixpath
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.decoding import decode, decode_source
 from grader.sandbox.wire import Cell
 from grader.submission import guesses, outline
-from grader.submission.choose import Candidate, Source, answer_candidates, best, code_candidates
+from grader.submission.choose import Candidate, Source, answer_candidates, best, code_candidates, modules_used
 from grader.submission.idle_cells import idle_work
 from grader.submission.listing import Unreadable
 from grader.submission.model import Asked, Files, IdleCell, Submission
@@ -30,44 +32,47 @@ from grader.submission.unread import Progress, unread_work
 CODE: tuple[Kind, ...] = ("code", "notebook")
 
 
+class Found(Struct, frozen=True):
+    """The code of a submission, and the files that it came from."""
+
+    code: Submission
+    sources: list[Source] = []
+    data_paths: set[str] = set()
+    folder: str = ""  # the solution's
+
+
 def find_work(student: str, files: Files, asked: Asked) -> Submission:
     """What the assignment itself supplied is not taken for the student's work."""
     if files.problem:
         unused = {**dict.fromkeys(files.contents, "the submission could not be read"), **files.left_out}
         why = files.problem
         return Submission(student=student, no_code=why, no_answers=why, unused=unused, problem=why, unread=why)
-    function_names = asked.function_names
     unread = dict(files.left_out)
     idle_cells: dict[str, list[IdleCell]] = {}
-    code, answers, data = _sources(files.contents, function_names, unread, idle_cells)
+    code, answers, data = _sources(files.contents, asked.function_names, unread, idle_cells)
     notes: dict[str, bool] = {}  # each with whether it tells of work that was passed over
 
-    main, no_code = _solution(code, function_names, asked.starter.get(SOLUTION, ""), notes)
-    if main is None and not no_code:
-        no_code = _absent(SOLUTION, CODE, files, unread)
-    folder = main.folder if main else ""
-    sheet, no_answers = _answers(answers, folder, asked, notes)
+    absent = partial(_absent, kinds=CODE, files=files, unread=unread)
+    if asked.names_files:
+        found = _named_files(student, code, data, asked, notes, absent)
+    else:
+        found = _one_solution(student, code, data, asked, notes, absent)
+    sheet, no_answers = _answers(answers, found.folder, asked, notes)
     if sheet is None and not no_answers:
         no_answers = _absent(ANSWERS, ("answers",), files, unread)
-    if main:
+    if found.sources:
         notes |= {f"`{path}` was not read: {unread[path]}.": False for path in _missed(unread, CODE)[:5]}
 
-    if main and any("get_ipython().getoutput(" in cell.text for cell in main.cells):
+    if any("get_ipython().getoutput(" in source.text for source in found.sources):
         notes["Shell commands are not run, so a line such as `files = !ls` gives an empty list."] = False
 
-    modules = _modules(main, code) if main else []
-    code_guess, answers_guess = guesses.about_code(modules), guesses.about_answers(sheet)
+    code_guess, answers_guess = guesses.about_code(found.sources), guesses.about_answers(sheet)
     notes |= {note: True for note in (code_guess, answers_guess) if note}
-    data = _data(data, folder, modules)
-    used = {source.notebook or source.path for source in [*modules, sheet] if source} | data.keys()
+    used = {source.notebook or source.path for source in [*found.sources, sheet] if source} | found.data_paths
     unused = dict.fromkeys(files.contents, NOT_USED)
-    submission = Submission(
-        student=student,
-        main=main.path.removeprefix(folder) if main else None,
-        modules={source.path.removeprefix(folder): source.cells for source in modules},
-        data={path.removeprefix(folder): content for path, content in data.items()},
+    submission = replace(
+        found.code,
         answers=sheet.text if sheet else None,
-        no_code=no_code,
         no_answers=no_answers,
         code_guess=code_guess,
         answers_guess=answers_guess,
@@ -77,7 +82,81 @@ def find_work(student: str, files: Files, asked: Asked) -> Submission:
     idle = idle_work(idle_cells, Progress(asked, submission))
     cause = unread_work(asked, submission, list(dict.fromkeys(idle.values())))
     other_notes = [note for note in notes if note not in (cause or "")]
-    return replace(submission, idle=idle, unread=cause, notes=other_notes)
+    by_file = {file: replace(own, idle=idle) for file, own in submission.by_file.items()}
+    return replace(submission, idle=idle, unread=cause, notes=other_notes, by_file=by_file)
+
+
+def _one_solution(
+    student: str,
+    code: list[Source],
+    data: Mapping[str, bytes],
+    asked: Asked,
+    notes: dict[str, bool],
+    absent: Callable[[str], str],
+) -> Found:
+    main, no_code = _solution(code, asked.function_names, asked.starter.get(SOLUTION, ""), notes)
+    if main is None:
+        return Found(Submission(student=student, no_code=no_code or absent(SOLUTION)))
+    folder = main.folder
+    beside = {
+        source.path.removeprefix(folder): source
+        # Running a notebook writes its files over those of the same name.
+        for source in sorted(code, key=lambda source: source.notebook == (main.notebook or main.path))
+        if source.path.startswith(folder)
+    }
+    place = main.path.removeprefix(folder)
+    return _found(student, place, beside | {place: main}, data, folder)
+
+
+def _named_files(
+    student: str,
+    code: list[Source],
+    data: Mapping[str, bytes],
+    asked: Asked,
+    notes: dict[str, bool],
+    absent: Callable[[str], str],
+) -> Found:
+    from grader.submission import locate
+
+    chosen: dict[str, Source] = {}
+    by_file = {}
+    for file, candidates in locate.candidates_by_file(code, asked).items():
+        leaders = best(candidates) if candidates else []
+        if len(leaders) > 1 and leaders[0].work:
+            by_file[file] = Submission(student=student, no_code=_ambiguous(file, leaders))
+        elif leaders:
+            chosen[file] = leaders[0].source
+            notes |= _explain(chosen[file], _rivals(leaders[0], candidates), posixpath.basename(file))
+        else:
+            no_code = f"There is no `{file}`. Hand in a plain text file with that name." if code else absent(file)
+            by_file[file] = Submission(student=student, no_code=no_code)
+    sources: dict[Source, None] = {}
+    data_paths: set[str] = set()
+    for file, main in chosen.items():
+        layout = locate.in_asked_layout(file, chosen, code, asked)
+        place = file
+        if main.path.endswith(".ipynb"):  # its cells are known by the notebook's name
+            place = posixpath.join(posixpath.dirname(file), posixpath.basename(main.path))
+        found = _found(student, place, layout | {place: main}, data, locate.root_of(main.path, file)[0])
+        by_file[file] = found.code
+        sources |= dict.fromkeys(found.sources)
+        data_paths |= found.data_paths
+    modules = {path: cells for own in by_file.values() for path, cells in own.modules.items()}
+    return Found(Submission(student=student, modules=modules, by_file=by_file), list(sources), data_paths)
+
+
+def _found(student: str, main: str, layout: dict[str, Source], data: Mapping[str, bytes], folder: str) -> Found:
+    """`layout` is all the code that `main` could import, by path from the student's `folder`."""
+    modules = modules_used(main, layout)
+    sources = list(modules.values())
+    data = _data(data, folder, sources)
+    code = Submission(
+        student=student,
+        main=main,
+        modules={path: source.cells for path, source in modules.items()},
+        data={path.removeprefix(folder): content for path, content in data.items()},
+    )
+    return Found(code, sources, set(data), folder)
 
 
 def _sources(
@@ -235,31 +314,6 @@ def _data(data: Mapping[str, bytes], folder: str, modules: list[Source]) -> dict
         if path.startswith(folder) and can_be_saved and outline.words(name.lower()) & said:
             chosen[path] = content
     return chosen
-
-
-def _modules(main: Source, code: list[Source]) -> list[Source]:
-    """The solution and the modules beside it that it names, directly or through one another."""
-    siblings = {
-        source.path: source
-        # Running a notebook writes its files over those of the same name.
-        for source in sorted(code, key=lambda source: source.notebook == (main.notebook or main.path))
-        if source.path.startswith(main.folder) and source.path.endswith(".py") and source.path != main.path
-    }
-    by_name: dict[str, list[Source]] = {}
-    for path, source in siblings.items():
-        name = posixpath.basename(path.removesuffix(".py").removesuffix("/__init__"))
-        by_name.setdefault(name, []).append(source)
-    for source in code:  # a notebook is no module, but `%run` can name it
-        name = source.path.removeprefix(main.folder).removesuffix(".ipynb")
-        if source.path.endswith(".ipynb") and source is not main and f"from {name} import *" in main.text:
-            by_name.setdefault(name, [source])
-    modules = [main]
-    for module in modules:
-        if not by_name:
-            break
-        for name in sorted(outline.words("\n".join(outline.blocks(module.text))) & by_name.keys()):
-            modules += by_name.pop(name)
-    return modules
 
 
 def _listed(items: list[str], most: int = 6) -> str:

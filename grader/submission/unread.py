@@ -52,10 +52,24 @@ class Progress:
 
     @cached_property
     def names_done(self) -> set[str]:
-        sources = [Source(path, cells) for path, cells in self.submission.modules.items()]
-        candidates = code_candidates(sources, self.asked.function_names, self.asked.starter.get(SOLUTION, ""))
-        work: Mapping[str, str] = next((one.work for one in candidates if one.source.path == self.submission.main), {})
+        return {name for file in self.asked.code_files for name in self._names_done_in(file)}
+
+    def _names_done_in(self, file: str) -> set[str]:
+        own = self.submission.about(file)
+        sources = [Source(path, cells) for path, cells in own.modules.items()]
+        candidates = code_candidates(sources, self.asked.code_files[file], self.asked.starter.get(file, ""))
+        work: Mapping[str, str] = next((one.work for one in candidates if one.source.path == own.main), {})
         return {name for name, text in work.items() if not outline.is_placeholder(text)}
+
+    @cached_property
+    def files_lacking(self) -> list[str]:
+        """The asked-for files that are missing, or are still as the starter has them."""
+        from grader.submission.locate import is_begun
+
+        def is_done(file: str, own: Submission) -> bool:
+            return own.main is not None and is_begun(own.modules[own.main], self.asked.starter.get(file, ""))
+
+        return [file for file, own in self.submission.by_file.items() if not is_done(file, own)]
 
     @cached_property
     def has_answers(self) -> bool:
@@ -72,7 +86,8 @@ class Progress:
 
     @property
     def is_blank(self) -> bool:
-        return not (self.names_done or self.has_answers)
+        has_a_file = len(self.files_lacking) < len(self.submission.by_file)
+        return not (self.names_done or self.has_answers or has_a_file)
 
     def imports(self, module: str) -> bool:
         cells = (cell for cells in self.submission.modules.values() for cell in cells)
@@ -82,7 +97,10 @@ class Progress:
 
 def _is_harmless(path: str, asked: Asked) -> bool:
     """Whether a tool or the handout put it there."""
-    supplied = {posixpath.basename(name) for name in (*asked.files, *asked.starter)} - {SOLUTION, ANSWERS}
+    supplied = {posixpath.basename(name) for name in (*asked.files, *asked.starter)}
+    supplied -= {SOLUTION, ANSWERS, *map(posixpath.basename, asked.code_files)}
+    if asked.names_files:
+        supplied.add(f"{asked.id}.ipynb")
     return is_litter(path) or split_name(path)[0] in _NEVER_WORK or posixpath.basename(path) in supplied
 
 
@@ -91,7 +109,9 @@ def _causes(path: str, why: str, progress: Progress) -> Iterator[str]:
     submission = progress.submission
     reason = "it is not code or answers" if why == NOT_USED else why
     not_read = f"`{path}` was not read: {reason}."
-    if _may_hold_code(path, why, progress):
+    if progress.asked.names_files:
+        yield from _causes_among_files(path, why, progress)
+    elif _may_hold_code(path, why, progress):
         if why == NOT_USED and kind_of(path) in ("code", "notebook"):
             yield submission.no_code
         yield f"{not_read} Hand in your code as plain text in `{SOLUTION}`, or as a notebook (`.ipynb`)."
@@ -99,6 +119,33 @@ def _causes(path: str, why: str, progress: Progress) -> Iterator[str]:
         if why == NOT_USED and kind_of(path) == "answers":
             yield submission.no_answers
         yield f"{not_read} Hand in your written answers as plain text in `{ANSWERS}`."
+
+
+def _causes_among_files(path: str, why: str, progress: Progress) -> Iterator[str]:
+    """The same for code, where the assignment names its files."""
+    from grader.submission.locate import may_be_work, meant_for
+
+    meant = meant_for(path, progress.asked.code_files)
+    lacking = [file for file in progress.files_lacking if file in meant or not meant]
+    wanted = " or ".join(f"`{file}`" for file in lacking[:3])
+    if kind_of(path) not in ("code", "notebook"):
+        is_packed = why == OTHER_ARCHIVE or kind_of(path) == "archive"
+        is_named = bool(meant) and split_name(path)[1] in ("txt", "")
+        is_likely = bool(meant) or is_packed or progress.is_blank
+        if lacking and (is_named or (is_likely and _may_hold_anything(path, why, progress))):
+            reason = "it is not code or answers" if why == NOT_USED else why
+            yield f"`{path}` was not read: {reason}. Hand in your code as plain text in {wanted}."
+    elif why != NOT_USED:
+        if (
+            lacking
+            or posixpath.basename(path) in map(posixpath.basename, meant)
+            or progress.imports(split_name(path)[0])
+        ):
+            yield f"`{path}` was not read: {why}. Hand in your code as plain text."
+    elif meant:
+        yield from (own.no_code for file in lacking if (own := progress.submission.about(file)).no_code)
+    elif lacking and may_be_work(path, progress.asked):
+        yield f"`{path}` was not graded, as no exercise asks for that name. If it is your {wanted}, rename it."
 
 
 def _may_hold_code(path: str, why: str, progress: Progress) -> bool:

@@ -21,17 +21,16 @@ def answer_hash(answer: str) -> str:
 
 def work_hashes(key: Key, submission: Submission, result: Result, upload: str, unread: bool) -> dict[str, str]:
     """By question. Where an exercise's work was not found, all that was handed in stands for it."""
-    cells = (cell for module in submission.modules.values() for cell in module)
-    statements = [statement for cell in cells for statement in _statements(cell.text)]
-    data = [sha256(content).hexdigest() for _, content in sorted(submission.data.items())]
-    functions = {exercise.id: list(exercise.asks_for) for exercise in key.exercises}
+    keys = {exercise.id: exercise for exercise in key.exercises}
+    code = {file: _code_and_data(submission.about(file)) for file in key.code_files}
     hashes = {TOTAL: upload}
     for exercise in result.exercises:
         hashes |= {f"{exercise.id}/{part.name}": answer_hash(part.answer) for part in exercise.parts}
         if exercise.parts:
             work = [f"{part.name} {answer_hash(part.answer)}" for part in exercise.parts if part.answer]
         else:
-            work = [statement.text for statement in _reached(statements, functions.get(exercise.id, []))]
+            statements, data = code.get(keys[exercise.id].file, ([], []))
+            work = [statement.text for statement in _reached(statements, list(keys[exercise.id].asks_for))]
             work += data
         found = work and not unread
         hashes[f"{exercise.id}/"] = short_hash("\n".join(work)) if found else hashes[TOTAL]
@@ -56,6 +55,12 @@ class _Statement:
         if assignment := re.match(r"([\w ,]+) = ", self.text):
             return set(re.findall(r"\w+", assignment[1]))
         return self.mentions
+
+
+def _code_and_data(submission: Submission) -> tuple[list[_Statement], list[str]]:
+    cells = (cell for module in submission.modules.values() for cell in module)
+    statements = [statement for cell in cells for statement in _statements(cell.text)]
+    return statements, [sha256(content).hexdigest() for _, content in sorted(submission.data.items())]
 
 
 def _reached(statements: list[_Statement], functions: Sequence[str]) -> list[_Statement]:

@@ -13,7 +13,7 @@ from grader.key.cases import Case, GroupKey, Variant
 from grader.key.reference import Reference, variants_of
 from grader.key.source import globals_read, globals_written
 from grader.kinds.function.cases import build_cases, comparison_of
-from grader.kinds.function.key import FunctionKey
+from grader.kinds.function.key import FunctionKey, lent_name
 from grader.kinds.function.spec import FunctionExercise
 from grader.sandbox.wire import Routine
 from grader.spelling import did_you_mean
@@ -29,10 +29,16 @@ SPARE_ROOM = 500_000  # the most that is allowed for extra keys and columns
 Owners = dict[str, tuple[str, dict[str, str]]]
 
 
-def build_function(exercise: FunctionExercise, building: Building, owners: Owners) -> FunctionKey:
-    """Adds to `owners` even if it then fails, so that one bad case brings no errors in later exercises."""
+def build_function(exercise: FunctionExercise, building: Building, by_file: dict[str, Owners]) -> FunctionKey:
+    """Adds to `by_file` even if it then fails, so that one bad case brings no errors in later exercises."""
     reference = building.reference
     routine = _routine(reference, exercise)
+    owners = by_file.setdefault(exercise.file, {})
+    # Two files may each ask for a `convert`. One that a file imports from another is that one's.
+    for file, theirs in by_file.items():
+        imported = [name for name in theirs if name not in reference.outline.defined]
+        if file != exercise.file:
+            owners |= {name: theirs[name] for name in imported if name in (*reference.names, *exercise.uses)}
     # In `f(deque(x))` the exercise is `f`: what the reference only imports from a library is not asked for.
     asked = [name for name in routine.names if reference.is_own(name)] or routine.names
     functions = [name for name in asked if name not in owners]
@@ -51,7 +57,9 @@ def build_function(exercise: FunctionExercise, building: Building, owners: Owner
     routine = msgspec.structs.replace(routine, room=_room(cases))
     building.preload |= _packages_needed(routine, cases)
     building.memory_mb = max(building.memory_mb, exercise.limits.memory_mb)
-    building.lendable |= {name: reference.to_lend.extract(name) for name in uses}
+    files = {each.id: each.file for each in reference.assignment.code_exercises}
+    for name, owner in uses.items():
+        building.lendable[lent_name(files[owner], name)] = reference.about(files[owner]).to_lend.extract(name)
     return FunctionKey(
         **building.basics(exercise),
         routine=routine,

@@ -18,14 +18,14 @@ from grader.sandbox.wire import PRINT_LIMIT, Lent
 
 
 def grade_functions(exercises: list[FunctionKey], attempt: Attempt) -> Judged:
-    results: dict[str, ExerciseResult] = {}
+    results = dict(attempt.earlier)
     with closing(Observer(attempt, exercises)) as observer:
         seen = first_run(observer, exercises) if attempt.submission.main else Observation()
         attempt.pool.learn(attempt.load.preload, seen.loaded.missing)
         for exercise in exercises:
             results[exercise.id] = _grade(exercise, attempt, observer, seen, results)
     notes = skipped_notes(seen.loaded.skipped, attempt.submission, attempt.key.packages)
-    return Judged(list(results.values()), notes, seen.loaded.printed[:PRINT_LIMIT])
+    return Judged([results[exercise.id] for exercise in exercises], notes, seen.loaded.printed[:PRINT_LIMIT])
 
 
 def first_run(observer: Observer, exercises: Sequence[FunctionKey]) -> Observation:

@@ -3,12 +3,18 @@
 from msgspec import field
 
 from grader.key.cases import Case, GroupKey, Variant
-from grader.key.model import ExerciseKey, Needs
+from grader.key.model import CodeKey, Needs
 from grader.sandbox.wire import Routine
+from grader.submission.names import SOLUTION
 from grader.values.model import Comparison
 
 
-class FunctionKey(ExerciseKey, frozen=True, kw_only=True, tag="function"):
+def lent_name(file: str, function: str) -> str:
+    """Its name in `Key.lendable`."""
+    return function if file == SOLUTION else f"{file}:{function}"
+
+
+class FunctionKey(CodeKey, frozen=True, kw_only=True, tag="function"):
     routine: Routine
     functions: list[str]  # those of `routine.names` that this exercise asks for
     signatures: dict[str, str]  # as the reference has them: "mean(x)"

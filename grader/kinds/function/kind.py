@@ -9,11 +9,10 @@ from msgspec.structs import replace
 from grader.key.cases import Case
 from grader.key.model import Key
 from grader.kinds.attempts import Attempt
-from grader.kinds.base import Judged, Kind, Verifying
+from grader.kinds.base import Judged, Kind, Verifying, by_file
 from grader.kinds.function.grade import grade_functions
 from grader.kinds.function.key import FunctionKey
 from grader.results.model import ExerciseResult
-from grader.submission.names import SOLUTION
 
 if TYPE_CHECKING:
     from grader.key.build import Building
@@ -28,7 +27,7 @@ class FunctionKind(Kind["FunctionExercise", FunctionKey]):
     key_record = FunctionKey
 
     def __init__(self) -> None:
-        self._owners: Owners = {}
+        self._owners: dict[str, Owners] = {}  # by file
 
     @property
     def spec_record(self) -> type[FunctionExercise]:
@@ -61,7 +60,7 @@ class FunctionKind(Kind["FunctionExercise", FunctionKey]):
     def starter(self, exercises: list[FunctionKey], assignment: Assignment) -> dict[str, str]:
         from grader.kinds.function.starter import blank_solution
 
-        return {SOLUTION: blank_solution(assignment, exercises)}
+        return {file: blank_solution(assignment, own) for file, own in by_file(exercises).items()}
 
     def upgrade(self, stored: dict[str, Any]) -> dict[str, Any]:
         from grader.kinds.function.migrate import from_format_1

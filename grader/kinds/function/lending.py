@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from grader.key.model import Key
 from grader.kinds.function import explain
 from grader.kinds.function.judge import faulty_among, judge_function, wrong_outputs
-from grader.kinds.function.key import FunctionKey
+from grader.kinds.function.key import FunctionKey, lent_name
 from grader.kinds.function.observation import Observation
 from grader.results.model import ExerciseResult
 from grader.sandbox.wire import Lent
@@ -29,7 +29,7 @@ def to_lend(
     faulty = faulty_among(earlier, exercise)
     owners = {each.id: each for each in key.exercises if isinstance(each, FunctionKey)}
     return [
-        _lent_for(name, key.lendable[name], owners[owner], seen)
+        _lent_for(name, key.lendable[lent_name(owners[owner].file, name)], owners[owner], seen)
         for name, owner in exercise.uses.items()
         if owner in faulty
     ]

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from grader.spec.model import Exercise, Group, Limits, Tolerance
+from grader.spec.model import CodeExercise, Group, Limits, Tolerance
 
 InputKind = Literal["plain", "array", "int array", "float array", "set", "tuple", "function"]
 
@@ -12,7 +12,7 @@ InputKind = Literal["plain", "array", "int array", "float array", "set", "tuple"
 CASE_FIELDS = ("expect", "raises")  # what a listed case may hold beside its inputs
 
 
-class FunctionExercise(Exercise, frozen=True, kw_only=True, tag="function"):
+class FunctionExercise(CodeExercise, frozen=True, kw_only=True, tag="function"):
     """Code to write or to repair."""
 
     call: Annotated[str, Meta(description="A Python expression over the student's names and the inputs.")]

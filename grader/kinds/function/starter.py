@@ -1,4 +1,4 @@
-"""A solution.py to start from, with a stub for each name that is asked for."""
+"""A file to start from, with a stub for each name that is asked for."""
 
 import ast
 import re
@@ -10,7 +10,7 @@ from grader.spec.model import Assignment
 
 
 def blank_solution(assignment: Assignment, exercises: list[FunctionKey]) -> str:
-    reference = ast.parse(decode_source((assignment.folder / assignment.settings.reference).read_bytes()).text)
+    reference = ast.parse(decode_source(assignment.reference_for(exercises[0].file).read_bytes()).text)
     definitions = {node.name: node for node in reference.body if isinstance(node, ast.FunctionDef | ast.ClassDef)}
     head = comment(assignment.settings.title)
     imports = ["import numpy as np"] if "numpy" in assignment.settings.packages else []

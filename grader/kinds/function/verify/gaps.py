@@ -1,6 +1,6 @@
 """Finds wrong code that the cases let through: known mistakes, and mutants of the reference."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import partial
 
 from msgspec.structs import replace
@@ -10,6 +10,7 @@ from grader.diagnosis.mutants import Mutant, mutants
 from grader.key.cases import Variant
 from grader.key.model import Key
 from grader.key.reference import Reference, variants_of
+from grader.kinds.base import by_file
 from grader.kinds.function.build import wrong_outputs
 from grader.kinds.function.key import FunctionKey
 from grader.kinds.function.observation import NOT_RUN
@@ -40,14 +41,16 @@ class Gaps:
     ) -> None:
         """`slowest` has the time of the reference's longest call in each of `exercises`."""
         self._slowest = slowest
-        self._key, self._reference, self._bench, self._exercises = key, reference, bench, exercises
+        self._key, self._about, self._bench, self._exercises = key, reference.about, bench, exercises
         self._assignment = reference.assignment
         specs = {e.id: e for e in self._assignment.exercises if isinstance(e, FunctionExercise)}
         self._searches = {
-            exercise.id: Search(reference, bench, specs[exercise.id], exercise, slowest[exercise.id])
+            exercise.id: Search(
+                reference.about(exercise.file), bench, specs[exercise.id], exercise, slowest[exercise.id]
+            )
             for exercise in exercises
         }
-        self._reached = {exercise.id: reference.outline.reach(exercise.routine.names) for exercise in exercises}
+        self._reached = {exercise.id: self._reach(exercise, exercise.routine.names) for exercise in exercises}
         self._by_case: dict[tuple[str, str], Finding] = {}
         self._others: list[Finding] = []
         self.mutants_tried = 0
@@ -76,23 +79,29 @@ class Gaps:
     def try_mutants(self, failed: Collection[str]) -> None:
         """Exercises that the reference has `failed` are left out: they would catch every mutant."""
         hurried = {exercise.id: self._hurried(exercise) for exercise in self._exercises if exercise.id not in failed}
-        for mutant in mutants(self._reference.source):
-            exercises = [exercise for exercise in hurried.values() if mutant.defines & self._reached[exercise.id]]
+        for file, of_file in by_file(hurried.values()).items():
+            self._try_mutants_of(self._about(file), of_file)
+
+    def _try_mutants_of(self, reference: Reference, hurried: list[FunctionKey]) -> None:
+        for mutant in mutants(reference.source):
+            exercises = [exercise for exercise in hurried if mutant.defines & self._reached[exercise.id]]
             homes = {exercise.id for exercise in self._homes(set(mutant.defines))}
             self.mutants_tried += bool(exercises)
             # Its own exercise must catch it: in a later one the student would look in the wrong function.
             own, later = [t for t in exercises if t.id in homes], [t for t in exercises if t.id not in homes]
             if exercises and not self._is_settled(mutant, own, search_all=True) and not self._is_settled(mutant, later):
-                self._others.append(Finding(self._place(mutant), mutant.change, weight="unseparated"))
+                self._others.append(Finding(self._place(mutant, exercises[0]), mutant.change, weight="unseparated"))
 
     def _homes(self, names: set[str]) -> list[FunctionKey]:
         """The exercises in which a fault in these functions is the student's own, not a carried one."""
-        reach = self._reference.outline.reach
-        return [exercise for exercise in self._exercises if names & (self._reached[exercise.id] - reach(exercise.uses))]
+        return [each for each in self._exercises if names & (self._reached[each.id] - self._reach(each, each.uses))]
+
+    def _reach(self, exercise: FunctionKey, names: Iterable[str]) -> set[str]:
+        return self._about(exercise.file).outline.reach(names)
 
     def _is_in_void_exercise(self, mistake: Mistake) -> bool:
         void = [exercise for exercise in self._key.exercises if exercise.void and isinstance(exercise, FunctionKey)]
-        return any(self._reference.outline.reach(exercise.routine.names) & set(mistake.instead) for exercise in void)
+        return any(self._reach(exercise, exercise.routine.names) & set(mistake.instead) for exercise in void)
 
     def _shows_in_another_kind(self, mistake: Mistake) -> bool:
         others = [exercise for exercise in self._key.exercises if not isinstance(exercise, FunctionKey)]
@@ -102,7 +111,9 @@ class Gaps:
         """Whether it has been reported: as a hang, or as a gap with a case that closes it."""
         search = self._searches[exercise.id]
         label = f"the mistake `{mistake.id}` ({', '.join(variant.values())})"
-        wrong = wrong_outputs(self._reference, variant, exercise.routine, exercise.cases, exercise.comparison)
+        wrong = wrong_outputs(
+            self._about(exercise.file), variant, exercise.routine, exercise.cases, exercise.comparison
+        )
         if wrong is None:
             message = f"In `{exercise.id}`, {label} does not finish. It is caught there as a timeout, and not named."
             self._others.append(Finding(self._assignment.origin.at("mistakes"), message, weight="note"))
@@ -136,13 +147,13 @@ class Gaps:
         )
 
     def _output(self, variant: Instead, exercise: FunctionKey, inputs: dict[str, Value]) -> Value:
-        return self._reference.run_variant(variant, exercise.routine, inputs)
+        return self._about(exercise.file).run_variant(variant, exercise.routine, inputs)
 
     def _hurried(self, exercise: FunctionKey) -> FunctionKey:
         """With a time limit short enough that hung mutants cost little, if the reference itself keeps it."""
         seconds = min(exercise.routine.seconds, max(LEAST_SECONDS, 20 * self._slowest[exercise.id]))
         hurried = replace(exercise, routine=replace(exercise.routine, seconds=seconds))
-        return exercise if self._failed_cases(self._reference.source, hurried) else hurried
+        return exercise if self._failed_cases(self._about(exercise.file).source, hurried) else hurried
 
     def _failed_cases(self, source: str, exercise: FunctionKey) -> list[int]:
         outcomes = self._bench.outcomes(source, exercise, [case.inputs for case in exercise.cases])
@@ -152,8 +163,8 @@ class Gaps:
             if not among(outcome.output, exercise.cases[index].accepted, exercise.comparison)
         ]
 
-    def _place(self, mutant: Mutant) -> str:
-        return f"{self._reference.path.name}:{mutant.line}"
+    def _place(self, mutant: Mutant, exercise: FunctionKey) -> str:
+        return f"{self._about(exercise.file).path.name}:{mutant.line}"
 
     def _is_settled(self, mutant: Mutant, exercises: list[FunctionKey], *, search_all: bool = False) -> bool:
         """Whether a practice case catches it, or one that would has been found."""
@@ -171,7 +182,9 @@ class Gaps:
                 return True
             if wrong:
                 catching.append(exercise)
-        what = f"{self._place(mutant)}, where {mutant.change}, {ONLY_HIDDEN if catching else KEEPS_MARKS}"
+        if not exercises:
+            return False
+        what = f"{self._place(mutant, exercises[0])}, where {mutant.change}, {ONLY_HIDDEN if catching else KEEPS_MARKS}"
         searches = [self._searches[exercise.id] for exercise in catching or (exercises if search_all else [])]
         return any(
             self._add(search.exercise, search.find(partial(shows, search), edges=mutant.for_edge), what)

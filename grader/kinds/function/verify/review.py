@@ -31,7 +31,7 @@ def review(exercises: list[FunctionKey], verifying: Verifying) -> Review:
     assignment = reference.assignment
     bench = Bench(key, verifying.sandbox)
     drawn_again = {each.id: each.cases for each in verifying.rebuilt.exercises if isinstance(each, FunctionKey)}
-    slowest = {exercise.id: _slowest(reference, exercise) for exercise in exercises}
+    slowest = {exercise.id: _slowest(reference.about(exercise.file), exercise) for exercise in exercises}
     found: list[Finding] = []
     for exercise in exercises:
         origin = assignment.origins[exercise.id]
@@ -41,7 +41,8 @@ def review(exercises: list[FunctionKey], verifying: Verifying) -> Review:
         found += _check_uses(exercise, assignment)
         found += _check_figure(key, exercise, origin)
         if exercise.uses and exercise.id not in verifying.failed:
-            found += _check_lending(exercise, bench.with_lent(reference.source, exercise), origin)
+            source = reference.about(exercise.file).source
+            found += _check_lending(exercise, bench.with_lent(source, exercise), origin)
         found += _check_time(exercise, slowest[exercise.id], origin)
     gaps = Gaps(key, reference, bench, exercises, slowest)
     gaps.try_mistakes()
