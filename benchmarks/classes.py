@@ -94,7 +94,8 @@ def solution(rng: random.Random, number: int, imports: str = "", bits: str = ENT
 
 def write_class(folder: Path, size: int, seed: int, assignment: str, **half: str) -> Path:
     """Every second student's solution is made with `half`."""
-    rng, answers = random.Random(seed), model_answers(load_key(assignment))
+    written = [exercise for exercise in load_key(assignment).exercises if exercise.kind == "written"]
+    rng, answers = random.Random(seed), model_answers(written) if written else ""
     for number in range(size):
         student = folder / f"s{number:05}"
         student.mkdir(parents=True)

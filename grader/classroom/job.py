@@ -22,6 +22,7 @@ from grader.classroom.marks.model import TOTAL, Graded, Mark, Subject, Work, sho
 from grader.classroom.marks.standing import apply_marks, standing
 from grader.classroom.marks.work import work_hashes
 from grader.classroom.output import StudentFiles
+from grader.classroom.similarity.model import Answers
 from grader.disk import remove_drafts, replace_file
 from grader.key.model import Key
 from grader.results.misread import misread_work
@@ -44,6 +45,7 @@ class Saved(Published, frozen=True, kw_only=True):
     """The record with the unmarked result, so that a new mark needs no new grading."""
 
     result: Result
+    fingerprinted: Answers = msgspec.field(default_factory=dict)  # to compare with others' work
 
 
 class Job(Struct, frozen=True):
@@ -55,6 +57,7 @@ class Job(Struct, frozen=True):
 
     def __call__(self, key: Key, grade: Callable[[Submission], Result]) -> "Done":
         from grader.assignments import read_submission
+        from grader.classroom.similarity.answers import answers_of
         from grader.harness.jobs import Done
 
         files = read_files(self.student)
@@ -64,9 +67,11 @@ class Job(Struct, frozen=True):
             return Done(result)  # never recorded, so that the next run tries again
         keep_handed_in(self.files, files, submission)
         work = self._work(key, files, submission, result)
-        return Done(
-            result, partial(publish, files=self.files, work=work, marks=self.marks, particulars=self.particulars)
+        answers = answers_of(key, submission, result)
+        write = partial(
+            publish, files=self.files, work=work, marks=self.marks, particulars=self.particulars, fingerprinted=answers
         )
+        return Done(result, write)
 
     def _work(self, key: Key, files: Files, submission: Submission, result: Result) -> Work:
         digest, student = digest_of(files), self.student.id
@@ -161,14 +166,21 @@ def as_published(result: Result, applied: list[Mark], particulars: Particulars) 
 
 
 def publish(
-    key: Key, files: StudentFiles, work: Work, result: Result, marks: list[Mark], particulars: Particulars
+    key: Key,
+    files: StudentFiles,
+    work: Work,
+    result: Result,
+    marks: list[Mark],
+    particulars: Particulars,
+    fingerprinted: Answers,
 ) -> Published:
     """Write a student's report, and then the record which says that it stands."""
     applied = standing(key, marks, work.graded.hashes).applied
     marked = as_published(result, applied, particulars)
     write_unrecorded(key, files, marked)
     scores = scores_of(marked)
-    replace_file(Path(files.record), msgspec.msgpack.encode(Saved(work, applied, scores, particulars, result=result)))
+    saved = Saved(work, applied, scores, particulars, result=result, fingerprinted=fingerprinted)
+    replace_file(Path(files.record), msgspec.msgpack.encode(saved))
     return Published(work, applied, scores, particulars)
 
 

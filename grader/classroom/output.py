@@ -24,6 +24,8 @@ class Memory(Struct):
     assignment: str
     scores: dict[str, float] = {}  # of release 0.1, which kept no history
     signatures: dict[str, str] = {}  # by file name: what it was made from
+    earlier: list[str] = []  # folders of earlier years' work, to compare with
+    similar: int = 0  # the pairs in similarity.csv
 
 
 class StudentFiles(Struct, frozen=True):

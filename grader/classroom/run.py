@@ -31,13 +31,15 @@ from grader.classroom.pages.facts import ClassFacts
 from grader.classroom.progress import progress
 from grader.classroom.remembered import recall, remember
 from grader.classroom.roster.matching import Lists, load_lists
+from grader.classroom.similarity import run as similarity
+from grader.classroom.similarity.earlier import earlier_folders, read_earlier
 from grader.disk import engine_version
 from grader.errors import GraderError, UsageError
 from grader.key.model import Key
 from grader.key.secret import remember_secret
 from grader.results.model import Result
 
-OUTPUTS = ("grades.csv", CHANGES, "attention.csv", "index.html", FEEDBACK, *UPLOADS.values())
+OUTPUTS = ("grades.csv", CHANGES, "attention.csv", "index.html", *similarity.FILES, FEEDBACK, *UPLOADS.values())
 
 
 class BatchOptions(Struct, frozen=True, kw_only=True):
@@ -47,6 +49,7 @@ class BatchOptions(Struct, frozen=True, kw_only=True):
     roster: Path | None = None
     worksheet: Path | None = None
     marks: Sequence[Path] = ()
+    earlier: Sequence[Path] = ()
     column: str | None = None
     out_of: float | None = None
     deadline: DeadlineOptions = DeadlineOptions()
@@ -81,6 +84,7 @@ class BatchSummary(Struct, frozen=True):
     uploads: list[Upload]
     reports: int  # in the feedback zip
     locked: list[str]
+    similar: int = 0  # pairs
 
 
 def run_batch(key: Key, settings: BatchOptions) -> BatchSummary:
@@ -88,6 +92,8 @@ def run_batch(key: Key, settings: BatchOptions) -> BatchSummary:
     output = Output(settings.output, key.id)
     with output.opened():
         remember_secret(output.state, key.secret)
+        settings = replace(settings, earlier=earlier_folders(output, settings.earlier, settings.submissions))
+        earlier_work = read_earlier(key, output, settings.earlier, settings.submissions)
         book = _mark_book(key, output, settings.marks, cohort, lists)
         deadline = open_deadline(output, settings.deadline, cohort, lists, book.people, gradebooks.max_score(key))
         stamp = f"{key.version} {key.secret} {engine_version()} {settings.reveal} {settings.confined}"
@@ -97,7 +103,10 @@ def run_batch(key: Key, settings: BatchOptions) -> BatchSummary:
         students = [replace(student, files=[]) for student in cohort.students]
         run = LastRun(settings, replace(cohort, students=students), lists, stamp, failures, lateness)
         remember(output, key, stamp, run)
-        return _write_outputs(key, output, book, run, outcomes, graded)
+        summary = _write_outputs(key, output, book, run, outcomes, graded)
+        similar = similarity.write_similarity(key, output, stamp, summary.grades, earlier_work)
+        output.save_memory()
+        return replace(summary, similar=similar)
 
 
 def update_outputs(folder: Path) -> BatchSummary:
@@ -216,7 +225,8 @@ def _grade(key: Key, settings: BatchOptions, jobs: Mapping[str, Job]) -> dict[st
     from grader.harness.grading import Options
     from grader.harness.run import grade_all
 
-    secrets = tuple(str(path.resolve()) for path in (settings.submissions, settings.output, *settings.sheets))
+    private = (settings.submissions, settings.output, *settings.sheets, *settings.earlier)
+    secrets = tuple(str(path.resolve()) for path in private)
     options = Options(reveal=settings.reveal, confined=settings.confined, secrets=secrets)
     failures = {}
     with progress(len(jobs)) as advance:
@@ -277,6 +287,7 @@ def _write_files(key: Key, output: Output, stamp: str, facts: ClassFacts, upload
         output.remove(name)  # it would hold the grades of an earlier run
     reports = write_feedback(output, facts.grades)
     files = [*sheets, FEEDBACK] if reports else list(sheets)
+    files += similarity.FILES
 
     def write_overview(path: Path) -> None:
         from grader.classroom.pages.overview import render_overview

@@ -18,6 +18,7 @@ from grader.classroom.history import CHANGES
 from grader.classroom.output import STATE
 from grader.classroom.run import BatchOptions, BatchSummary, run_batch
 from grader.classroom.sheets import number
+from grader.classroom.similarity.run import PAGE
 from grader.errors import Exit, UsageError
 from grader.key.secret import recall_secret
 from grader.report.terminal import printable
@@ -64,6 +65,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--late", metavar="RULE", help='what lateness costs: 10%%/day, 2/hour, "10%%/day, grace 15 minutes, cap 50%%"')
     add("--extensions", metavar="FILE", help="a sheet with the columns `student` and `due`")
     add("--timezone", metavar="ZONE", help="the course's, such as Europe/Paris (default: this computer's)")
+    add(
+        "--earlier",
+        type=Path,
+        metavar="DIR",
+        action="append",
+        default=[],
+        help="an earlier year's work, to compare with; may be repeated, and is remembered until --earlier none",
+    )
     add("--layout", choices=get_args(Platform), help="whose download this is (default: told from its names)")
     add("--unconfined", action="store_true", help="grade even where students' code cannot be confined")
     add("--cluster", metavar="ADDRESS", help="grade on the Dask cluster whose scheduler is there")
@@ -77,6 +86,7 @@ def run(args: argparse.Namespace) -> Exit:
         roster=args.roster,
         worksheet=args.worksheet,
         marks=args.marks,
+        earlier=args.earlier,
         column=args.column,
         out_of=args.out_of,
         deadline=DeadlineOptions(due=args.due, late=args.late, extensions=args.extensions, timezone=args.timezone),
@@ -125,6 +135,8 @@ def _summary(outcome: BatchSummary, folder: Path) -> Iterator[str]:
     if waiting := sum(grade.state == "pending" for grade in grades):
         yield f"{waiting} waiting for marks: fill in {folder / 'marks.csv'} and run this again."
         yield f"Or mark in the browser: grader mark {folder}"
+    if outcome.similar:
+        yield f"{_many(outcome.similar, 'pair')} with similar work to look at: {folder / PAGE}"
     for upload in outcome.uploads:
         path, count = folder / UPLOADS[upload.platform], _many(upload.grades, "final grade")
         yield f"For {upload.platform.title()}, {count} out of {upload.out_of:g}: {path}"

@@ -1,0 +1,146 @@
+"""Sort a submission's work by exercise, and fingerprint it."""
+
+from collections.abc import Iterator, Mapping, Sequence, Set
+from functools import cached_property
+from itertools import islice
+
+from msgspec import Struct
+
+from grader.classroom.similarity.fingerprints import alive, code_spans, flatten, names_read, prose_spans
+from grader.classroom.similarity.model import Answer, Answers, Passage
+from grader.classroom.similarity.parsing import statements, within_limits
+from grader.classroom.similarity.shapes import Shape, shapes_of
+from grader.key.model import Key
+from grader.results.model import ExerciseResult, Result
+from grader.sandbox.wire import Cell
+from grader.submission.model import Submission
+
+MOST_STATEMENTS = 2_000  # at the top level of one submission
+LONGEST_LINE = 200  # characters kept to show
+LONGEST_PROSE = 4_000
+
+
+class Asked(Struct, frozen=True):
+    """Where an exercise's code lies: under these names or, if there are none, in the rest of this file."""
+
+    exercise: str
+    names: Sequence[str]
+    file: str
+
+
+class Block:
+    """A top-level statement."""
+
+    def __init__(self, file: str, place: str, line: int, lines: list[str], first: int, shapes: list[Shape]) -> None:
+        self.file, self.place, self.line, self.lines, self.shapes = file, place, line, lines, shapes
+        self.first = first  # its first line, as the shapes count
+        self.is_function = shapes[0].parameters is not None
+        self.is_definition = self.is_function or shapes[0].text.startswith("ClassDef")
+
+    @cached_property
+    def reads(self) -> set[str]:
+        """The names that it takes from the rest of the file."""
+        if not self.is_function:
+            return names_read(self.shapes)
+        body = self.shapes[0].body or []
+        local = {name for shape in flatten(body) for name in shape.writes}
+        return names_read(body).difference(local, self.shapes[0].parameters or ())
+
+    @cached_property
+    def writes(self) -> list[str]:
+        if self.is_definition:
+            return self.shapes[0].writes
+        return [name for shape in flatten(self.shapes) for name in shape.writes]
+
+    def passage(self, read: Set[str]) -> Passage:
+        """`read` has the names that the exercise's code takes from the file."""
+        shapes = self.shapes if self.is_definition else alive(self.shapes, read)
+        text = "\n".join([line[:LONGEST_LINE] for line in self.lines])
+        spans = [span for shape in shapes for span in code_spans(shape, self.first)]
+        return Passage(self.place, self.line, _storable(text), spans)
+
+
+def asked_by(key: Key) -> list[Asked]:
+    return [Asked(exercise.id, list(exercise.asks_for), exercise.file) for exercise in key.exercises]
+
+
+def answers_of(key: Key, submission: Submission, result: Result | None = None) -> Answers:
+    """Work that was not graded has no `result`, and only its code is compared."""
+    code = code_by_exercise(asked_by(key), submission)
+    if result is None:
+        return {exercise: Answer(passages) for exercise, passages in code.items()}
+    return {
+        exercise.id: Answer([*code.get(exercise.id, []), *_prose(exercise)], _wrong_output(exercise))
+        for exercise in result.exercises
+    }
+
+
+def starter_answers(key: Key) -> Answers:
+    modules = {path: [Cell(text)] for path, text in key.starter.items() if path.endswith(".py")}
+    return answers_of(key, Submission(student="starter", main=next(iter(modules), None), modules=modules))
+
+
+def code_by_exercise(asked: Sequence[Asked], submission: Submission) -> dict[str, list[Passage]]:
+    """Each block counts once: for the exercise that asks for it, or else the first that reaches it."""
+    blocks = list(islice(_blocks(submission.modules), MOST_STATEMENTS))
+    by_name = _by_name(blocks)
+    owners = {block: each for each in asked for name in each.names for block in by_name.pop(name, [])}
+    passages = {}
+    for each in sorted(asked, key=lambda each: not each.names):
+        if not each.names and each.file.endswith(".py"):
+            file = each.file if each.file in submission.modules else submission.main
+            owners = {block: each for block in blocks if block.file == file} | owners
+        reached, read = [block for block, owner in owners.items() if owner is each], set(each.names)
+        for block in reached:  # it grows as helpers are found
+            read |= block.reads
+            for name in block.reads & by_name.keys():
+                helpers = [helper for helper in by_name.pop(name) if helper not in owners]
+                owners.update(dict.fromkeys(helpers, each))
+                reached += helpers
+        passages[each.exercise] = [block.passage(read) for block in blocks if owners.get(block) is each]
+    return passages
+
+
+def _by_name(blocks: list[Block]) -> dict[str, list[Block]]:
+    """What gives each name its value. A later definition replaces a draft in the same file."""
+    by_name: dict[str, list[Block]] = {}
+    for block in blocks:
+        for name in dict.fromkeys(block.writes):
+            earlier = by_name.setdefault(name, [])
+            if block.is_definition:
+                earlier[:] = [each for each in earlier if each.file != block.file]
+            earlier.append(block)
+    return by_name
+
+
+def _blocks(modules: Mapping[str, list[Cell]]) -> Iterator[Block]:
+    cells = [(file, cell) for file, cells in modules.items() for cell in cells]
+    for (file, cell), text in zip(cells, within_limits(cell.text for _, cell in cells), strict=False):
+        place = _storable(file if cell.number is None else f"{file}, cell {cell.number}")
+        lines = (cell.typed or text).split("\n")
+        for offset, node in statements(text):
+            try:
+                shapes = shapes_of([node])
+            except RecursionError:  # nested too deep to be anyone's answer
+                continue
+            if shapes:
+                own_lines = lines[offset + node.lineno - 1 : offset + (node.end_lineno or node.lineno)]
+                yield Block(file, place, offset + node.lineno, own_lines, node.lineno, shapes)
+
+
+def _prose(exercise: ExerciseResult) -> Iterator[Passage]:
+    """Only what a person marks: a right number, choice or formula is the same for everyone."""
+    for part in exercise.parts:
+        if part.status == "pending":
+            text = _storable(part.answer[:LONGEST_PROSE])
+            yield Passage(part.name, None, text, prose_spans(text))
+
+
+def _wrong_output(exercise: ExerciseResult) -> str:
+    """A crash, a blank or a mistake that the author foresaw is no sign of anything."""
+    return exercise.fingerprint if exercise.status in ("failed", "partial") else ""
+
+
+def _storable(text: str) -> str:
+    """A notebook or a file's name can hold half a character."""
+    return text.encode(errors="replace").decode()

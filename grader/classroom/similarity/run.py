@@ -1,0 +1,68 @@
+"""A batch's last step: compare the class, and write similarity.csv and similarity.html if anything has changed."""
+
+from collections.abc import Sequence
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from grader.classroom.grades import Grade
+from grader.classroom.output import Output
+from grader.classroom.sheets import to_csv
+from grader.classroom.similarity.model import Answers, Author
+from grader.classroom.similarity.pairs import Comparison, compare_authors
+from grader.key.model import Key
+
+PAGE, SHEET = "similarity.html", "similarity.csv"
+FILES = (PAGE, SHEET)
+REFERENCE = "(reference)"
+
+
+class Kept(Struct, frozen=True):
+    """The part of a student's record that is read here."""
+
+    fingerprinted: Answers = {}
+
+
+def write_similarity(key: Key, output: Output, stamp: str, grades: Sequence[Grade], earlier: Sequence[Author]) -> int:
+    """Gives the number of pairs."""
+
+    @cache
+    def comparison() -> Comparison:
+        authors = []
+        for grade in grades:
+            if kept := output.student(grade.student.id).load(Kept):
+                authors.append(Author(grade.student.id, grade.name, "class", kept.fingerprinted))
+        compared = compare(key, [*authors, *earlier])
+        output.memory.similar = len(compared.pairs)
+        return compared
+
+    def write_page(path: Path) -> None:
+        from grader.classroom.similarity.page import render_similarity
+
+        path.write_bytes(render_similarity(key, comparison()).encode("utf-8", "replace"))
+
+    works = [(grade.student.id, grade.name, grade.work and grade.work.digest) for grade in grades]
+    signature = sha256(msgspec.msgpack.encode((stamp, works, earlier))).hexdigest()
+    output.make(SHEET, signature, lambda path: path.write_bytes(similarity_csv(comparison())))
+    output.make(PAGE, signature, write_page)
+    return output.memory.similar
+
+
+def compare(key: Key, authors: Sequence[Author]) -> Comparison:
+    """With one another and with the reference."""
+    from grader.classroom.similarity.answers import answers_of, starter_answers
+
+    if key.reference:
+        authors = [*authors, Author(REFERENCE, "", "reference", answers_of(key, key.reference))]
+    return compare_authors([exercise.id for exercise in key.exercises], authors, starter_answers(key))
+
+
+def similarity_csv(comparison: Comparison) -> bytes:
+    rows = [
+        (pair.student.id, pair.other.id, pair.similarity, " ".join(match.exercise for match in pair.matches))
+        for pair in comparison.pairs
+    ]
+    return to_csv([("student", "other", "similarity", "exercises"), *rows])
