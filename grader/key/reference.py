@@ -4,7 +4,6 @@ import copy
 import importlib
 import io
 import os
-import pickle
 import signal
 import sys
 import tempfile
@@ -13,7 +12,7 @@ import time
 import traceback
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import cached_property
 from importlib.util import decode_source
 from pathlib import Path
@@ -65,7 +64,6 @@ def time_limit(seconds: float = PATIENCE) -> Iterator[None]:
 class Reference:
     """While it is entered, the working folder holds the assignment's data files, as a child's does."""
 
-    to_lend: Outline
 
     def __init__(self, assignment: Assignment) -> None:
         self.assignment = assignment
@@ -98,10 +96,6 @@ class Reference:
             self.load_time = max(map(self._import, self._imported_paths()), default=0.0)
             if self._support_path:
                 self.support.update(self._load(self._support_path))
-            has_read_data = bool(self._data_beside())
-            for each in self.each_file:
-                # A child has no file that `files` does not list, so what was read from one is lent as a value.
-                each.to_lend = each.outline.with_values(each._pickled_data()) if has_read_data else each.outline
             self._exits = exits.pop_all()
         return self
 
@@ -210,6 +204,18 @@ class Reference:
         everything = {place: each for own in by_file.values() for place, each in own.modules.items()}
         return Submission(student="reference", modules=everything, by_file=by_file)
 
+    def to_lend(self, name: str) -> str:
+        """Source that defines `name` in a child. It first writes each file that it names and that `files` lacks."""
+        source = self.outline.extract(name)
+        writing = [
+            f"__import__('os').makedirs({os.path.dirname(path) or '.'!r}, exist_ok=True)\n"
+            f"__import__('pathlib').Path({path!r}).write_bytes({content!r})\n"
+            for path, content in sorted(self._data_beside().items())
+            if os.path.basename(path) in source and path not in self.files
+        ]
+        # `from __future__` must be the first line of its source.
+        return f"{''.join(writing)}exec({source!r})" if writing else source
+
     def _data_beside(self) -> dict[str, bytes]:
         """The files in its folder that the reference itself has read."""
         data, code = {}, self.paths
@@ -218,18 +224,6 @@ class Reference:
             if path.is_relative_to(self._root) and path.is_file() and path not in code and not only_support:
                 data[path.relative_to(self._root).as_posix()] = path.read_bytes()
         return data
-
-    def _pickled_data(self) -> dict[str, bytes]:
-        """Its top-level variables, as they are before any case has run."""
-        pickles = {}
-        for name in sorted(self.outline.defined & self.names.keys()):
-            value = self.names[name]
-            is_data = not (callable(value) or isinstance(value, os.PathLike))
-            is_place = isinstance(value, str) and value.startswith(str(self._root))
-            if is_data and not is_place and type(value).__module__ not in self.modules:
-                with suppress(Exception):  # such as an open file
-                    pickles[name] = pickle.dumps(value)
-        return pickles
 
     def evaluate(self, expression: str, support: bool = False) -> Any:
         return self.call(eval, expression, {**toolbox(), **self.names, **(self.support if support else {})})

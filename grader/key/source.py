@@ -52,14 +52,6 @@ class Outline:
         inlined = _Inliner(self._neighbours, {*names, *words}).visit(copy.deepcopy(module))
         return ast.unparse(inlined)
 
-    def with_values(self, pickles: Mapping[str, bytes]) -> "Outline":
-        """The same, but these names get their values without the statements that work them out."""
-        pairs = zip(self._statements, self._binds, strict=True)
-        kept = [ast.unparse(each) for each, bound in pairs if bound and not bound & pickles.keys()]
-        future = [text for text in kept if text.startswith("from __future__")]
-        values = [f"{name} = __import__('pickle').loads({data!r})" for name, data in pickles.items()]
-        return Outline("\n".join([*future, *values, *kept[len(future) :]]), self._neighbours)
-
     def signature(self, name: str) -> str:
         for node in reversed(self._statements):
             if isinstance(node, ast.FunctionDef) and node.name == name:

@@ -59,7 +59,7 @@ def build_function(exercise: FunctionExercise, building: Building, by_file: dict
     building.memory_mb = max(building.memory_mb, exercise.limits.memory_mb)
     files = {each.id: each.file for each in reference.assignment.code_exercises}
     for name, owner in uses.items():
-        building.lendable[lent_name(files[owner], name)] = reference.about(files[owner]).to_lend.extract(name)
+        building.lendable[lent_name(files[owner], name)] = reference.about(files[owner]).to_lend(name)
     return FunctionKey(
         **building.basics(exercise),
         routine=routine,

@@ -95,19 +95,20 @@ def test_two_faults_that_look_like_one_known_mistake_are_both_charged(edited, sl
 @pytest.mark.parametrize(
     "reading",
     [
-        "RATE = float((Path(__file__).parent / 'rate.txt').read_text())",
-        "HERE = Path(__file__).parent\nwith open(HERE / 'rate.txt') as file:\n    RATE = float(file.read())",
+        "RATE = float((Path(__file__).parent / 'data/rate.txt').read_text())\ndef rate():\n    return RATE",
+        "def rate():\n    return float(Path(__file__).with_name('data').joinpath('rate.txt').read_text())",
     ],
+    ids=["on loading", "on each call"],
 )
 def test_a_function_is_lent_with_what_it_read_from_a_file_that_students_do_not_get(grade, write, tmp_path, reading):
-    code = "def tax(x):\n    return x * RATE\ndef gross(x):\n    return x + tax(x)\n"
+    code = "def tax(x):\n    return x * rate()\ndef gross(x):\n    return x + tax(x)\n"
     rest = "title: T\nkind: function\nprompt: p\ninputs: {x: plain}\ngroups: [{name: g, points: 1, cases: [{x: 8}]}]\n"
     files = {
         "assignment.yaml": "id: tax\ntitle: Tax\nreference: solution.py\n",
         "1.yaml": f"id: tax\ncall: tax(x)\n{rest}",
         "2.yaml": f"id: gross\ncall: gross(x)\nuses: [tax]\n{rest}",
         "solution.py": f"from pathlib import Path\n{reading}\n{code}",
-        "rate.txt": "0.25",
+        "data/rate.txt": "0.25",
     }
-    results = grade({"solution.py": f"RATE = 0.5\n{code}"}, write(tmp_path, files))["exercises"]
+    results = grade({"solution.py": f"def rate():\n    return 0.5\n{code}"}, write(tmp_path, files))["exercises"]
     assert (results["tax"]["score"], results["gross"]["score"]) == (0, 1)
