@@ -36,7 +36,7 @@ def decode(data: bytes) -> Decoded:
     encoding, confidence = candidates[0]["encoding"] or "UTF-8", candidates[0]["confidence"]
     # A few lone accents fit many code pages about equally, and the Western one is by far the commonest.
     western = sum(each["confidence"] for each in candidates if each["encoding"] == WESTERN)
-    if confidence < 2 * western + FAINT and not re.search(rb"[\x80-\xff]{3}|\0", data):
+    if confidence < 3 * western + FAINT and not re.search(rb"[\x80-\xff]{3}|\0", data):
         encoding, confidence = WESTERN, 0
     text = data.decode(encoding, "replace")
     is_sure = confidence == 1 and "\ufffd" not in text

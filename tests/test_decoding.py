@@ -30,7 +30,9 @@ def test_an_unmarked_encoding_is_read_and_known_to_be_a_guess(encoding, answer):
     assert saved.guess
 
 
-@pytest.mark.parametrize("text", ["Núñez", "Núñez, José", "Hélène", "Ibáñez", "Inês", "Þór", "68×5/9", "£5"])
+@pytest.mark.parametrize(
+    "text", ["Núñez", "Núñez, José", "Hélène", "Ibáñez", "Inês", "Þór", "Åsa Müller, Ordóñez", "68×5/9", "£5"]
+)
 def test_a_few_western_accents_are_read_as_western(text):
     assert decode(text.encode("cp1252")) == Decoded(text, "Windows-1252")
 
