@@ -64,7 +64,6 @@ def time_limit(seconds: float = PATIENCE) -> Iterator[None]:
 class Reference:
     """While it is entered, the working folder holds the assignment's data files, as a child's does."""
 
-
     def __init__(self, assignment: Assignment) -> None:
         self.assignment = assignment
         settings, folder = assignment.settings, assignment.folder
