@@ -20,7 +20,7 @@ practice cases. Your grade also counts further cases of the same kinds, which ar
 4. Before you hand in, restart and run all cells, so that you see the score of what the notebook now holds. \
 Then save it (in Colab: File, Download, .ipynb) and hand in this one file."""
 
-_DEFINITION = re.compile(r"(?:async +def|def|class) +(\w+)")
+_DEFINITION = re.compile(r"(?:(?:async +def|def|class) +|(?=\w+ *=[^=]))(\w+)")
 _IMAGE = re.compile(r"""!\[([^\]]*)\]\((?!\w+:|//)[^\s)]+(?:\s+(["'])(?:\\.|[^\\])*?\2)?\s*\)""")
 _PALETTE = re.compile(r":root \{.*?\}", re.DOTALL)
 

@@ -28,6 +28,14 @@ def test_the_notebook_is_valid_and_holds_the_whole_starter_and_every_figure(name
     assert {ElementTree.fromstring(svg).tag for svg in pictures} == {"{http://www.w3.org/2000/svg}svg"}
 
 
+def test_a_variable_that_is_asked_for_stands_under_its_prompt(key):
+    starter = "RATE = 2\n\n# Set it.\nentropy = None\n"
+    assert split_starter(replace(key, starter={"solution.py": starter})) == (
+        "RATE = 2\n\n",
+        {"entropy": "# Set it.\nentropy = None\n"},
+    )
+
+
 def test_a_starter_that_does_not_parse_is_still_shared_out(key):
     starter = "import math\n\n# Fix me.\n@cache\ndef entropy(y)\n  return\n\n"
     starter += "def fit_tree(): ...\ndef predict(): ...\n"
