@@ -1,9 +1,10 @@
 """Finds the known mistakes that a submission's outputs match."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from itertools import combinations
 from typing import Protocol
 
-from grader.key.cases import Case, Variant
+from grader.key.cases import MOST_TOGETHER, Case, GroupKey, Variant, share_earned
 from grader.values.compare import same
 from grader.values.model import Comparison, Crash, Value
 
@@ -20,6 +21,9 @@ class WithCases(Protocol):
     def cases(self) -> list[Case]: ...
 
     @property
+    def groups(self) -> list[GroupKey]: ...
+
+    @property
     def variants(self) -> list[Variant]: ...
 
     @property
@@ -28,23 +32,55 @@ class WithCases(Protocol):
 
 def matching(exercise: WithCases, wrong: dict[int, Value]) -> list[Variant]:
     """The variants that explain `wrong`, the submission's output on each case that it got wrong."""
-    tied = {index for index, case in enumerate(exercise.cases) if len(case.accepted) > 1}
+    return _explaining(exercise, wrong, settled=set()) or list(_with_edges(exercise, wrong))
+
+
+def best(variants: Sequence[Variant], charged: Collection[str] = ()) -> Variant | None:
+    """The fewest mistakes, nearest the exercise's own function. A wrong name is worse than none.
+
+    Those that are `charged` in an exercise that this one builds on are known to be there, so they are not counted.
+    """
+
+    def rank(variant: Variant) -> tuple[int, int, int]:
+        new = [mistake for mistake in variant.mistakes if mistake not in charged]
+        return len(new), len(variant.mistakes), variant.distance
+
+    least = min(map(rank, variants), default=None)
+    likeliest = [variant for variant in variants if rank(variant) == least]
+    names = {frozenset(variant.mistakes).difference(charged) for variant in likeliest}
+    return min(likeliest, key=lambda variant: variant.credit) if len(names) == 1 else None
+
+
+def alike(exercise: WithCases, got: Value, known: Value, exactly: bool = False) -> bool:
+    """One crash is like another, unless the mistake spoils every case: then where it crashes proves nothing."""
+    if not exactly and isinstance(got, Crash) and isinstance(known, Crash):
+        if got.exception == known.exception:
+            return True
+        if known.exception == "ArithmeticError":
+            return got.exception in _FAILED_CALCULATION
+        return got.exception not in _UNRELATED
+    return same(got, known, exercise.comparison)
+
+
+def _tied(exercise: WithCases) -> set[int]:
+    return {index for index, case in enumerate(exercise.cases) if len(case.accepted) > 1}
+
+
+def _explaining(exercise: WithCases, wrong: dict[int, Value], settled: set[int]) -> list[Variant]:
+    """The cases that are `settled` are left out of it."""
+    tied = _tied(exercise)
+    free = tied | settled
+    rest = {index: got for index, got in wrong.items() if index not in settled}
     return [
         variant
         for variant in exercise.variants
-        if (variant.wrong.keys() ^ wrong.keys()) <= tied and _explains(exercise, variant, wrong, tied)
+        if (variant.wrong.keys() ^ rest.keys()) <= free and _explains(exercise, variant, rest, tied)
     ]
-
-
-def best(variants: Sequence[Variant]) -> Variant | None:
-    """The one that lies nearest the exercise's own function. A wrong name is worse than none."""
-    nearest = [variant for variant in variants if variant.distance == min(each.distance for each in variants)]
-    return nearest[0] if len({variant.mistake for variant in nearest}) == 1 else None
 
 
 def _explains(exercise: WithCases, variant: Variant, wrong: dict[int, Value], tied: Collection[int]) -> bool:
     # The variants of a mistake differ in details, such as a tie-break, that a student may mix.
-    kin = [other for other in exercise.variants if other.mistake == variant.mistake]
+    kin = [other for other in exercise.variants if other.shares.keys() == variant.shares.keys()]
     everywhere = len(variant.wrong) == len(exercise.cases)
     evidence = 0
     for index, got in wrong.items():
@@ -57,12 +93,32 @@ def _explains(exercise: WithCases, variant: Variant, wrong: dict[int, Value], ti
     return evidence > 0
 
 
-def alike(exercise: WithCases, got: Value, known: Value, exactly: bool = False) -> bool:
-    """One crash is like another, unless the mistake spoils every case: then where it crashes proves nothing."""
-    if not exactly and isinstance(got, Crash) and isinstance(known, Crash):
-        if got.exception == known.exception:
-            return True
-        if known.exception == "ArithmeticError":
-            return got.exception in _FAILED_CALCULATION
-        return got.exception not in _UNRELATED
-    return same(got, known, exercise.comparison)
+def _with_edges(exercise: WithCases, wrong: dict[int, Value]) -> Iterator[Variant]:
+    """A mistake at an edge, such as a crash on no input, decides its few cases whatever else is wrong.
+
+    So it goes with any other, and the key need not hold each such pair.
+    """
+    edges = [variant for variant in exercise.variants if _shows_as_edge(exercise, variant, wrong)]
+    for count in range(1, MOST_TOGETHER):
+        for some in combinations(edges, count):
+            settled = {index for edge in some for index in edge.wrong}
+            for main in _explaining(exercise, wrong, settled):
+                members = [main, *some]
+                shares = {name: _kept_alone(exercise, each, name) for each in members for name in each.mistakes}
+                if len(shares) == len(main.shares) + count <= MOST_TOGETHER:
+                    yield Variant(shares, max(each.distance for each in members), wrong)
+
+
+def _shows_as_edge(exercise: WithCases, variant: Variant, wrong: dict[int, Value]) -> bool:
+    """Whether it has one output on a few cases, and the submission has that output on each of them."""
+    outputs = list(variant.wrong.values())
+    if len(variant.shares) > 1 or 2 * len(outputs) > len(exercise.cases) or not variant.wrong.keys() <= wrong.keys():
+        return False
+    is_constant = all(same(output, outputs[0], exercise.comparison) for output in outputs)
+    return is_constant and all(alike(exercise, wrong[index], outputs[0]) for index in variant.wrong)
+
+
+def _kept_alone(exercise: WithCases, variant: Variant, mistake: str) -> float:
+    if len(variant.shares) > 1:
+        return variant.shares[mistake]
+    return max(variant.credit, share_earned(exercise.cases, exercise.groups, variant.wrong))

@@ -15,7 +15,8 @@ from grader.key.figures import render_figure
 from grader.key.loading import load_step
 from grader.key.model import FORMAT, ExerciseKey, Hint, Key, Text
 from grader.key.prompts import render_text
-from grader.key.reference import Reference, variants_of
+from grader.key.recipes import problems_of_mistakes
+from grader.key.reference import Reference
 from grader.key.secret import private_seed
 from grader.key.store import fingerprints, missing_package, version_of
 from grader.spec.model import Assignment, CodeExercise, Exercise, Limits, Origin
@@ -144,22 +145,12 @@ class Building:
             raise ValueError(f"the figure `{path}` fails with {self.reference.explain(error)}") from None
 
     def hints(self) -> dict[str, Hint]:
-        """Stops the build if a mistake names a function that is missing, since every exercise would meet that again."""
-        hints, missing, origin = {}, [], self._assignment.origin
+        """Stops the build if a mistake does not fit the reference, since every exercise would meet that again."""
+        hints, origin = {}, self._assignment.origin
         for index, mistake in enumerate(self._assignment.settings.mistakes):
-            replaced = [pair for instead in variants_of(mistake) for pair in instead.items()]
-            for name, helper in replaced:
-                where = origin.at("mistakes", index, "instead", name)
-                if not any(name in each.names for each in self.reference.each_file):
-                    hint = did_you_mean(name, self.reference.outline.defined)
-                    missing.append(f"{where}: {self.reference.path.name} does not define `{name}`. {hint}".strip())
-                try:
-                    self.reference.helper(helper)
-                except LookupError as error:
-                    missing.append(f"{where}: {error}")
             title = mistake.title or mistake.id.replace("-", " ").replace("_", " ").capitalize()
             hints[mistake.id] = Hint(title, self.text(mistake.hint, origin.at("mistakes", index, "hint")))
-        if missing:
+        if missing := list(problems_of_mistakes(self.reference.each_file)):
             raise SpecError(*self.problems, *dict.fromkeys(missing))
         return hints
 

@@ -1,9 +1,14 @@
 """The records of cases and of known mistakes, for the kinds that try code on inputs."""
 
+import math
+from collections.abc import Iterable
+
 from msgspec import Struct
 
 from grader.values.model import Value
 from grader.values.parts import items, size
+
+MOST_TOGETHER = 3  # known mistakes that are named for one answer
 
 
 class Case(Struct, frozen=True, array_like=True):
@@ -29,9 +34,29 @@ class GroupKey(Struct, frozen=True):
 
 
 class Variant(Struct, frozen=True):
-    """One variant of a mistake, as it shows in one exercise."""
+    """One variant of a mistake, or of a few together, as it shows in one exercise."""
 
-    mistake: str
-    credit: float
-    distance: int  # 0 if it lies in the exercise's own function; more, the further back in `uses`
+    shares: dict[str, float]  # by mistake id: its credit, or among several, the share that it keeps alone
+    distance: int  # 0 if all lies in the exercise's own function; more, the further back in `uses`
     wrong: dict[int, Value]  # its output by case index, where that is not right
+
+    @property
+    def mistakes(self) -> list[str]:
+        return list(self.shares)
+
+    @property
+    def credit(self) -> float:
+        return math.prod(self.shares.values())
+
+    def without(self, mistakes: Iterable[str]) -> "Variant":
+        """What is left to pay for, once these are charged elsewhere."""
+        paid = set(mistakes)
+        shares = {mistake: share for mistake, share in self.shares.items() if mistake not in paid}
+        return Variant(shares, self.distance, self.wrong)
+
+
+def share_earned(cases: list[Case], groups: list[GroupKey], wrong: Iterable[int]) -> float:
+    """Of the groups' points, by code that is wrong on the cases with these indexes."""
+    failed = {cases[index].group for index in wrong}
+    earned = sum(group.points for index, group in enumerate(groups) if index not in failed)
+    return earned and earned / sum(group.points for group in groups)

@@ -12,7 +12,7 @@ import time
 import traceback
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from importlib.util import decode_source
 from pathlib import Path
@@ -26,7 +26,7 @@ from grader.key.source import Outline
 from grader.sandbox import scratch
 from grader.sandbox.child.calls import Capture, run_case
 from grader.sandbox.wire import Cell, Outcome, Routine
-from grader.spec.model import Assignment, Mistake
+from grader.spec.model import Assignment
 from grader.spelling import did_you_mean
 from grader.submission.choose import Source, modules_used
 from grader.submission.model import Submission
@@ -245,11 +245,6 @@ class Reference:
             raise KeyboardInterrupt
         return outcome
 
-    def run_variant(self, instead: dict[str, str], routine: Routine, inputs: dict[str, Value]) -> Value:
-        """The output under a mistake. Wrong code may well loop, so it gets little more time than a student's."""
-        with self.replacing(instead):
-            return self.run(routine, inputs, seconds=2 * routine.seconds).output
-
     def helper(self, name: str) -> Callable[..., Any]:
         """A function of the support file."""
         if callable(function := self.support.get(name)):
@@ -264,20 +259,6 @@ class Reference:
     def is_own(self, name: str) -> bool:
         """Whether the author wrote this name of the reference, and did not import it from a library."""
         return name in self.outline.defined or getattr(self.names[name], "__module__", None) in self.modules
-
-    def variants(self) -> Iterator[tuple[Mistake, AbstractContextManager[None]]]:
-        for mistake in self.assignment.settings.mistakes:
-            for instead in variants_of(mistake):
-                yield mistake, self.replacing(instead)
-
-    @contextmanager
-    def replacing(self, instead: dict[str, str]) -> Iterator[None]:
-        originals = {name: self.names[name] for name in instead if name in self.names}
-        self.names.update({name: self.helper(instead[name]) for name in originals})
-        try:
-            yield
-        finally:
-            self.names.update(originals)
 
     def explain(self, error: BaseException) -> str:
         """An exception from the author's code, with the last of their lines."""
@@ -333,13 +314,6 @@ class Reference:
                 if name in modules:
                     sys.modules[name] = modules[name]
             sys.path[:], sys.dont_write_bytecode = path, writing
-
-
-def variants_of(mistake: Mistake) -> list[dict[str, str]]:
-    """What each variant puts in place of the reference's functions. Lists pair up by position."""
-    lists = {name: [each] if isinstance(each, str) else each for name, each in mistake.instead.items()}
-    count = max(map(len, lists.values()), default=0)
-    return [{name: each[i % len(each)] for name, each in lists.items()} for i in range(count)]
 
 
 def _read(path: Path) -> str:

@@ -3,7 +3,7 @@
 import ast
 import copy
 import dis
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from types import CodeType
 
 _READS = ("LOAD_GLOBAL", "LOAD_NAME", "LOAD_FROM_DICT_OR_GLOBALS")
@@ -57,6 +57,28 @@ class Outline:
             if isinstance(node, ast.FunctionDef) and node.name == name:
                 return f"{name}({', '.join(each.arg for each in node.args.posonlyargs + node.args.args)})"
         return name
+
+    def bound_on(self, first: int, last: int) -> set[str]:
+        """The names that the statements on these lines set. One that sets none, such as a seeding, may bear on all."""
+        bound: set[str] = set()
+        for statement, names in zip(self._statements, self._binds, strict=True):
+            start = min(node.lineno for node in (statement, *getattr(statement, "decorator_list", ())))
+            if start <= last and first <= (statement.end_lineno or start):
+                bound |= names - {"*"}
+        return bound or set(self.defined)
+
+    def only_called(self, names: Collection[str]) -> bool:
+        """Whether they are plain functions, and so is all that needs them: then nothing holds on to their work."""
+        affected = set(names)
+        while True:
+            rows = zip(self._statements, self._binds, self._needs, strict=True)
+            users = [(each, bound) for each, bound, needs in rows if affected & {*bound, *needs}]
+            if not all(_is_plain_function(statement) for statement, _ in users):
+                return False
+            found = {name for _, bound in users for name in bound}
+            if found <= affected:
+                return True
+            affected |= found
 
     def imports(self) -> list[str]:
         nodes = [node for statement in self._statements for node in ast.walk(statement)]
@@ -112,6 +134,13 @@ def _operands(code: CodeType, operations: tuple[str, ...], top: bool = True) -> 
             yield each.argval
         elif isinstance(each.argval, CodeType):
             yield from _operands(each.argval, operations, top=False)
+
+
+def _is_plain_function(statement: ast.stmt) -> bool:
+    if not isinstance(statement, ast.FunctionDef) or statement.decorator_list:
+        return False
+    defaults = filter(None, [*statement.args.defaults, *statement.args.kw_defaults])
+    return not any(isinstance(node, ast.Name) for default in defaults for node in ast.walk(default))
 
 
 def _is_import(statement: ast.stmt) -> bool:

@@ -38,9 +38,10 @@ def check_settings(folder: Path, settings: Settings, problems: Problems) -> None
     for index, mistake in mistakes:
         place = ("mistakes", index, "instead")
         lengths = {len(names) for names in mistake.instead.values() if isinstance(names, list)}
-        if not mistake.instead:
-            problems.add(place, "`instead` is empty. Write `{function of the reference: stand-in from support}`.")
-        elif settings.support is None and problems.is_readable(("support",)):
+        readable = problems.is_readable(place) and problems.is_readable(("mistakes", index, "change"))
+        if readable and not mistake.instead and not mistake.change:
+            problems.add(place, "say what the mistake is. Add `change: {in: FUNCTION, from: TEXT, to: TEXT}`.")
+        elif mistake.instead and settings.support is None and problems.is_readable(("support",)):
             problems.add(place, "stand-ins come from the support file, and none is given. Add `support:`.")
         if len(lengths - {1}) > 1:
             problems.add(place, "these lists pair up by position, so they must be equally long.")

@@ -21,17 +21,43 @@ class Spec(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     pass
 
 
+class Change(Spec, frozen=True, kw_only=True, rename={"place": "in", "old": "from", "new": "to"}):
+    """An edit that makes the reference commit a mistake."""
+
+    place: Annotated[str, Meta(min_length=1, description="A function, `Class.method`, or a file's name.")]
+    old: Annotated[str, Meta(min_length=1, description="Source text that occurs there once, spacing aside.")]
+    new: Annotated[str, Meta(description="The text that takes its place.")]
+
+    @property
+    def is_in_file(self) -> bool:
+        return self.place.endswith((".py", ".ipynb"))
+
+
 class Mistake(Spec, frozen=True, kw_only=True):
     """A known wrong way to solve an exercise. It is declared once and tried on every exercise."""
 
     id: Id
+    change: Annotated[
+        Change | list[Change], Meta(description="An edit of the reference, or a list with one for each variant.")
+    ] = []
     instead: Annotated[
         dict[str, str | Annotated[list[str], Meta(min_length=1)]],
         Meta(description="A function of the reference: its stand-in from support, or a list of them."),
-    ]
+    ] = {}
     hint: Annotated[str, Meta(min_length=1, description="What the student is told. Markdown with $math$.")]
     title: Annotated[str | None, Meta(description="Its name in reports.")] = None
     credit: Annotated[Share, Meta(description="The least share of the points that it keeps.")] = 0.0
+
+    @property
+    def changes(self) -> list[Change]:
+        return self.change if isinstance(self.change, list) else [self.change]
+
+    @property
+    def stand_ins(self) -> list[dict[str, str]]:
+        """What each variant of `instead` puts in place of the reference's functions. Lists pair up by position."""
+        lists = {name: [each] if isinstance(each, str) else each for name, each in self.instead.items()}
+        count = max(map(len, lists.values()), default=0)
+        return [{name: each[i % len(each)] for name, each in lists.items()} for i in range(count)]
 
 
 class Settings(Spec, frozen=True, kw_only=True):

@@ -9,18 +9,17 @@ import msgspec
 
 from grader.errors import SpecError
 from grader.key.build import Building
-from grader.key.cases import Case, GroupKey, Variant
-from grader.key.reference import Reference, variants_of
+from grader.key.cases import Case, GroupKey
+from grader.key.reference import Reference
 from grader.key.source import globals_read, globals_written
 from grader.kinds.function.cases import build_cases, comparison_of
 from grader.kinds.function.key import FunctionKey, lent_name
 from grader.kinds.function.spec import FunctionExercise
+from grader.kinds.function.variants import variants_in
 from grader.sandbox.wire import Routine
 from grader.spelling import did_you_mean
-from grader.values.compare import among
 from grader.values.convert import toolbox
-from grader.values.data import digest
-from grader.values.model import MAX_ROOM, Comparison, Crash, Value
+from grader.values.model import MAX_ROOM
 from grader.values.parts import size
 from grader.values.rebuild import packages_to_rebuild
 
@@ -68,7 +67,7 @@ def build_function(exercise: FunctionExercise, building: Building, by_file: dict
         comparison=comparison_of(exercise),
         groups=[GroupKey(group.name, group.points) for group in exercise.groups],
         cases=cases,
-        variants=_variants(reference, exercise, routine, cases, [[name] for name in uses] + [functions]),
+        variants=variants_in(reference, exercise, routine, cases, [[name] for name in uses] + [functions]),
         uses=uses,
         lend_as=exercise.lend_as,
         arrays=_array_arguments(exercise, functions),
@@ -168,45 +167,3 @@ def _uses(reference: Reference, exercise: FunctionExercise, owners: Owners) -> d
             raise SpecError(f"{where}: no earlier exercise asks for `{name}`. {did_you_mean(name, owners)}".strip())
         used.update(owners[name][1])
     return {name: owner for name, (owner, _) in owners.items() if name in used}
-
-
-def wrong_outputs(
-    reference: Reference, instead: dict[str, str], routine: Routine, cases: list[Case], comparison: Comparison
-) -> dict[int, Value] | None:
-    """By case index. None if it hangs: a student's hang ends the group, so it could match nothing."""
-    wrong = {}
-    for index, case in enumerate(cases):
-        value = reference.run_variant(instead, routine, case.inputs)
-        if value == Crash("Overrun"):
-            return None
-        if not among(value, case.accepted, comparison):
-            wrong[index] = value
-    return wrong
-
-
-def _variants(
-    reference: Reference,
-    exercise: FunctionExercise,
-    routine: Routine,
-    cases: list[Case],
-    layers: list[list[str]],
-) -> list[Variant]:
-    """`layers` are the used functions, earliest first, and then the exercise's own."""
-    comparison, reachable = comparison_of(exercise), reference.outline.reach(routine.names)
-    reaches = [reference.outline.reach(layer) for layer in layers]
-    found: list[Variant] = []
-    for mistake in reference.assignment.settings.mistakes:
-        replaced = reachable.intersection(mistake.instead)
-        if not replaced:
-            continue
-        layer = max(next((i for i, reach in enumerate(reaches) if name in reach), 0) for name in replaced)
-        for instead in variants_of(mistake):
-            wrong = wrong_outputs(reference, instead, routine, cases, comparison) or {}
-            variant = Variant(
-                mistake.id, exercise.credit.get(mistake.id, mistake.credit), len(layers) - 1 - layer, wrong
-            )
-            # One output nearly everywhere, such as a crash, is also what any broken code gives.
-            blanket = len(wrong) > 0.75 * len(cases) and len(set(map(digest, wrong.values()))) == 1
-            if wrong and variant not in found and not (blanket and variant.distance):
-                found.append(variant)
-    return found

@@ -52,20 +52,20 @@ def judge_function(
         )
 
     faulty = faulty_among(earlier, exercise)
-    variants = mistakes.matching(exercise, wrong)
-    matched = {variant.mistake for variant in variants}
-    carried = [used for used in faulty if matched.intersection(earlier[used].mistakes)]
-    if carried:
+    charged = {mistake for used in faulty for mistake in earlier[used].mistakes}
+    found = mistakes.best(mistakes.matching(exercise, wrong), charged)
+    carried = [used for used in faulty if found and set(found.mistakes) & set(earlier[used].mistakes)]
+    named = found and found.without(charged)
+    if named and not named.mistakes:
         groups = [replace(group, passed=True) for group in groups]
         return replace(result, groups=groups, carried=carried, message=explain.carried(exercise, carried, whole=True))
 
-    named = mistakes.best(variants)
     score = max(earned, named.credit * exercise.points) if named else earned
     visible = [index for index in shown if index in wrong]
     index = min(visible, key=lambda i: _plainness(exercise, outcomes, i), default=None)
     failure = None if index is None else outcomes[index].failure
     if named:
-        message = f"{key.hints[named.mistake].title.rstrip('.')}."
+        message = " ".join(f"{key.hints[mistake].title.rstrip('.')}." for mistake in named.mistakes)
     elif index is None:
         message = explain.only_hidden([outcomes[i] for i in wrong])
     elif failure:
@@ -76,9 +76,10 @@ def judge_function(
         result,
         status=status_of(score, exercise.points, otherwise=_why_nothing([outcomes[i] for i in wrong])),
         score=points(score),
-        mistakes=[named.mistake] if named else [],
+        mistakes=named.mistakes if named else [],
         message=message,
-        fix_first=faulty,
+        carried=carried,
+        fix_first=[used for used in faulty if used not in carried],
         example=None if index is None else example_of(exercise, index, outcomes[index]),
         source=excerpts.of_definition(submission, seen.loaded, exercise.functions, failure),
         trace=excerpts.trace(submission, failure),

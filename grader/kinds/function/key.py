@@ -48,7 +48,7 @@ class FunctionKey(CodeKey, frozen=True, kw_only=True, tag="function"):
 
     @property
     def known_mistakes(self) -> set[str]:
-        return {variant.mistake for variant in self.variants}
+        return {mistake for variant in self.variants for mistake in variant.mistakes}
 
     @property
     def needs(self) -> Needs:

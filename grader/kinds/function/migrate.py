@@ -10,6 +10,7 @@ def from_format_1(exercise: dict[str, Any]) -> dict[str, Any]:
     try:
         exercise["cases"] = [_case(*case) for case in exercise["cases"]]
         for variant in exercise["forms"]:
+            variant["shares"] = {variant.pop("mistake"): variant.pop("credit")}
             variant["wrong"] = {index: from_json_form(output) for index, output in variant["wrong"].items()}
     except (KeyError, TypeError, AttributeError) as error:
         raise ValueError("this is no key of format 1") from error

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
 from grader.errors import SpecError
 from grader.key.model import Rubric
+from grader.key.recipes import DoesNotLoad, committing, recipes_in
+from grader.key.source import globals_read
 from grader.kinds.written.build_formula import PartProblem, build_formula
 from grader.kinds.written.key import (
     ChoiceKey,
@@ -44,7 +47,7 @@ def build_parts(exercise: WrittenExercise, reference: Reference, origin: Origin,
     """`elsewhere` holds the right answers of the exercises before this one."""
 
     def credits() -> dict[str, float]:
-        return {each.id: exercise.credit.get(each.id, each.credit) for each, _ in reference.variants()}
+        return {each.id: exercise.credit.get(each.id, each.credit) for each in reference.assignment.settings.mistakes}
 
     parts: list[PartKey] = []
     problems = [] if exercise.parts else [f"{origin.at('parts')}: a written exercise needs at least one part"]
@@ -224,10 +227,14 @@ def _with_mistakes(
         and isinstance(spec.value, str)
     }
     outcomes: dict[int, dict[str, list[float | str | None]]] = {number: {} for number in computed}
-    for mistake, in_place in reference.variants() if computed else ():
-        with in_place:
+    reached = {number: reference.outline.reach(globals_read(text)) for number, (_, text) in computed.items()}
+    for recipe in recipes_in(reference) if computed else ():
+        with suppress(DoesNotLoad), committing(reference, [recipe]):
             for number, (part, expression) in computed.items():
-                outcomes[number].setdefault(mistake.id, []).append(_wrong_answer(part, expression, reference))
+                if recipe.names & reached[number]:
+                    outcomes[number].setdefault(recipe.mistake.id, []).append(
+                        _wrong_answer(part, expression, reference)
+                    )
     parts = list(parts)
     for number, (part, _) in computed.items():
         mistakes = [

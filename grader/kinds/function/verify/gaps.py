@@ -9,12 +9,13 @@ from grader.diagnosis.mistakes import alike, best, matching
 from grader.diagnosis.mutants import Mutant, mutants
 from grader.key.cases import Variant
 from grader.key.model import Key
-from grader.key.reference import Reference, variants_of
+from grader.key.recipes import Recipe, recipes_in
+from grader.key.reference import Reference
 from grader.kinds.base import by_file
-from grader.kinds.function.build import wrong_outputs
 from grader.kinds.function.key import FunctionKey
 from grader.kinds.function.observation import NOT_RUN
 from grader.kinds.function.spec import FunctionExercise
+from grader.kinds.function.variants import outputs_under, wrong_outputs
 from grader.kinds.function.verify.bench import Bench
 from grader.kinds.function.verify.search import Probe, Search
 from grader.results.findings import Finding, as_yaml
@@ -26,8 +27,6 @@ from grader.values.show import as_python
 LEAST_SECONDS = 0.15  # a mutant that needs this, and twenty times the reference's time, counts as hung
 KEEPS_MARKS = "keeps full marks"
 ONLY_HIDDEN = "fails only hidden cases"
-
-Instead = dict[str, str]  # a function of the reference: the support function that takes its place
 
 
 class Gaps:
@@ -51,6 +50,7 @@ class Gaps:
             for exercise in exercises
         }
         self._reached = {exercise.id: self._reach(exercise, exercise.routine.names) for exercise in exercises}
+        self._recipes = {file: recipes_in(reference.about(file)) for file in key.code_files}
         self._by_case: dict[tuple[str, str], Finding] = {}
         self._others: list[Finding] = []
         self.mutants_tried = 0
@@ -61,20 +61,28 @@ class Gaps:
 
     def try_mistakes(self) -> None:
         for index, mistake in enumerate(self._assignment.settings.mistakes):
-            homes = self._homes(set(mistake.instead))
+            trials = [
+                (recipe, exercise)
+                for exercise in self._exercises
+                for recipe in self._recipes_of(mistake.id, exercise)
+                if exercise in self._homes(set(recipe.names))
+            ]
             showings = self._showings(mistake)
-            if not homes and not showings and self._is_in_void_exercise(mistake):
+            if not trials and not showings and self._is_in_void_exercise(mistake):
                 continue
-            reported = [self._try_variant(mistake, each, home) for home in homes for each in variants_of(mistake)]
+            reported = [self._try_variant(recipe, exercise) for recipe, exercise in trials]
             if any(reported) or self._shows_in_another_kind(mistake):
                 continue
             if cause := _why_never_named(mistake, showings):
                 where = self._assignment.origin.at("mistakes", index)
                 self._others.append(Finding(where, f"The mistake `{mistake.id}` {cause}"))
 
+    def _recipes_of(self, mistake: str, exercise: FunctionKey) -> list[Recipe]:
+        return [recipe for recipe in self._recipes[exercise.file] if recipe.mistake.id == mistake]
+
     def _showings(self, mistake: Mistake) -> list[tuple[FunctionKey, Variant]]:
         variants = [(exercise, variant) for exercise in self._exercises for variant in exercise.variants]
-        return [(exercise, variant) for exercise, variant in variants if variant.mistake == mistake.id]
+        return [(exercise, variant) for exercise, variant in variants if variant.mistakes == [mistake.id]]
 
     def try_mutants(self, failed: Collection[str]) -> None:
         """Exercises that the reference has `failed` are left out: they would catch every mutant."""
@@ -101,25 +109,29 @@ class Gaps:
 
     def _is_in_void_exercise(self, mistake: Mistake) -> bool:
         void = [exercise for exercise in self._key.exercises if exercise.void and isinstance(exercise, FunctionKey)]
-        return any(self._reach(exercise, exercise.routine.names) & set(mistake.instead) for exercise in void)
+        return any(
+            self._reach(exercise, exercise.routine.names) & recipe.names
+            for exercise in void
+            for recipe in self._recipes_of(mistake.id, exercise)
+        )
 
     def _shows_in_another_kind(self, mistake: Mistake) -> bool:
         others = [exercise for exercise in self._key.exercises if not isinstance(exercise, FunctionKey)]
         return any(mistake.id in exercise.known_mistakes for exercise in others)
 
-    def _try_variant(self, mistake: Mistake, variant: Instead, exercise: FunctionKey) -> bool:
+    def _try_variant(self, variant: Recipe, exercise: FunctionKey) -> bool:
         """Whether it has been reported: as a hang, or as a gap with a case that closes it."""
-        search = self._searches[exercise.id]
-        label = f"the mistake `{mistake.id}` ({', '.join(variant.values())})"
+        search, mistake = self._searches[exercise.id], variant.mistake
+        label = f"the mistake `{mistake.id}` ({variant.label})"
         wrong = wrong_outputs(
-            self._about(exercise.file), variant, exercise.routine, exercise.cases, exercise.comparison
+            self._about(exercise.file), [variant], exercise.routine, exercise.cases, exercise.comparison
         )
         if wrong is None:
             message = f"In `{exercise.id}`, {label} does not finish. It is caught there as a timeout, and not named."
             self._others.append(Finding(self._assignment.origin.at("mistakes"), message, weight="note"))
             return True
 
-        def shows(rival: Instead | None, probes: Sequence[Probe]) -> Iterator[tuple[Probe, Value]]:
+        def shows(rival: Recipe | None, probes: Sequence[Probe]) -> Iterator[tuple[Probe, Value]]:
             for probe in probes:
                 got = self._output(variant, exercise, probe.inputs)
                 outputs = [got, self._output(rival, exercise, probe.inputs)] if rival else [got]
@@ -129,25 +141,25 @@ class Gaps:
                     yield probe, got
 
         if all(exercise.cases[index].hidden for index in wrong):
-            unseen = not any(known.mistake == mistake.id for known in exercise.variants)
+            unseen = not any(known.mistakes == [mistake.id] for known in exercise.variants)
             hit = search.find(partial(shows, None), edges=unseen)
             return self._add(exercise, hit, f"{label} {ONLY_HIDDEN if wrong else KEEPS_MARKS}")
         if _name_given(exercise, wrong) == mistake.id:
             return False
-        twins = {known.mistake for known in matching(exercise, wrong)} - {mistake.id}
+        twins = _matching_alone(exercise, wrong) - {mistake.id}
         return any(
             self._add(exercise, search.find(partial(shows, rival)), f"{label} cannot be told from `{twin.id}`")
             for twin in self._assignment.settings.mistakes
             if twin.id in twins
-            for rival in variants_of(twin)
+            for rival in self._recipes_of(twin.id, exercise)
             if all(
                 alike(exercise, self._output(rival, exercise, exercise.cases[i].inputs), got)
                 for i, got in wrong.items()
             )
         )
 
-    def _output(self, variant: Instead, exercise: FunctionKey, inputs: dict[str, Value]) -> Value:
-        return self._about(exercise.file).run_variant(variant, exercise.routine, inputs)
+    def _output(self, variant: Recipe, exercise: FunctionKey, inputs: dict[str, Value]) -> Value:
+        return outputs_under(self._about(exercise.file), [variant], exercise.routine, [inputs])[0]
 
     def _hurried(self, exercise: FunctionKey) -> FunctionKey:
         """With a time limit short enough that hung mutants cost little, if the reference itself keeps it."""
@@ -208,19 +220,23 @@ class Gaps:
 
 def _why_never_named(mistake: Mistake, showings: list[tuple[FunctionKey, Variant]]) -> str | None:
     if not showings:
-        return "is wrong on no case, and no input was found on which it is. Check its stand-in."
+        return "is wrong on no case, and no input was found on which it is. Check its `change` or stand-in."
     if all(exercise.cases[case].hidden for exercise, variant in showings for case in variant.wrong):
         return "shows only on hidden cases. List a case that shows it."
     if any(_name_given(exercise, variant.wrong) == mistake.id for exercise, variant in showings):
         return None
-    twins = {other.mistake for exercise, variant in showings for other in matching(exercise, variant.wrong)}
+    twins = {twin for exercise, variant in showings for twin in _matching_alone(exercise, variant.wrong)}
     names = ", ".join(f"`{name}`" for name in sorted(twins - {mistake.id}))
     return f"is never named, as it gives the outputs of {names}. Add a case, or make them one."
 
 
 def _name_given(exercise: FunctionKey, wrong: dict[int, Value]) -> str | None:
     named = best(matching(exercise, wrong))
-    return named.mistake if named else None
+    return " and ".join(named.mistakes) if named else None
+
+
+def _matching_alone(exercise: FunctionKey, wrong: dict[int, Value]) -> set[str]:
+    return {known.mistakes[0] for known in matching(exercise, wrong) if len(known.mistakes) == 1}
 
 
 def _shown(value: Value) -> str:

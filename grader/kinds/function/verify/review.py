@@ -90,8 +90,8 @@ def _check_variants(exercise: FunctionKey, origin: Origin) -> Iterator[Finding]:
         if crash and outputs == outputs[:1] * len(exercise.cases):
             yield Finding(
                 origin.at("mistakes"),
-                f"A stand-in of `{variant.mistake}` raises {crash} on every case of `{exercise.id}`, "
-                "so any code that does the same is given that name. Check the stand-in.",
+                f"A variant of `{variant.mistakes[0]}` raises {crash} on every case of `{exercise.id}`, "
+                "so any code that does the same is given that name. Check its `change` or stand-in.",
                 weight="finding" if crash in ("NameError", "ModuleNotFoundError") else "note",
             )
 
