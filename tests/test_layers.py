@@ -16,6 +16,7 @@ LAYERS = [
     "values",
     "sandbox",
     "submission",
+    "rules",
     "spec",
     "results",
     "key",

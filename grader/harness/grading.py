@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from grader.errors import UsageError
 from grader.harness.control import run_control
+from grader.harness.rules import under_rules
 from grader.harness.whole import grader_error, whole_result
 from grader.key.model import ExerciseKey, Key
 from grader.kinds import by_kind
@@ -86,7 +87,9 @@ class Grader:
                 graded = kind.grade(exercises, replace(self._attempt_at(file, attempt), earlier=earlier))
                 for exercise, result in zip(exercises, graded.results, strict=True):
                     earlier[exercise.id] = result
-                    results[exercise.id] = kind.voided(result) if exercise.void else result
+                    results[exercise.id] = (
+                        kind.voided(result) if exercise.void else under_rules(exercise, result, submission)
+                    )
                 notes += [note for note in graded.notes if note not in notes]
                 printed = printed or graded.printed
         chosen = [results[exercise.id] for exercise in self.key.exercises if only is None or exercise.id in only]

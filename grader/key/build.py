@@ -19,8 +19,10 @@ from grader.key.recipes import problems_of_mistakes
 from grader.key.reference import Reference
 from grader.key.secret import private_seed
 from grader.key.store import fingerprints, missing_package, version_of
+from grader.rules.model import Rules
 from grader.spec.model import Assignment, CodeExercise, Exercise, Limits, Origin
 from grader.spelling import did_you_mean
+from grader.submission.model import Submission
 from grader.values.convert import to_value
 from grader.values.data import native
 
@@ -54,6 +56,7 @@ def build_with(kinds: Mapping[str, BuildKind], assignment: Assignment, secret: s
         read = [*reference.paths, *reference.reads.readers, *figures.values(), *(folder / name for name in named)]
         sources = fingerprints(folder, read)
         handed_in = reference.as_submission()
+    _check_rules(assignment, building.earlier, handed_in)
     return Key(
         format=FORMAT,
         id=settings.id,
@@ -76,6 +79,23 @@ def build_with(kinds: Mapping[str, BuildKind], assignment: Assignment, secret: s
         reference=handed_in,
         secret=secret,
     )
+
+
+def _rules(spec: Exercise) -> Rules | None:
+    if isinstance(spec, CodeExercise) and (spec.forbid or spec.require):
+        return Rules(spec.forbid, spec.require, spec.is_script)
+    return None
+
+
+def _check_rules(assignment: Assignment, exercises: list[ExerciseKey], reference: Submission) -> None:
+    problems = []
+    for exercise in exercises:
+        if broken := exercise.broken_rule(reference):
+            where = assignment.origins[exercise.id].at("require" if broken.is_required else "forbid")
+            place = f" ({broken.place})" if broken.place else ""
+            problems.append(f"{where}: the reference breaks the rule `{broken.rule}`{place}")
+    if problems:
+        raise SpecError(*problems)
 
 
 def _figure_files(assignment: Assignment) -> dict[str, Path]:
@@ -156,7 +176,9 @@ class Building:
 
     def add(self, spec: Exercise, kind: BuildKind) -> None:
         self.reference = self._whole.about(spec.file) if isinstance(spec, CodeExercise) else self._whole
-        self._prompt = self.text(spec.prompt, self.origin(spec).at("prompt"))
+        rules = _rules(spec)
+        prompt = f"{spec.prompt.rstrip()}\n\n{rules.as_markdown()}\n" if rules else spec.prompt
+        self._prompt = self.text(prompt, self.origin(spec).at("prompt"))
         try:
             self.earlier.append(kind.build(spec, self))
         except SpecError as error:
@@ -164,7 +186,7 @@ class Building:
 
     def basics(self, spec: Exercise) -> dict[str, Any]:
         """The fields that every key record has, for the exercise that is being built."""
-        of_code: dict[str, Any] = {"file": spec.file} if isinstance(spec, CodeExercise) else {}
+        of_code: dict[str, Any] = {"file": spec.file, "rules": _rules(spec)} if isinstance(spec, CodeExercise) else {}
         return of_code | {
             "id": spec.id,
             "title": spec.title,

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from grader.rules.model import Broken, Rules, Start
 from grader.submission.model import Submission
 from grader.submission.names import ANSWERS, SOLUTION
 
@@ -83,11 +84,27 @@ class ExerciseKey(Struct, frozen=True, kw_only=True, tag_field="kind"):
         """None if it runs no code."""
         return Needs()
 
+    def broken_rule(self, submission: Submission) -> Broken | None:
+        """The first of its `forbid` and `require` that the submission's code breaks."""
+        return None
+
 
 class CodeKey(ExerciseKey, frozen=True, kw_only=True):
     """The key of an exercise whose spec is a `CodeExercise`."""
 
     file: str = SOLUTION
+    rules: Rules | None = None
+
+    @property
+    def start(self) -> Start:
+        return Start(list(self.asks_for))
+
+    def broken_rule(self, submission: Submission) -> Broken | None:
+        if self.rules is None:
+            return None
+        from grader.rules.judge import broken_rule
+
+        return broken_rule(self.rules, self.start, submission.about(self.file))
 
 
 class Key(Struct, frozen=True, kw_only=True):

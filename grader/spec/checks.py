@@ -3,17 +3,21 @@
 import os
 import re
 from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
+from keyword import iskeyword
 from pathlib import Path, PureWindowsPath
 from typing import Any, Protocol
 
 from msgspec import Struct
 
+from grader.rules.model import CONSTRUCTS
 from grader.spec.model import CodeExercise, Exercise, Settings
 from grader.spec.problems import Place, Problems, quote, suggest
 from grader.spelling import did_you_mean
 from grader.submission.names import SOLUTION
 
 GRADE_COLUMNS = ("student", "score", "max_score", "pending")
+_RULE_SLIPS = {"loops": "loop", "iteration": "loop", "lambdas": "lambda"}
 MAX_DATA_BYTES = 50_000_000
 
 _IMPORT_NAMES = {"sklearn": "scikit-learn", "PIL": "pillow", "yaml": "pyyaml", "np": "numpy", "pd": "pandas"}
@@ -80,6 +84,7 @@ def check_exercises(
             problems.add(("id",), f"grades.csv has its own column named `{exercise.id}`. Choose another id.")
         if isinstance(exercise, CodeExercise):
             _check_students_file(folder, settings, exercise, records[:index], problems)
+            _check_rules(exercise, problems)
         if settings:
             known = [mistake.id for mistake in settings.mistakes if mistake]
             for name in exercise.credit:
@@ -105,6 +110,23 @@ def _check_students_file(
         check_file(folder, f"{settings.reference.rstrip('/')}/{file}", place, problems)
     elif others:
         problems.add(place, "the exercises are about several files, so `reference` must be a folder that has each.")
+
+
+def _check_rules(exercise: CodeExercise, problems: Problems) -> None:
+    """A word that can match nothing would let everyone through, so the likely slips are refused."""
+    modules = {package: module for module, package in _IMPORT_NAMES.items()}
+    for field, words in (("forbid", exercise.forbid), ("require", exercise.require)):
+        for index, word in enumerate(words):
+            if word is None or word in CONSTRUCTS:
+                continue
+            is_name = all(part.isidentifier() and not iskeyword(part) for part in word.removeprefix(".").split("."))
+            misspelt = get_close_matches(word, ["comprehension", "recursion"], 1, 0.75)
+            meant = modules.get(word) or _RULE_SLIPS.get(word) or next(iter(misspelt), None)
+            if meant:
+                problems.add((field, index), f"{quote(word)} is no rule. Did you mean `{meant}`?")
+            elif not is_name:
+                kinds = f"a name, a `.method`, a package, or one of {', '.join(CONSTRUCTS)}"
+                problems.add((field, index), f"{quote(word)} is no rule. Write {kinds}.")
 
 
 def is_inside(name: str) -> bool:

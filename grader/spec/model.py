@@ -136,6 +136,8 @@ class CodeExercise(Exercise, frozen=True, kw_only=True):
     """The fields of every exercise in which students write code."""
 
     file: Annotated[str, Meta(description="Which of the student's files it is about.")] = SOLUTION
+    forbid: Annotated[list[str], Meta(description="Names, .methods, packages and constructs not to be used.")] = []
+    require: Annotated[list[str], Meta(description="Those that must be used, such as recursion.")] = []
 
     @property
     def is_script(self) -> bool:

@@ -1,9 +1,12 @@
 """What the answer key holds for a function exercise."""
 
+import re
+
 from msgspec import field
 
 from grader.key.cases import Case, GroupKey, Variant
 from grader.key.model import CodeKey, Needs
+from grader.rules.model import Start
 from grader.sandbox.wire import Routine
 from grader.submission.names import SOLUTION
 from grader.values.model import Comparison
@@ -41,6 +44,11 @@ class FunctionKey(CodeKey, frozen=True, kw_only=True, tag="function"):
     @property
     def asks_for(self) -> dict[str, str]:
         return {name: self.signatures.get(name, name) for name in self.functions}
+
+    @property
+    def start(self) -> Start:
+        lines = {self.routine.call, self.routine.read or "", *(step for case in self.cases for step in case.steps)}
+        return Start(self.functions, frozenset(re.findall(r"\.(\w+)", "\n".join(lines))))
 
     @property
     def builds_on(self) -> list[str]:

@@ -1,0 +1,65 @@
+"""Finds the first rule that a submission breaks."""
+
+import ast
+import builtins
+
+from grader.rules.meanings import ANY_PACKAGE, Code
+from grader.rules.model import CONSTRUCTS, Broken, Rules, Start
+from grader.rules.reach import Reach
+from grader.rules.scopes import DEFINITIONS, Binding, Scope, Site, lookup
+from grader.submission.model import Submission
+
+_USUAL_ALIASES = {"np": "numpy", "pd": "pandas", "plt": "matplotlib.pyplot"}
+
+
+def broken_rule(rules: Rules, start: Start, submission: Submission) -> Broken | None:
+    """`submission` is as the exercise sees it: its `main` is the exercise's file."""
+    if submission.main is None:
+        return None
+    code = Code(submission.modules, submission.main if rules.is_script else None)
+    starts = _starts(code, code.module(submission.main), rules, start)
+    uses = Reach(code, start.methods).uses_from(starts)
+    for use in uses:
+        for rule in rules.forbid:
+            if use.is_sure and _is_about(rule, use.word):
+                return Broken(rule, False, use.place)
+    for rule in rules.require:
+        if not any(_is_about(rule, use.word) for use in uses):
+            places = (each.site.place(each.code) for each in starts if each.code and start.names)
+            return Broken(rule, True, next(places, None))
+    return None
+
+
+def _starts(code: Code, main: Scope, rules: Rules, start: Start) -> list[Binding]:
+    if start.names:
+        found = [_start_at(name, code, main) for name in start.names]
+        # A name may be made in a way that the source does not show.
+        return [each for bindings in found for each in bindings] if all(found) else main.statements
+    if rules.is_script:
+        return [each for each in main.statements if not isinstance(each.code, DEFINITIONS)]
+    defined = [each for name in main.bindings for each in lookup(name, Site(main))]
+    return [each for each in defined if isinstance(each.code, DEFINITIONS) or isinstance(each.value, ast.Lambda)]
+
+
+def _start_at(name: str, code: Code, main: Scope) -> list[Binding]:
+    use = ast.Name(name, ast.Load())
+    found = [each for each in code.meanings(use, Site(main)) if isinstance(each, Binding)]
+    for binding in lookup(name, Site(main)):
+        if binding.imported and binding.code:  # the whole answer may be `from numpy import sort as f`
+            found.append(Binding(Site(main, binding.site.cell), ast.copy_location(use, binding.code)))
+    return found
+
+
+def _is_about(rule: str, used: str) -> bool:
+    if rule in CONSTRUCTS:
+        return used == f"<{rule}>"
+    first, dot, rest = rule.partition(".")
+    if not first:
+        return used.endswith(rule)
+    if hasattr(builtins, first):  # `max` is not `numpy.max`, and `list.sort` is any `.sort`
+        return used in (rule, dot + rest)
+    name = _USUAL_ALIASES.get(first, first) + dot + rest
+    if f"{used}.".startswith(f"{name}."):
+        return True
+    owner, _, last = used.rpartition(".")
+    return last == name.rpartition(".")[2] and (owner == ANY_PACKAGE if dot else bool(owner))

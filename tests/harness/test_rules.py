@@ -1,0 +1,56 @@
+"""A broken rule loses the exercise, whatever else would give credit."""
+
+import pytest
+
+from grader.assignments import load_key
+from grader.errors import SpecError
+
+SPEC = """
+{{id: {0}, title: T, kind: function, prompt: Do it., call: {0}(x), inputs: {{x: plain}}, {1},
+ groups: [{{name: all, points: 2, cases: [{{x: [1, 3, 2]}}, {{x: [5, 4]}}]}}]}}
+"""
+TOP = "def top(x):\n    return x[0] if len(x) == 1 else max(x[0], top(x[1:]))\n"
+FILES = {
+    "assignment.yaml": "{id: a, title: A, reference: solution.py, support: support.py, "
+    "mistakes: [{id: least, instead: {top: least}, hint: No., credit: 0.5}]}",
+    "1.yaml": SPEC.format("top", "forbid: [sorted], require: [recursion]"),
+    "2.yaml": SPEC.format("twice", "forbid: [sum], uses: [top]"),
+    "solution.py": TOP + "def twice(x):\n    return 2 * top(x)\n",
+    "support.py": "def least(x):\n    return min(x)\n",
+}
+
+
+@pytest.fixture(scope="module")
+def folder(write, tmp_path_factory):
+    return write(tmp_path_factory.mktemp("rules"), FILES)
+
+
+def test_neither_a_known_mistake_nor_a_carried_fault_saves_it(grade, folder):
+    code = "def top(x):\n    return sorted(x)[0]\ndef twice(x):\n    return sum([top(x)] * 2)\n"
+    top, twice = grade({"solution.py": code}, folder)["exercises"].values()
+    assert (top["score"], top["mistakes"], twice["score"], twice["carried"]) == (0, [], 0, [])
+    assert "`sorted`" in top["message"] and "solution.py, line 2" in top["message"]
+    assert twice["source"]["marked"] == 4
+
+
+def test_it_costs_only_the_exercise_that_has_the_rule(grade, folder):
+    code = FILES["solution.py"].replace(TOP, "def top(x):\n    return max(x)\n")
+    top, twice = grade({"solution.py": code}, folder)["exercises"].values()
+    assert (top["score"], twice["score"]) == (0, 2)
+    assert "must use recursion" in top["message"]
+
+
+def test_unwritten_code_is_only_missing(grade, folder):
+    assert grade({"solution.py": "def top(x):\n    pass\n"}, folder)["exercises"]["top"]["status"] == "missing"
+
+
+def test_students_see_the_rules_with_the_prompt(folder):
+    assert "<code>sorted</code>" in load_key(str(folder)).exercises[0].prompt.html
+
+
+@pytest.mark.parametrize(
+    "rule, said", [("max", "reference breaks the rule `max`.*line 2"), ("loops", "`loop`"), ("'max()'", "is no rule")]
+)
+def test_a_rule_that_cannot_hold_is_refused(write, tmp_path, rule, said):
+    with pytest.raises(SpecError, match=said):
+        load_key(str(write(tmp_path, FILES | {"1.yaml": SPEC.format("top", f"forbid: [{rule}]")})))
