@@ -1,0 +1,148 @@
+"""The student's end of the bridge. It runs in the child, so nothing here is a defence."""
+
+import inspect
+import sys
+import warnings
+from collections.abc import Callable
+from importlib import import_module
+from types import ModuleType, new_class
+from typing import Any, NoReturn
+
+from grader.bridge.end import ACTIONS, End, operate
+from grader.bridge.handles import is_handle, is_special
+from grader.bridge.messages import Message, encode
+from grader.sandbox.calls import Capture, Origins, describe
+from grader.sandbox.wire import Cause
+
+MAX_PRINTED = 2**20  # characters with one message
+MAX_WARNINGS = 20  # in one call
+
+
+class _Printed(Capture):
+    def __init__(self) -> None:
+        self._kept: list[tuple[bool, str]] = []
+        self._left = MAX_PRINTED
+
+    def keep(self, text: str, is_error: bool) -> None:
+        if self._left > 0 and text:
+            self._kept.append((is_error, text[: self._left].encode("utf-8", "replace").decode()))
+            self._left -= len(text)
+
+    def take(self) -> list[tuple[bool, str]]:
+        kept, self._kept, self._left = self._kept, [], MAX_PRINTED
+        return kept
+
+
+class StudentEnd(End):
+    """`builtins` are those that the student's modules see; their `__import__` finds those modules."""
+
+    def __init__(self, exchange: Callable[[bytes], bytes], builtins: dict[str, Any], origins: Origins) -> None:
+        super().__init__(leads=False)
+        self._exchange, self._builtins, self._origins = exchange, builtins, origins
+        self._printed = _Printed()
+        self._originals: dict[tuple[str, str], Any] = {}  # of what is patched
+        self._warnings = 0
+        self._actions: dict[str, Callable[..., Any]] = {
+            **ACTIONS,
+            "import": lambda name: builtins["__import__"](name, None, None, ("__name__",)),
+            "exports": _exports,
+            "members": _members,
+            "parameters": _parameters,
+            "subclass": _subclass,
+            "patch": self._patch,
+            "restore": self._restore,
+            "seed": _set_state,
+        }
+
+    def serve(self, first: bytes) -> NoReturn:
+        warnings.simplefilter("always")
+        warnings.showwarning = self._pass_warning_on
+        data = first
+        while True:
+            self._warnings = 0
+            with self._printed:
+                data = self.answer(*self.read(data))
+            data = self.exchange(data)
+
+    def exchange(self, data: bytes) -> bytes:
+        return self._exchange(data)
+
+    def halt(self, cause: Cause) -> NoReturn:
+        while True:  # the child is ended at the first
+            self.exchange(encode(Message("huge")))
+
+    def perform(self, action: str, target: Any, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+        if action in self._actions:
+            return self._actions[action](target, *arguments)
+        return operate(action, target, *arguments, **keywords)
+
+    def forwards(self, attribute: str) -> bool:
+        return not is_special(attribute) or attribute in ("__name__", "__qualname__", "__doc__")
+
+    def sending(self, message: Message, body: Any) -> None:
+        message.printed = self._printed.take()
+        if message.kind == "raise":
+            message.failure = describe(body, self._origins)
+
+    def _pass_warning_on(self, message: Any, *_: Any, **__: Any) -> None:
+        self._warnings += 1
+        if self._warnings <= MAX_WARNINGS and not self._asides and not isinstance(message, ResourceWarning):
+            self.ask("warn", message)
+
+    def _names_in(self, module: str) -> dict[str, Any]:
+        return self._builtins if module == "builtins" else vars(import_module(module))
+
+    def _patch(self, module: str, name: str, value: Any) -> None:
+        names = self._names_in(module)
+        self._originals.setdefault((module, name), names[name])
+        names[name] = value
+
+    def _restore(self, module: str, name: str) -> None:
+        self._names_in(module)[name] = self._originals.pop((module, name))
+
+
+def _exports(module: ModuleType) -> list[str]:
+    """What `import *` gives, without the modules, functions and classes that were imported from a library."""
+    names = vars(module)
+    if "__all__" in names:
+        return list(names["__all__"])
+    return [name for name, thing in names.items() if not name.startswith("_") and not _is_from_library(thing)]
+
+
+def _is_from_library(thing: Any) -> bool:
+    if not (inspect.ismodule(thing) or inspect.isclass(thing) or inspect.isroutine(thing)):
+        return False
+    home = thing if inspect.ismodule(thing) else sys.modules.get(thing.__module__)
+    return getattr(home, "__spec__", None) is not None  # the student's own modules have none
+
+
+def _members(thing: Any) -> Any:
+    """Its `__dict__`: the very one if it is an instance's."""
+    members = vars(thing)
+    if isinstance(thing, type | ModuleType):
+        return {name: member for name, member in members.items() if name != "__builtins__"}
+    return members
+
+
+def _parameters(function: Any) -> list[tuple[Any, ...]]:
+    """Each as its name, its kind, and its default if it has one."""
+    return [
+        (each.name, int(each.kind)) if each.default is each.empty else (each.name, int(each.kind), each.default)
+        for each in inspect.signature(function).parameters.values()
+    ]
+
+
+def _subclass(name: str, bases: tuple[type, ...], members: dict[str, Any]) -> type:
+    own = {key: _as_member(member) for key, member in members.items()}
+    return new_class(name, bases, exec_body=lambda body: body.update(own))
+
+
+def _as_member(member: Any) -> Any:
+    if is_handle(member) and type(member).__name__ == "property":
+        return property(member.fget, member.fset, member.fdel)
+    return member
+
+
+def _set_state(module: str, state: Any) -> None:
+    generators = import_module(module)
+    (generators.setstate if module == "random" else generators.set_state)(state)

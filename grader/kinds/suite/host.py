@@ -1,0 +1,129 @@
+"""The host: a process that sets pytest up once, and then forks for each run, so that no run can touch the next.
+
+It stops short of importing any file of the suite. Where it may not fork, it serves one run.
+"""
+
+import ast
+import gc
+import os
+import shutil
+import sys
+from contextlib import suppress
+from importlib import import_module
+from pathlib import Path, PurePosixPath
+
+import pytest
+
+from grader.kinds.suite import decorators
+from grader.kinds.suite.model import Suite
+from grader.kinds.suite.pipe import Pipe, Start
+from grader.kinds.suite.plugin import Running
+
+MEMORY = 4 * 2**30
+_UNUSED_PLUGINS = (
+    *("cacheprovider", "faulthandler", "junitxml", "logging", "pastebin", "stepwise"),
+    *("setuponly", "setupplan", "threadexception", "unraisableexception"),
+)
+_WRITTEN = 1_700_000_000  # the files' time, by which their compiled code is known to be current
+
+
+class _Host:
+    def __init__(self, pipe: Pipe, start: Start) -> None:
+        self._pipe, self._start = pipe, start
+        self._folder = Path(start.folder, "suite")
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection(self) -> bool:
+        return True
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> None:
+        gc.freeze()
+        with suppress(EOFError):
+            while True:
+                run = self._pipe.receive()
+                _lay_out(self._folder, self._start.suite.files)
+                if sys.platform != "win32" and self._start.may_fork and (pid := os.fork()):
+                    if os.waitpid(pid, 0)[1]:  # it may have left half a note in the pipe
+                        break
+                    continue
+                try:
+                    os.chdir(self._folder)
+                    sys.path.insert(0, str(self._folder))
+                    running = Running(self._pipe, self._start.suite, str(self._folder), run)
+                    session.config.pluginmanager.register(running)
+                    running.run(session)
+                finally:
+                    os._exit(1)
+        os._exit(0)
+
+
+def main() -> None:
+    pipe = Pipe(os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"))
+    null = os.open(os.devnull, os.O_RDWR)
+    for standard in (0, 1):
+        os.dup2(null, standard)
+    start: Start = pipe.receive()
+    os.chdir(start.folder)
+    Path("pytest.ini").touch()
+    sys.dont_write_bytecode = False
+    if sys.platform == "linux":
+        import resource
+
+        with suppress(ValueError):  # the limit is lower already
+            resource.setrlimit(resource.RLIMIT_DATA, (MEMORY, MEMORY))
+    decorators.provide()
+    _import_libraries(start.suite)
+    pytest.main(_options(start), [_Host(pipe, start)])
+
+
+def _options(start: Start) -> list[str]:
+    names = " ".join(f'"{PurePosixPath(test).name}"' for test in start.suite.tests)
+    options = ["-q", "--capture=sys", "--tb=no", "--doctest-glob=*.md", "-o", f"python_files={names}"]
+    options += ["--basetemp", os.path.join(start.folder, "temporary")]
+    if any(b">>> " in start.suite.files[test] for test in start.suite.tests):
+        options.append("--doctest-modules")
+    return options + [f"-pno:{plugin}" for plugin in _UNUSED_PLUGINS]
+
+
+def _import_libraries(suite: Suite) -> None:
+    """Those that the tests import, which each run then finds ready."""
+    own = {*suite.modules, *(part.removesuffix(".py") for path in suite.files for part in path.split("/"))}
+    for path, source in suite.files.items():
+        for name in _imported(source) if path.endswith(".py") else []:
+            if name.partition(".")[0] not in own:
+                with suppress(Exception):  # the run will say what is wrong
+                    import_module(name)
+    if "numpy" in sys.modules:
+        import_module("numpy.random")
+
+
+def _imported(source: bytes) -> list[str]:
+    names: list[str] = []
+    with suppress(SyntaxError, ValueError):
+        for node in ast.walk(ast.parse(source)):
+            if isinstance(node, ast.Import):
+                names += [alias.name for alias in node.names]
+            elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+                names += [f"{node.module}.{alias.name}" for alias in node.names]
+    return names
+
+
+def _lay_out(folder: Path, files: dict[str, bytes]) -> None:
+    """Just the suite's files, whatever the last run did to them. Only their compiled code is kept."""
+    _clear(folder, {parent for path in files for parent in (folder / path).parents})
+    for path, data in files.items():
+        file = folder / path
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(data)
+        os.utime(file, (_WRITTEN, _WRITTEN))
+
+
+def _clear(folder: Path, kept: set[Path]) -> None:
+    for entry in folder.iterdir() if folder.is_dir() else ():
+        if entry.is_symlink() or not entry.is_dir():
+            entry.unlink()
+        elif entry in kept:
+            _clear(entry, kept)
+        elif entry.name != "__pycache__":
+            shutil.rmtree(entry)

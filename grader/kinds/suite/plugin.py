@@ -1,0 +1,146 @@
+"""One run of a suite against one child, as a pytest plugin. It lives in a process that ends with the run."""
+
+import faulthandler
+import math
+import os
+import signal
+import sys
+from collections.abc import Generator
+from itertools import zip_longest
+from time import process_time
+from typing import Any, NoReturn
+
+import pytest
+from msgspec.structs import replace
+
+from grader.kinds.suite.model import Outcome, Problem, Suite, Test, Verdict
+from grader.kinds.suite.modules import Finder
+from grader.kinds.suite.pipe import Began, Ended, Finished, Halt, Pipe, Relay, Run, Unread
+from grader.kinds.suite.problems import explain
+from grader.kinds.suite.trusted import TrustedEnd
+from grader.sandbox.clock import BACKSTOP
+from grader.sandbox.wire import Failure
+
+
+class Running:
+    def __init__(self, pipe: Pipe, suite: Suite, folder: str, run: Run) -> None:
+        self._pipe, self._suite, self._folder, self._run = pipe, suite, folder, run
+        self._planned = None if run.plan is None else {test.id: test for test in run.plan.tests}
+        self._end = TrustedEnd(self._exchange, lambda cause: self._stop(Failure(cause)))
+        self._finder: Any = Finder(self._end, suite.modules, run.plan.exports if run.plan else None)
+        self._step = Began("")
+        self._deadline = math.inf
+        self._verdict: Verdict = "failed"
+        self._problem: Problem | None = None
+        self._compared: tuple[Any, ...] = ()
+
+    def run(self, session: pytest.Session) -> NoReturn:
+        """File by file, so that hidden tests are not so much as imported until the others are over."""
+        sys.meta_path.insert(0, self._finder)
+        for name in [name for name in sys.modules if name.partition(".")[0] in self._suite.modules]:
+            del sys.modules[name]  # the student's `statistics` is not the one that pytest has imported
+        finished = set(self._run.finished)
+        for file in self._run.files:
+            items = [item for item in self._collect(session, file) if _id(item) not in finished]
+            if self._planned is not None:
+                items = [item for item in items if _id(item) in self._planned]
+            for item, following in zip_longest(items, items[1:]):
+                self._run_test(item, following)
+        self._exit(is_complete=True)
+
+    def _collect(self, session: pytest.Session, file: str) -> list[Any]:
+        self._begin(Began(file))
+        items: list[Any] = []
+        try:
+            items += session.perform_collect([os.path.join(self._folder, file)])
+        except BaseException as error:  # as from a conftest.py
+            self._note(error)
+        if self._problem and not items:
+            self._pipe.send(Unread(file, self._problem))
+        return items
+
+    def _run_test(self, item: Any, following: pytest.Item | None) -> None:
+        test = _describe(item) if self._planned is None else self._planned[_id(item)]
+        self._begin(Began(test.file, test))
+        item.repr_failure = item._repr_failure_py = lambda *_, **__: ""  # slow, and no one would read it
+        item.ihook.pytest_runtest_protocol(item=item, nextitem=following)
+        if self._planned is None:
+            test = replace(test, operators=sorted(self._end.operators))
+        verdict = "failed" if self._problem else self._verdict
+        outcome = Outcome(test, verdict, self._problem, _number(_label(item, "score")))
+        self._pipe.send(Finished(outcome), at_once=False)
+
+    def _begin(self, step: Began) -> None:
+        self._step, self._verdict, self._problem, self._compared = step, "failed", None, ()
+        self._end.begin(step.test.operators if step.test and self._planned is not None else None)
+        self._pipe.send(step)
+        # A student's value can keep a test busy here, as `range(10**18)` would. These two end the process.
+        seconds = self._suite.seconds
+        self._deadline = process_time() + seconds
+        faulthandler.dump_traceback_later(seconds * BACKSTOP, exit=True, file=2)
+        if sys.platform != "win32":
+            signal.setitimer(signal.ITIMER_PROF, 2 * seconds)
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_runtest_makereport(self, call: pytest.CallInfo[None]) -> Generator[None, Any, Any]:
+        report = yield
+        if report.failed and call.excinfo:
+            self._note(call.excinfo.value)
+        elif report.failed:  # it was to fail, and passed
+            self._note(AssertionError(str(report.longrepr)))
+        elif report.skipped:
+            self._verdict = "skipped"
+        elif report.when == "call":
+            self._verdict = "passed"
+        return report
+
+    def pytest_exception_interact(self, call: pytest.CallInfo[Any], report: object) -> None:
+        if isinstance(report, pytest.CollectReport) and call.excinfo:
+            error = call.excinfo.value
+            is_wrapped = isinstance(error, pytest.Collector.CollectError)
+            self._note(error.__cause__ if is_wrapped and error.__cause__ else error)
+
+    def pytest_assertrepr_compare(self, op: str, left: object, right: object) -> None:
+        self._compared = (left, right) if op in ("==", "is") else ()
+
+    def _note(self, error: BaseException) -> None:
+        self._problem = self._problem or explain(error, self._end, self._folder, self._compared)
+
+    def _exchange(self, data: bytes) -> bytes:
+        if process_time() > self._deadline:  # each answer comes quickly, but they never end
+            self._stop(Failure("timeout"))
+        self._pipe.send(Relay(data))
+        answer: Relay | Halt = self._pipe.receive()
+        if isinstance(answer, Halt):
+            self._stop(answer.failure)
+        return answer.data
+
+    def _stop(self, failure: Failure) -> NoReturn:
+        """Raises nothing, as a test might catch it. The worker starts another run for the tests that are left."""
+        problem = self._problem or Problem(failure, self._end.last_call, printed=self._end.printed)
+        test = self._step.test
+        self._pipe.send(Finished(Outcome(test, "failed", problem)) if test else Unread(self._step.file, problem))
+        self._exit(is_complete=False)
+
+    def _exit(self, is_complete: bool) -> NoReturn:
+        self._pipe.send(Ended(is_complete, self._finder.exports))
+        os._exit(0)
+
+
+def _id(item: pytest.Item) -> str:
+    """Without the name of the folder that the suite was put in."""
+    return item.nodeid.partition("/")[2]
+
+
+def _label(item: pytest.Item, name: str) -> Any:
+    """What one of gradescope-utils' decorators left on the test."""
+    return getattr(getattr(item, "function", None), f"__{name}__", None)
+
+
+def _number(value: Any) -> float | None:
+    return float(value) if isinstance(value, int | float) and math.isfinite(value) else None
+
+
+def _describe(item: pytest.Item) -> Test:
+    description = (_label(item, "doc") or "").strip().partition("\n")[0] if hasattr(item, "function") else ""
+    return Test(_id(item), description, _number(_label(item, "weight")), _label(item, "visibility"))
