@@ -15,7 +15,7 @@ LAYERS = [
     "errors disk decoding spelling",
     "values",
     "sandbox",
-    "submission",
+    "bridge submission",
     "rules",
     "spec",
     "results",

@@ -1,6 +1,7 @@
 """The student's end of the bridge. It runs in the child, so nothing here is a defence."""
 
 import inspect
+import os
 import sys
 import warnings
 from collections.abc import Callable
@@ -11,7 +12,7 @@ from typing import Any, NoReturn
 from grader.bridge.end import ACTIONS, End, operate
 from grader.bridge.handles import is_handle, is_special
 from grader.bridge.messages import Message, encode
-from grader.sandbox.calls import Capture, Origins, describe
+from grader.sandbox.child.calls import Capture, Origins, describe
 from grader.sandbox.wire import Cause
 
 MAX_PRINTED = 2**20  # characters with one message
@@ -42,10 +43,14 @@ class StudentEnd(End):
         self._printed = _Printed()
         self._originals: dict[tuple[str, str], Any] = {}  # of what is patched
         self._warnings = 0
+        self._main, self._home = sys.modules["__main__"], os.getcwd()
         self._actions: dict[str, Callable[..., Any]] = {
             **ACTIONS,
             "import": lambda name: builtins["__import__"](name, None, None, ("__name__",)),
+            "main": lambda _: self._main,
             "exports": _exports,
+            "chdir": lambda folder: os.chdir(folder or self._home),
+            "setenv": _set_variable,
             "members": _members,
             "parameters": _parameters,
             "subclass": _subclass,
@@ -101,19 +106,32 @@ class StudentEnd(End):
         self._names_in(module)[name] = self._originals.pop((module, name))
 
 
-def _exports(module: ModuleType) -> list[str]:
-    """What `import *` gives, without the modules, functions and classes that were imported from a library."""
+def _exports(module: ModuleType) -> dict[str, tuple[str, str] | None]:
+    """What `import *` gives, each name with its home if that is a library."""
     names = vars(module)
-    if "__all__" in names:
-        return list(names["__all__"])
-    return [name for name, thing in names.items() if not name.startswith("_") and not _is_from_library(thing)]
+    public = names["__all__"] if "__all__" in names else [name for name in names if not name.startswith("_")]
+    return {name: _home_in_library(names.get(name)) for name in public}
 
 
-def _is_from_library(thing: Any) -> bool:
-    if not (inspect.ismodule(thing) or inspect.isclass(thing) or inspect.isroutine(thing)):
-        return False
-    home = thing if inspect.ismodule(thing) else sys.modules.get(thing.__module__)
-    return getattr(home, "__spec__", None) is not None  # the student's own modules have none
+def _home_in_library(thing: Any) -> tuple[str, str] | None:
+    """A module's name, and the thing's own name there unless it is the module."""
+    if inspect.ismodule(thing):
+        home, name = thing, ""
+    elif inspect.isclass(thing) or inspect.isroutine(thing):
+        home, name = sys.modules.get(thing.__module__, sys), thing.__name__
+        if getattr(home, name, None) is not thing:
+            return None
+    else:
+        return None
+    is_library = getattr(home.__spec__, "origin", None) is not None  # the student's own modules have none
+    return (home.__name__, name) if is_library else None
+
+
+def _set_variable(name: str, value: str | None) -> None:
+    if value is None:
+        os.environ.pop(name, None)
+    else:
+        os.environ[name] = value
 
 
 def _members(thing: Any) -> Any:

@@ -4,6 +4,7 @@ import importlib.metadata
 import re
 import sys
 from collections.abc import Mapping
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -34,6 +35,8 @@ class BuildKind(Protocol):
 
     def starter(self, exercises: list[Any], assignment: Assignment) -> dict[str, str]: ...
 
+    def close(self) -> None: ...
+
 
 def build_with(kinds: Mapping[str, BuildKind], assignment: Assignment, secret: str) -> Key:
     if secret:
@@ -42,8 +45,11 @@ def build_with(kinds: Mapping[str, BuildKind], assignment: Assignment, secret: s
     packages = {name: _top_level_modules(name) for name in settings.packages if name not in sys.stdlib_module_names}
     figures = _figure_files(assignment)
     named = [*settings.files, *(name for spec in assignment.exercises for name in spec.named_files)]
-    with Reference(assignment) as reference:
-        building = Building(reference, {name: decode(path.read_bytes()).text for name, path in figures.items()})
+    with Reference(assignment) as reference, ExitStack() as closing:
+        for kind in kinds.values():
+            closing.callback(kind.close)
+        templates = {name: decode(path.read_bytes()).text for name, path in figures.items()}
+        building = Building(reference, templates, packages)
         hints = building.hints()
         introduction = building.text(settings.introduction, assignment.origin.at("introduction"))
         for spec in assignment.exercises:
@@ -134,10 +140,10 @@ def _files_in(folder: Path) -> dict[str, str]:
 class Building:
     """A key in the making. It goes on past a problem, so that the author sees them all at once."""
 
-    def __init__(self, reference: Reference, templates: dict[str, str]) -> None:
+    def __init__(self, reference: Reference, templates: dict[str, str], packages: dict[str, list[str]]) -> None:
         self.reference = self._whole = reference  # while an exercise is built, that of its own file
         self._assignment = reference.assignment
-        self.templates = templates
+        self.templates, self.packages = templates, packages
         self.problems: list[str] = []
         self.earlier: list[ExerciseKey] = []  # those built so far
         self._prompt = Text("", "")
@@ -194,6 +200,28 @@ class Building:
             "points": spec.total_points,
             "void": spec.void,
         }
+
+    def so_far(self, exercise: ExerciseKey) -> Key:
+        """Enough of a key to make a sandbox, for a kind that runs the reference there."""
+        settings = self._assignment.settings
+        return Key(
+            format=FORMAT,
+            id=settings.id,
+            title=settings.title,
+            version="",
+            introduction=Text("", ""),
+            exercises=[exercise],
+            hints={},
+            packages=self.packages,
+            preload=sorted(self.preload),
+            memory_mb=self.memory_mb,
+            load_seconds=settings.load_seconds,
+            load_step=load_step(self._whole),
+            files=self._whole.files,
+            templates={},
+            starter={},
+            share_written_answers=False,
+        )
 
     def origin(self, spec: Exercise) -> Origin:
         return self._assignment.origins[spec.id]

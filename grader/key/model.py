@@ -40,6 +40,7 @@ class Needs(Struct, frozen=True):
     seconds: float = 1.0  # for one case
     expressions: list[str] = []  # Python that its cases evaluate, to be compiled once for a whole class
     file_size: int = 0  # bytes for one case and its answer
+    preload: list[str] = []  # modules of the grader's that a child must have
 
 
 class ExerciseKey(Struct, frozen=True, kw_only=True, tag_field="kind"):
@@ -63,6 +64,11 @@ class ExerciseKey(Struct, frozen=True, kw_only=True, tag_field="kind"):
     @property
     def asks_for(self) -> dict[str, str]:
         """The names that students must define, each with its signature: `{"mean": "mean(x)"}`."""
+        return {}
+
+    @property
+    def given_files(self) -> dict[str, bytes]:
+        """What a handout holds for students to read or run, by path. Their code does not get these."""
         return {}
 
     @property
@@ -144,6 +150,10 @@ class Key(Struct, frozen=True, kw_only=True):
             if exercise.file != ANSWERS:
                 files.setdefault(exercise.file, []).extend(exercise.asks_for)
         return files
+
+    @property
+    def given_files(self) -> dict[str, bytes]:
+        return {path: content for exercise in self.exercises for path, content in exercise.given_files.items()}
 
     @property
     def function_names(self) -> list[str]:

@@ -101,6 +101,11 @@ class Reference:
     def __exit__(self, *_: object) -> None:
         self._exits.close()
 
+    @property
+    def folder(self) -> Path:
+        """The assignment's, whatever the working folder now is."""
+        return self._folder
+
     def about(self, file: str) -> "Reference":
         """The same for a code exercise's file: `path`, `source`, `names` and `outline` are that file's."""
         return self._at(self._files[file])

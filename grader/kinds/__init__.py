@@ -12,6 +12,7 @@ AnyKind = Kind[Any, Any]
 
 KINDS = {
     "function": "grader.kinds.function.kind:FunctionKind",
+    "suite": "grader.kinds.suite.kind:SuiteKind",
     "written": "grader.kinds.written.kind:WrittenKind",
 }
 

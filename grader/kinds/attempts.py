@@ -48,7 +48,8 @@ class Sandbox:
         needs = [each for exercise in exercises if (each := exercise.needs)]
         expressions = [text for each in needs for text in each.expressions]
         file_size = max([FILE_SIZE, *(each.file_size for each in needs)])
-        setup = Setup(expressions, key.memory_mb, user, file_size=file_size)
+        preload = sorted({module for each in needs for module in each.preload})
+        setup = Setup(expressions, key.memory_mb, user, preload, file_size=file_size)
         hidden = [*key.sources, *{os.path.dirname(path) for path in key.sources}, *secrets]
         self.pool = Sandboxes(setup, self._allowed, key.preload, hidden)
 

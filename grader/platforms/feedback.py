@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from grader.key.model import Key
 from grader.report.terminal import printable
-from grader.report.wording import WORDS, hint_ids, needs_work
+from grader.report.wording import WORDS, failed_tests, hint_ids, needs_work
 from grader.results.model import Excerpt, ExerciseResult, PartResult, Result
 from grader.values.show import clipped
 
@@ -80,6 +80,8 @@ def _findings(exercise: ExerciseResult) -> str:
     parts = [part for part in exercise.parts if part.message and part.status != "passed"]
     lines = [_part(part) for part in parts] if parts and exercise.status != "missing" else [_field(exercise.message)]
     lines += map(_frame, exercise.trace)
+    for name, test in failed_tests(exercise):
+        lines += [_field(f"\n{name}: {test.message}"), _field(test.statement), *map(_frame, test.trace)]
     if example := exercise.example:
         lines.append(f"\n{_field(example.code)}")
         lines.append(f"Expected: {_field(' or '.join(example.expected))}")

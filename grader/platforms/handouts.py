@@ -27,12 +27,12 @@ def student(key: Key, wheel: Wheel, platform: str | None = None) -> dict[str, by
         {
             "README.md": _readme(key, notebook, platform),
             "tasks.html": render_tasks(key),
-            notebook: make_notebook(key, wheel.name, zip_of(engine | _within("files", key.files))),
+            notebook: make_notebook(key, wheel.name, zip_of(engine | _within("files", key.given_files | key.files))),
             ".gitignore": fill("gitignore"),
             ".grader/check.py": fill("script.py", purpose=purpose, action="student", wheel=wheel.name),
         }
     )
-    theirs = key.files | _encoded(key.starter)
+    theirs = key.given_files | key.files | _encoded(key.starter)
     if taken := sorted({name.lower() for name in ours} & {name.lower() for name in theirs}):
         raise UsageError(f"A handout has its own {' and '.join(taken)}. Rename the assignment's file.")
     return ours | theirs

@@ -4,11 +4,12 @@ import re
 import textwrap
 
 from grader.key.model import Key
-from grader.report.wording import SIGNS, WORDS, amount, first_to_fix, hint_ids, needs_work, told_by_part
+from grader.report.wording import SIGNS, WORDS, amount, failed_tests, first_to_fix, hint_ids, needs_work, told_by_part
 from grader.results.model import ExerciseResult, Result
 
 WIDTH = 100
 MAX_NOTES = 5
+MAX_TESTS = 3
 _COLOURS = {"passed": "32", "partial": "33", "pending": "36", "missing": "2", "grader_error": "1;31"}
 
 
@@ -81,6 +82,8 @@ def _details(key: Key, exercise: ExerciseResult, told: set[str]) -> list[str]:
             if mistake not in told:
                 lines += _wrapped(f"Hint: {_untypeset(key.hints[mistake].text.markdown)}")
                 told.add(mistake)
+        for name, test in failed_tests(exercise)[:MAX_TESTS]:
+            lines += _wrapped(f"{name}: {test.message}")
         if example := exercise.example:
             code = example.code.strip().split("\n")
             lines += [f"      {_one_line(line, 300)}" for line in code[:8] if line]

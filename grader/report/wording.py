@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from grader.key.model import Key
-from grader.results.model import ExerciseResult, Result, Status, points
+from grader.results.model import ExerciseResult, Result, Status, TestDetail, points
 
 WORDS: dict[Status, str] = {
     "passed": "Correct",
@@ -43,6 +43,13 @@ def needs_work(exercise: ExerciseResult) -> bool:
 def told_by_part(exercise: ExerciseResult) -> bool:
     """Whether its parts have messages to show. The exercise's own is then only a summary of them."""
     return exercise.status != "missing" and any(part.message for part in exercise.parts)
+
+
+def failed_tests(exercise: ExerciseResult) -> list[tuple[str, TestDetail]]:
+    """Each that has something to say, with its name."""
+    if exercise.status == "missing":
+        return []
+    return [(group.name, group.test) for group in exercise.groups if group.test and group.test.message]
 
 
 def first_to_fix(result: Result) -> ExerciseResult | None:

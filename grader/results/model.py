@@ -36,10 +36,21 @@ class Example(Struct, frozen=True):
     hidden: bool = False
 
 
+class TestDetail(Struct, frozen=True, omit_defaults=True):
+    """What is shown of one of an instructor's own tests."""
+
+    description: str = ""
+    message: str = ""  # why it failed
+    statement: str = ""  # the one of the test that failed
+    trace: list[Excerpt] = []
+    printed: str = ""
+
+
 class GroupResult(Struct, frozen=True):
     name: str
     points: float
     passed: bool
+    test: TestDetail | msgspec.UnsetType = msgspec.UNSET  # if the group is such a test
 
 
 class TickedItem(Struct, frozen=True):

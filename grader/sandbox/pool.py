@@ -80,7 +80,8 @@ class Sandboxes:
             if not imports.extras and sum(not each.extras for each in self._runners) >= MAX_SERVERS:
                 self.close()
             inside = [name for name in self._preload if name.partition(".")[0] in imports.packages]
-            setup = replace(self._setup, preload=sorted(imports.packages) + inside, extras=sorted(imports.extras))
+            preload = [*sorted(imports.packages), *inside, *self._setup.preload]
+            setup = replace(self._setup, preload=preload, extras=sorted(imports.extras))
             server, self._spare = self._spare, None
             self._runners[imports] = self._back_end(setup, self._secrets, server)
         return self._runners[imports]

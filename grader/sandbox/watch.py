@@ -10,7 +10,7 @@ import msgspec
 from grader.sandbox.backends.base import START_SECONDS, Runner, SandboxBroke
 from grader.sandbox.clock import TICK, Clock
 from grader.sandbox.space import Space, blames_disk
-from grader.sandbox.wire import MEMORY_EXIT, Calls, Cause, Failure, Load, Loaded, Outcome, Reply
+from grader.sandbox.wire import MEMORY_EXIT, Cause, Failure, Loaded, Outcome, Reply, Request
 from grader.values.parts import may_be_sent
 
 MAX_THREADS = 100
@@ -78,7 +78,7 @@ class Child:
     def threads(self) -> int:
         return self._clock.threads
 
-    def ask(self, request: Load | Calls, largest: int) -> Iterator[Reply | None]:
+    def ask(self, request: Request, largest: int) -> Iterator[Reply | None]:
         """The replies as they come, and None whenever `spent` has been brought up to date."""
         self._send(request)
         yield from self._new_replies(largest)  # they may have come with the child's first word
@@ -98,6 +98,12 @@ class Child:
             if not listening:
                 time.sleep(TICK / 8)
 
+    def catch_up(self) -> None:
+        """Bring `spent` up to date between requests, as quick answers leave no time for a look."""
+        self._clock.resume()
+        self._clock.look()
+        self._check_floods()
+
     def overrun(self) -> Stopped:
         """Why the time ran out."""
         clock = self._clock
@@ -116,7 +122,7 @@ class Child:
             self._status = self._runner.end()
         return self._status
 
-    def _send(self, request: Load | Calls) -> None:
+    def _send(self, request: Request) -> None:
         exchange = self._runner.exchange
         data = msgspec.msgpack.encode(request)
         exchange.seek(0)

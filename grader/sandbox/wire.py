@@ -10,6 +10,7 @@ PRINT_LIMIT = 2_000  # characters of printed text that are kept
 FILE_SIZE = 40 * 2**20  # the usual limit on a file that a child writes, the one that carries these messages too
 OUTCOME_BYTES = 20_000  # beside its value
 BYTES_PER_ITEM = 16
+BRIDGE = "grader.bridge.student"  # the module that answers `Bridged` requests, if the setup preloads it
 
 
 class Cell(Struct, frozen=True):
@@ -170,7 +171,14 @@ class Loaded(Struct, frozen=True, tag=True):
     missing: list[str] = []  # of the request's `preload`, the modules that the child had to import
 
 
-Reply = Running | Loaded | Outcome
+class Bridged(Struct, frozen=True, tag=True):
+    """A message between an instructor's tests and the student's code, as a request or as a reply."""
+
+    data: bytes
+
+
+Request = Load | Calls | Bridged
+Reply = Running | Loaded | Outcome | Bridged
 
 
 class Setup(Struct, frozen=True):

@@ -10,18 +10,18 @@ import shutil
 import sys
 from contextlib import suppress
 from importlib import import_module
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 import pytest
 
 from grader.kinds.suite import decorators
 from grader.kinds.suite.model import Suite
-from grader.kinds.suite.pipe import Pipe, Start
+from grader.kinds.suite.pipe import BROKEN, OUT_OF_MEMORY, Offer, Pipe, Run, Start
 from grader.kinds.suite.plugin import Running
 
 MEMORY = 4 * 2**30
 _UNUSED_PLUGINS = (
-    *("cacheprovider", "faulthandler", "junitxml", "logging", "pastebin", "stepwise"),
+    *("cacheprovider", "faulthandler", "junitxml", "pastebin", "stepwise"),
     *("setuponly", "setupplan", "threadexception", "unraisableexception"),
 )
 _WRITTEN = 1_700_000_000  # the files' time, by which their compiled code is known to be current
@@ -30,7 +30,7 @@ _WRITTEN = 1_700_000_000  # the files' time, by which their compiled code is kno
 class _Host:
     def __init__(self, pipe: Pipe, start: Start) -> None:
         self._pipe, self._start = pipe, start
-        self._folder = Path(start.folder, "suite")
+        self._suites: list[Suite] = []
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection(self) -> bool:
@@ -38,24 +38,38 @@ class _Host:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> None:
-        gc.freeze()
         with suppress(EOFError):
             while True:
-                run = self._pipe.receive()
-                _lay_out(self._folder, self._start.suite.files)
-                if sys.platform != "win32" and self._start.may_fork and (pid := os.fork()):
-                    if os.waitpid(pid, 0)[1]:  # it may have left half a note in the pipe
-                        break
-                    continue
-                try:
-                    os.chdir(self._folder)
-                    sys.path.insert(0, str(self._folder))
-                    running = Running(self._pipe, self._start.suite, str(self._folder), run)
-                    session.config.pluginmanager.register(running)
-                    running.run(session)
-                finally:
-                    os._exit(1)
+                match self._pipe.receive():  # anything else was meant for a run that has ended
+                    case Offer(suite):
+                        self._suites.append(suite)
+                        _import_libraries(suite)
+                        gc.freeze()
+                    case Run() as run:
+                        self._serve(session, run)
         os._exit(0)
+
+    def _serve(self, session: pytest.Session, run: Run) -> None:
+        suite, folder = self._suites[run.suite], Path(self._start.folder, f"suite{run.suite}")
+        _lay_out(folder, suite.files)
+        if sys.platform != "win32" and self._start.may_fork and (pid := os.fork()):
+            status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+            if status:  # it may have left half a note in the pipe
+                os._exit(status if status > 0 else 128 - status)
+            return
+        try:
+            os.chdir(folder)
+            sys.path.insert(0, str(folder))
+            session.config.option.doctestmodules = any(b">>> " in suite.files[file] for file in run.files)
+            running = Running(self._pipe, suite, str(folder), run)
+            session.config.pluginmanager.register(running)
+            running.run(session)
+        except MemoryError:
+            os._exit(OUT_OF_MEMORY)
+        except BaseException as error:
+            os.write(2, f"{type(error).__name__}\n".encode())  # its text may be a hidden test's
+        finally:
+            os._exit(BROKEN)
 
 
 def main() -> None:
@@ -73,17 +87,9 @@ def main() -> None:
         with suppress(ValueError):  # the limit is lower already
             resource.setrlimit(resource.RLIMIT_DATA, (MEMORY, MEMORY))
     decorators.provide()
-    _import_libraries(start.suite)
-    pytest.main(_options(start), [_Host(pipe, start)])
-
-
-def _options(start: Start) -> list[str]:
-    names = " ".join(f'"{PurePosixPath(test).name}"' for test in start.suite.tests)
-    options = ["-q", "--capture=sys", "--tb=no", "--doctest-glob=*.md", "-o", f"python_files={names}"]
-    options += ["--basetemp", os.path.join(start.folder, "temporary")]
-    if any(b">>> " in start.suite.files[test] for test in start.suite.tests):
-        options.append("--doctest-modules")
-    return options + [f"-pno:{plugin}" for plugin in _UNUSED_PLUGINS]
+    options = ["-q", "--capture=sys", "--tb=no", "--doctest-glob=*.md"]
+    options += ["-o", f"python_files=*/{Path(start.folder).name}/*.py"]  # whose asserts are made to explain themselves
+    pytest.main([*options, *(f"-pno:{plugin}" for plugin in _UNUSED_PLUGINS)], [_Host(pipe, start)])
 
 
 def _import_libraries(suite: Suite) -> None:

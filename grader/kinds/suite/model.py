@@ -9,18 +9,21 @@ from grader.sandbox.wire import Failure
 Verdict = Literal["passed", "failed", "skipped"]
 
 
-class Suite(Struct, frozen=True):
+class Suite(Struct, frozen=True, kw_only=True):
     files: dict[str, bytes]  # the tests and all that they import or read, by relative path
     tests: list[str]  # which of the files are run, in this order
+    hidden: list[str] = []  # those of them that students never get; they come last
     modules: list[str]  # the top-level modules and packages that are the student's
+    main: list[str] = []  # the names under which tests may import the student's main file
     seconds: float = 5.0  # for each test, and for importing each test file
+    shares_folder: bool = False  # whether a file that one side makes in its working folder appears in the other's
 
 
 class Test(Struct, frozen=True, omit_defaults=True):
     id: str  # pytest's: "leap_test.py::LeapTest::test_2000"
     description: str = ""  # the first line of its docstring
     weight: float | None = None
-    visibility: str | None = None
+    hidden: bool = False
     # Those that it applies to one of the reference's objects and a value of its own, as in `3 in stack`.
     operators: list[str] = []
 
@@ -28,12 +31,26 @@ class Test(Struct, frozen=True, omit_defaults=True):
     def file(self) -> str:
         return self.id.partition("::")[0]
 
+    @property
+    def name(self) -> str:
+        return self.id.partition("::")[2]
+
+
+class Imports(Struct):
+    """What the tests took from one module of the reference."""
+
+    named: list[str] = []  # by name, while their files were imported
+    starred: list[str] = []  # the module's own names that `import *` gave
+    # The rest that it gave, each as a library's module and perhaps a name in it. Tests import these themselves.
+    libraries: dict[str, tuple[str, str]] = {}
+
 
 class Plan(Struct, frozen=True):
     """What the reference's run fixes for every student."""
 
     tests: list[Test]
-    exports: dict[str, list[str]] = {}  # the names that `from module import *` may bring
+    imports: dict[str, Imports] = {}  # by module
+    seconds: dict[str, float] = {}  # for the tests and files that get more than the suite's usual time
 
 
 class Call(Struct, frozen=True, omit_defaults=True):
@@ -42,13 +59,16 @@ class Call(Struct, frozen=True, omit_defaults=True):
 
 
 class Problem(Struct, frozen=True, omit_defaults=True):
-    """Why a test did not pass. The failure has frames only if it is an exception from the student's code."""
+    """Why a test did not pass."""
 
     failure: Failure
     call: Call | None = None  # the last that the student's code received
     wanted: str | None = None  # what the value that it gave was to equal
-    line: str = ""  # the line of the test that failed
+    line: str = ""  # the statement of the test that failed
     printed: str = ""
+    from_test: bool = False  # the failure is the test's own exception, such as a failed `assert`
+    compared: list[str] = []  # the two values that the test found to differ
+    missing: str = ""  # a name that the test needs, and the student's code lacks
 
 
 class Outcome(Struct, frozen=True, omit_defaults=True):
@@ -58,12 +78,12 @@ class Outcome(Struct, frozen=True, omit_defaults=True):
     score: float | None = None  # what a `@partial_credit` test gave, out of its weight
 
 
-class SuiteRun(Struct, frozen=True):
-    outcomes: list[Outcome]
-    unread: dict[str, Problem]  # the test files that could not be imported
-    exports: dict[str, list[str]]
+class SuiteRun(Struct):
+    outcomes: dict[str, Outcome] = {}  # by test id
+    unread: dict[str, Problem] = {}  # the test files that could not be imported
+    imports: dict[str, Imports] = {}
+    seconds: dict[str, float] = {}  # what each test and the import of each file took, in a run with no plan
 
     @property
-    def plan(self) -> Plan:
-        """If this is the reference's run. A test that it skips is no part of the plan."""
-        return Plan([each.test for each in self.outcomes if each.verdict != "skipped"], self.exports)
+    def failed(self) -> list[Outcome]:
+        return [outcome for outcome in self.outcomes.values() if outcome.verdict == "failed"]

@@ -5,22 +5,38 @@ from typing import IO, Any
 import msgspec
 from msgspec import Struct
 
-from grader.kinds.suite.model import Outcome, Plan, Problem, Suite, Test
+from grader.kinds.suite.model import Imports, Outcome, Plan, Problem, Suite, Test
 from grader.sandbox.wire import Failure
 
 
 class Start(Struct, tag=True):
-    suite: Suite
     folder: str  # an empty one, for the host's own use
     may_fork: bool
+
+
+class Offer(Struct, tag=True):
+    """A suite for later runs. The host numbers them from 0."""
+
+    suite: Suite
+
+
+class Workplace(Struct, frozen=True):
+    """A child's working folder, in which it can make no link."""
+
+    folder: str
+    owner: int | None = None  # the child's user, if that is not the grader's
 
 
 class Run(Struct, tag=True):
     """Run these files against a fresh child."""
 
+    suite: int
     files: list[str]
     plan: Plan | None
     finished: list[str]  # tests that an earlier child has been through
+    workplace: Workplace | None  # None where tests could not safely open what a child leaves there
+    spares_missing: bool  # whether to go on importing a test file when a name that it imports is missing
+    stops_at_failure: bool
 
 
 class Relay(Struct, tag=True):
@@ -32,12 +48,22 @@ class Relay(Struct, tag=True):
 class Halt(Struct, tag=True):
     """Comes in the place of the child's message."""
 
-    failure: Failure
+    failure: Failure | None  # None if the machine may be to blame, so that the step is to be tried again
 
 
 class Began(Struct, tag=True):
     file: str
     test: Test | None = None  # None while the file is imported
+
+    @property
+    def id(self) -> str:
+        return self.test.id if self.test else self.file
+
+
+class Took(Struct, tag=True):
+    """The tests' own CPU time for the step that is under way."""
+
+    seconds: float
 
 
 class Finished(Struct, tag=True):
@@ -51,10 +77,15 @@ class Unread(Struct, tag=True):
 
 class Ended(Struct, tag=True):
     is_complete: bool
-    exports: dict[str, list[str]]
+    imports: dict[str, Imports]
 
 
-Note = Start | Run | Relay | Halt | Began | Finished | Unread | Ended
+# The statuses of a host that has ended in the middle of a run, beside that of a signal.
+OVERDUE = 1  # as `faulthandler` ends a process
+OUT_OF_MEMORY = 86
+BROKEN = 87
+
+Note = Start | Offer | Run | Relay | Halt | Began | Took | Finished | Unread | Ended
 _decode = msgspec.msgpack.Decoder(Note).decode
 
 
@@ -75,3 +106,7 @@ class Pipe:
         if not data or len(data) < size:
             raise EOFError
         return _decode(data)
+
+
+def seconds_for(step: Began, suite: Suite, plan: Plan | None) -> float:
+    return plan.seconds.get(step.id, suite.seconds) if plan else suite.seconds

@@ -5,6 +5,7 @@ import math
 import os
 import signal
 import sys
+import tempfile
 from collections.abc import Generator
 from itertools import zip_longest
 from time import process_time
@@ -13,9 +14,10 @@ from typing import Any, NoReturn
 import pytest
 from msgspec.structs import replace
 
+from grader.kinds.suite.folders import Folders
 from grader.kinds.suite.model import Outcome, Problem, Suite, Test, Verdict
 from grader.kinds.suite.modules import Finder
-from grader.kinds.suite.pipe import Began, Ended, Finished, Halt, Pipe, Relay, Run, Unread
+from grader.kinds.suite.pipe import Began, Ended, Finished, Halt, Pipe, Relay, Run, Took, Unread, seconds_for
 from grader.kinds.suite.problems import explain
 from grader.kinds.suite.trusted import TrustedEnd
 from grader.sandbox.clock import BACKSTOP
@@ -26,41 +28,60 @@ class Running:
     def __init__(self, pipe: Pipe, suite: Suite, folder: str, run: Run) -> None:
         self._pipe, self._suite, self._folder, self._run = pipe, suite, folder, run
         self._planned = None if run.plan is None else {test.id: test for test in run.plan.tests}
-        self._end = TrustedEnd(self._exchange, lambda cause: self._stop(Failure(cause)))
-        self._finder: Any = Finder(self._end, suite.modules, run.plan.exports if run.plan else None)
+        self._folders = Folders(folder, suite, run.workplace)
+        tempfile.tempdir = self._folders.temporary
+        self._end = TrustedEnd(self._exchange, lambda cause: self._stop(Failure(cause)), self._folders.temporary)
+        self._finder: Any = Finder(self._end, suite, run, self._lack)
         self._step = Began("")
-        self._deadline = math.inf
+        self._began, self._deadline = process_time(), math.inf
         self._verdict: Verdict = "failed"
         self._problem: Problem | None = None
         self._compared: tuple[Any, ...] = ()
 
     def run(self, session: pytest.Session) -> NoReturn:
-        """File by file, so that hidden tests are not so much as imported until the others are over."""
+        """No hidden test runs until the others are over, or the student's code could show them what it was given."""
         sys.meta_path.insert(0, self._finder)
         for name in [name for name in sys.modules if name.partition(".")[0] in self._suite.modules]:
             del sys.modules[name]  # the student's `statistics` is not the one that pytest has imported
-        finished = set(self._run.finished)
+        put_off: list[list[pytest.Item]] = []
         for file in self._run.files:
-            items = [item for item in self._collect(session, file) if _id(item) not in finished]
-            if self._planned is not None:
-                items = [item for item in items if _id(item) in self._planned]
-            for item, following in zip_longest(items, items[1:]):
-                self._run_test(item, following)
+            if file not in self._suite.hidden:
+                items = self._collect(session, file)
+                self._run_tests([item for item in items if not self._test(item).hidden])
+                put_off.append([item for item in items if self._test(item).hidden])
+        for items in put_off:
+            self._run_tests(items)
+        for file in self._run.files:
+            if file in self._suite.hidden:
+                self._run_tests(self._collect(session, file))
         self._exit(is_complete=True)
 
-    def _collect(self, session: pytest.Session, file: str) -> list[Any]:
+    def _collect(self, session: pytest.Session, file: str) -> list[pytest.Item]:
+        """Those of its tests that are still to be run."""
         self._begin(Began(file))
-        items: list[Any] = []
+        items: list[pytest.Item] = []
+        self._finder.is_collecting = True
         try:
             items += session.perform_collect([os.path.join(self._folder, file)])
         except BaseException as error:  # as from a conftest.py
             self._note(error)
+        self._finder.is_collecting = False
+        self._report_time()
         if self._problem and not items:
             self._pipe.send(Unread(file, self._problem))
-        return items
+        finished = set(self._run.finished)
+        planned = [item for item in items if self._planned is None or _id(item) in self._planned]
+        return [item for item in planned if _id(item) not in finished]
+
+    def _test(self, item: pytest.Item) -> Test:
+        return _describe(item, self._suite) if self._planned is None else self._planned[_id(item)]
+
+    def _run_tests(self, items: list[pytest.Item]) -> None:
+        for item, following in zip_longest(items, items[1:]):
+            self._run_test(item, following)
 
     def _run_test(self, item: Any, following: pytest.Item | None) -> None:
-        test = _describe(item) if self._planned is None else self._planned[_id(item)]
+        test = self._test(item)
         self._begin(Began(test.file, test))
         item.repr_failure = item._repr_failure_py = lambda *_, **__: ""  # slow, and no one would read it
         item.ihook.pytest_runtest_protocol(item=item, nextitem=following)
@@ -68,15 +89,28 @@ class Running:
             test = replace(test, operators=sorted(self._end.operators))
         verdict = "failed" if self._problem else self._verdict
         outcome = Outcome(test, verdict, self._problem, _number(_label(item, "score")))
+        self._report_time()
         self._pipe.send(Finished(outcome), at_once=False)
+        if verdict == "failed" and self._run.stops_at_failure:
+            self._exit(is_complete=True)
+
+    def _report_time(self) -> None:
+        if self._planned is None:
+            self._pipe.send(Took(process_time() - self._began), at_once=False)
+
+    def pytest_runtest_setup(self, item: pytest.Item) -> None:
+        """A doctest in a text file starts with the student's names, as one in a docstring has its module's."""
+        if isinstance(item, pytest.DoctestItem) and item.path.suffix != ".py" and self._suite.main:
+            exec(f"from {self._suite.main[0]} import *", item.dtest.globs)
 
     def _begin(self, step: Began) -> None:
         self._step, self._verdict, self._problem, self._compared = step, "failed", None, ()
         self._end.begin(step.test.operators if step.test and self._planned is not None else None)
         self._pipe.send(step)
         # A student's value can keep a test busy here, as `range(10**18)` would. These two end the process.
-        seconds = self._suite.seconds
-        self._deadline = process_time() + seconds
+        seconds = seconds_for(step, self._suite, self._run.plan)
+        self._began = process_time()
+        self._deadline = self._began + seconds
         faulthandler.dump_traceback_later(seconds * BACKSTOP, exit=True, file=2)
         if sys.platform != "win32":
             signal.setitimer(signal.ITIMER_PROF, 2 * seconds)
@@ -106,13 +140,25 @@ class Running:
     def _note(self, error: BaseException) -> None:
         self._problem = self._problem or explain(error, self._end, self._folder, self._compared)
 
+    def _lack(self, name: str) -> NoReturn:
+        """A test uses a name that the student's code does not have. To catch this does not save it."""
+        self._problem = self._problem or Problem(Failure("exception", "NameError"), missing=name)
+        raise NameError(name)
+
     def _exchange(self, data: bytes) -> bytes:
         if process_time() > self._deadline:  # each answer comes quickly, but they never end
             self._stop(Failure("timeout"))
-        self._pipe.send(Relay(data))
-        answer: Relay | Halt = self._pipe.receive()
+        self._folders.before_child()
+        try:
+            self._pipe.send(Relay(data))
+            answer: Relay | Halt = self._pipe.receive()
+        except BaseException:  # as from an alarm of the test's own, after which the two ends are out of step
+            self._stop(Failure("timeout"))
         if isinstance(answer, Halt):
+            if answer.failure is None:
+                self._exit(is_complete=False)
             self._stop(answer.failure)
+        self._folders.after_child()
         return answer.data
 
     def _stop(self, failure: Failure) -> NoReturn:
@@ -123,7 +169,7 @@ class Running:
         self._exit(is_complete=False)
 
     def _exit(self, is_complete: bool) -> NoReturn:
-        self._pipe.send(Ended(is_complete, self._finder.exports))
+        self._pipe.send(Ended(is_complete, self._finder.imports if self._planned is None else {}))
         os._exit(0)
 
 
@@ -141,6 +187,8 @@ def _number(value: Any) -> float | None:
     return float(value) if isinstance(value, int | float) and math.isfinite(value) else None
 
 
-def _describe(item: pytest.Item) -> Test:
+def _describe(item: pytest.Item, suite: Suite) -> Test:
     description = (_label(item, "doc") or "").strip().partition("\n")[0] if hasattr(item, "function") else ""
-    return Test(_id(item), description, _number(_label(item, "weight")), _label(item, "visibility"))
+    in_hidden_file = _id(item).partition("::")[0] in suite.hidden
+    hidden = in_hidden_file or _label(item, "visibility") not in (None, "visible") or _label(item, "hide_errors")
+    return Test(_id(item), description, _number(_label(item, "weight")), bool(hidden))

@@ -1,171 +1,187 @@
-"""Runs a suite against one student after another, passing messages between the host and each student's child."""
+"""Runs suites against one student after another, passing messages between the host and each student's child."""
 
 import os
+import signal
 import subprocess
 import sys
 import tempfile
 from contextlib import suppress
 from pathlib import Path
-from typing import Protocol
 
 from grader.kinds.suite.model import Outcome, Plan, Problem, Suite, SuiteRun
-from grader.kinds.suite.pipe import Began, Ended, Finished, Halt, Pipe, Relay, Run, Start, Unread
+from grader.kinds.suite.pipe import (
+    OUT_OF_MEMORY,
+    OVERDUE,
+    Began,
+    Ended,
+    Finished,
+    Halt,
+    Offer,
+    Pipe,
+    Relay,
+    Run,
+    Start,
+    Took,
+    Unread,
+    seconds_for,
+)
+from grader.kinds.suite.sandboxed import Sandboxed
+from grader.sandbox.backends.base import SandboxBroke
 from grader.sandbox.launch import can_fork, libraries
-from grader.sandbox.runner import SandboxBroke
-from grader.sandbox.watch import Stopped
-from grader.sandbox.wire import Failure
+from grader.sandbox.watch import Stopped, TryAgain
+from grader.sandbox.wire import Cause, Failure
 
 _PACKAGE_HOME = str(Path(__file__).parents[3])
 _BOOT = "import sys; sys.path[:] = sys.argv[1:]; del sys.argv[1:]; from grader.kinds.suite.host import main; main()"
-_NOT_FOUND = Problem(Failure("skipped", text="pytest did not find this test when it ran with this code"))
-
-
-class Transport(Protocol):
-    """The way to one student's code."""
-
-    def restart(self) -> None:
-        """End the child if there is one, and start one with the submission loaded."""
-
-    def allow(self, seconds: float) -> None:
-        """From now on, the child has this much time for all its answers together."""
-
-    def exchange(self, data: bytes) -> bytes:
-        """Send a message and wait for the next. Raises `Stopped` if the child ends or its time is up."""
-
-
-class _Progress:
-    def __init__(self) -> None:
-        self.outcomes: dict[str, Outcome] = {}
-        self.unread: dict[str, Problem] = {}
-        self.exports: dict[str, list[str]] = {}
-        self.step: Began | None = None  # the one that is under way
-
-    def fail_step(self, failure: Failure) -> None:
-        assert self.step
-        if test := self.step.test:
-            self.outcomes.setdefault(test.id, Outcome(test, "failed", Problem(failure)))
-        else:
-            self.unread.setdefault(self.step.file, Problem(failure))
+_NOT_FOUND = Problem(Failure("exception", "NotFound", "pytest did not find it with this code"), from_test=True)
+_SIGPROF = getattr(signal, "SIGPROF", 27)
+# The deaths of the host that a student's value can cause, by status. The reference has got through the same test.
+_STUDENTS_DOING: dict[int, Cause] = {
+    **dict.fromkeys((OVERDUE, -_SIGPROF, 128 + _SIGPROF), "timeout"),
+    **dict.fromkeys((-signal.SIGSEGV, 128 + signal.SIGSEGV), "huge"),
+    OUT_OF_MEMORY: "memory",
+}
 
 
 class SuiteRunner:
-    """Keep one for a whole class, as only its first run has to wait for pytest to start.
+    """Keep one for a whole class, as only its first run has to wait for pytest to start."""
 
-    with SuiteRunner(suite) as runner:
-        plan = runner.run(reference).plan
-        outcomes = runner.run(student, plan).outcomes
-    """
-
-    def __init__(self, suite: Suite) -> None:
-        self._suite = suite
-        self._folder = tempfile.TemporaryDirectory(prefix="grader-suite-", ignore_cleanup_errors=True)
-        self._host: subprocess.Popen[bytes] | None = None
-        self._pipe: Pipe
-        self._may_fork = can_fork()
-
-    def __enter__(self) -> "SuiteRunner":
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
+    def __init__(self) -> None:
+        self._host: _Host | None = None
+        self._step: Began | None = None  # the one that is under way
 
     def close(self) -> None:
-        self._end_host()
-        self._folder.cleanup()
+        host, self._host = self._host, None
+        if host:
+            host.close()
 
-    def run(self, transport: Transport, plan: Plan | None = None) -> SuiteRun:
-        """With a plan, an outcome for just its tests. Without one the code is trusted, as the reference is."""
-        progress = _Progress()
+    def run(self, suite: Suite, code: Sandboxed, plan: Plan | None = None, stop_at_failure: bool = False) -> SuiteRun:
+        """With a plan, an outcome for each of its tests. Without one the code is trusted, as the reference is."""
+        seen = SuiteRun()
         try:
-            while (files := self._files_left(progress, plan)) and not self._attempt(transport, files, plan, progress):
-                pass
+            while files := _files_left(suite, plan, seen):
+                self._host = self._host or _Host()
+                number = self._host.number_of(suite)
+                code.restart()
+                spares_missing = any(not each.empty for each in code.loaded.definitions.values())
+                run = Run(number, files, plan, list(seen.outcomes), code.workplace, spares_missing, stop_at_failure)
+                if self._with_one_child(self._host, suite, run, code, seen) or (stop_at_failure and seen.failed):
+                    break
         except BaseException:
-            self._end_host()  # it is in the middle of a run
+            self.close()  # it is in the middle of a run
             raise
-        if plan is None:
-            return SuiteRun(list(progress.outcomes.values()), progress.unread, progress.exports)
-        outcomes = [
-            progress.outcomes.get(test.id) or Outcome(test, "failed", progress.unread.get(test.file, _NOT_FOUND))
-            for test in plan.tests
-        ]
-        return SuiteRun(outcomes, progress.unread, plan.exports)
+        if plan:
+            seen.outcomes = {
+                test.id: seen.outcomes.get(test.id) or Outcome(test, "failed", seen.unread.get(test.file, _NOT_FOUND))
+                for test in plan.tests
+            }
+        return seen
 
-    def _files_left(self, progress: _Progress, plan: Plan | None) -> list[str]:
-        files = [file for file in self._suite.tests if file not in progress.unread]
-        if plan is None:
-            return files
-        needed = {test.file for test in plan.tests if test.id not in progress.outcomes}
-        return [file for file in files if file in needed]
-
-    def _attempt(self, transport: Transport, files: list[str], plan: Plan | None, progress: _Progress) -> bool:
-        """Run with one child for as long as it lasts. True if that was to the end."""
-        if self._host is None:
-            self._start_host()
-        progress.step = None
-        with suppress(OSError):  # its death is noticed when it does not answer
-            self._pipe.send(Run(files, plan, list(progress.outcomes)))
-        transport.restart()
+    def _with_one_child(self, host: "_Host", suite: Suite, run: Run, code: Sandboxed, seen: SuiteRun) -> bool:
+        """For as long as it lasts. True if that was to the end."""
+        self._step = None
         try:
-            is_complete = self._follow(transport, progress)
+            host.pipe.send(run)
+            is_complete = self._follow(host.pipe, suite, run, code, seen)
         except (EOFError, BrokenPipeError):
-            last_words = self._end_host()
-            if progress.step is None:
-                raise SandboxBroke(f"pytest did not start. {last_words}".strip()) from None
-            progress.fail_step(Failure("timeout"))
+            self._account_for_death(host, seen)
+            self.close()
             return False
-        if not self._may_fork:
-            self._end_host()
+        if not can_fork():
+            self.close()
         return is_complete
 
-    def _follow(self, transport: Transport, progress: _Progress) -> bool:
+    def _follow(self, pipe: Pipe, suite: Suite, run: Run, code: Sandboxed, seen: SuiteRun) -> bool:
         while True:
-            match self._pipe.receive():
+            match pipe.receive():
                 case Relay(data):
                     try:
-                        self._pipe.send(Relay(transport.exchange(data)))
+                        pipe.send(Relay(code.exchange(data)))
                     except Stopped as stopped:
-                        self._pipe.send(Halt(stopped.failure))
+                        pipe.send(Halt(stopped.failure))
+                    except TryAgain:
+                        code.loader.prepare_second_try()
+                        pipe.send(Halt(None))
                 case Began() as step:
-                    progress.step = step
-                    transport.allow(self._suite.seconds)
+                    self._step = step
+                    code.allow(seconds_for(step, suite, run.plan))
+                case Took(seconds) if self._step:
+                    seen.seconds[self._step.id] = seconds + code.used
                 case Finished(outcome):
-                    progress.outcomes[outcome.test.id] = outcome
+                    seen.outcomes[outcome.test.id] = outcome
                 case Unread(file, problem):
-                    progress.unread[file] = problem
-                case Ended(is_complete, exports):
-                    progress.exports |= exports
+                    seen.unread[file] = problem
+                case Ended(is_complete, imports):
+                    seen.imports |= imports
                     return is_complete
 
-    def _start_host(self) -> None:
-        environment = {name: value for name, value in os.environ.items() if not name.startswith("PYTEST_")}
-        environment |= dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-        environment |= {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTHONHASHSEED": "0", "MPLBACKEND": "Agg"}
-        environment.pop("PYTHONOPTIMIZE", None)  # it would drop the asserts
-        with open(self._log, "wb") as log:
-            self._host = subprocess.Popen(
+    def _account_for_death(self, host: "_Host", seen: SuiteRun) -> None:
+        """It costs the test that was under way if the student's code can have caused it, and else no one."""
+        status, last_words = host.last_words()
+        step = self._step
+        if step is None or status not in _STUDENTS_DOING:
+            raise SandboxBroke(f"the process that runs the tests ended with status {status}. {last_words}".strip())
+        problem = Problem(Failure(_STUDENTS_DOING[status]))
+        if step.test:
+            seen.outcomes.setdefault(step.id, Outcome(step.test, "failed", problem))
+        else:
+            seen.unread.setdefault(step.file, problem)
+
+
+def _files_left(suite: Suite, plan: Plan | None, seen: SuiteRun) -> list[str]:
+    files = [file for file in suite.tests if file not in seen.unread]
+    if plan is None:
+        return files
+    needed = {test.file for test in plan.tests if test.id not in seen.outcomes}
+    return [file for file in files if file in needed]
+
+
+class _Host:
+    """The worker's hold on a host."""
+
+    def __init__(self) -> None:
+        self._folder = tempfile.TemporaryDirectory(prefix="grader-suite-", ignore_cleanup_errors=True)
+        self._log = Path(self._folder.name, "errors.txt")
+        self._suites: list[Suite] = []
+        with self._log.open("wb") as log:
+            self._process = subprocess.Popen(
                 [sys.executable, "-X", "utf8", "-c", _BOOT, *libraries(), _PACKAGE_HOME],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=log,
                 cwd=self._folder.name,
-                env=environment,
+                env=_environment(),
             )
-        assert self._host.stdin and self._host.stdout
-        self._pipe = Pipe(self._host.stdout, self._host.stdin)
-        with suppress(OSError):
-            self._pipe.send(Start(self._suite, os.path.realpath(self._folder.name), self._may_fork))
+        assert self._process.stdin and self._process.stdout
+        self.pipe = Pipe(self._process.stdout, self._process.stdin)
+        self._tell(Start(os.path.realpath(self._folder.name), can_fork()))
 
-    @property
-    def _log(self) -> str:
-        return os.path.join(self._folder.name, "errors.txt")
+    def number_of(self, suite: Suite) -> int:
+        if suite not in self._suites:
+            self._suites.append(suite)
+            self._tell(Offer(suite))
+        return self._suites.index(suite)
 
-    def _end_host(self) -> str:
-        """Gives the last line that it wrote to standard error. A run that it forked ends when its pipe does."""
-        host, self._host = self._host, None
-        if host is None:
-            return ""
-        with suppress(OSError), host:
-            host.kill()
-        host.wait()
-        with open(self._log, encoding="utf-8", errors="replace") as log:
-            return log.read().strip().rpartition("\n")[2]
+    def last_words(self) -> tuple[int, str]:
+        """Once it has hung up: its status, and the last line that it wrote to standard error."""
+        status = self._process.wait()
+        return status, self._log.read_text(encoding="utf-8", errors="replace").strip().rpartition("\n")[2]
+
+    def close(self) -> None:
+        """A run that it has forked ends when its pipe does."""
+        with suppress(OSError), self._process:
+            self._process.kill()
+        self._process.wait()
+        self._folder.cleanup()
+
+    def _tell(self, note: Start | Offer) -> None:
+        with suppress(OSError):  # its death is noticed when it does not answer
+            self.pipe.send(note)
+
+
+def _environment() -> dict[str, str]:
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("PYTEST_")}
+    environment |= dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+    environment |= {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTHONHASHSEED": "0", "MPLBACKEND": "Agg"}
+    environment.pop("PYTHONOPTIMIZE", None)  # it would drop the asserts
+    return environment

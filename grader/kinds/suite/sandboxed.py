@@ -1,55 +1,88 @@
-"""The transport to a student's code in the sandbox."""
+"""The way to one student's code in the sandbox."""
 
-from collections.abc import Mapping
+import time
 
 from grader.bridge.messages import MAX_BYTES
-from grader.sandbox.runner import Runner
+from grader.kinds.attempts import Attempt
+from grader.kinds.loading import Loader
+from grader.kinds.suite.pipe import Workplace
+from grader.sandbox.clock import TICK
 from grader.sandbox.watch import Child, Stopped
-from grader.sandbox.wire import Bridged, Load, Loaded
-
-PRELOAD = "grader.bridge.student"  # the runner's setup must name it
+from grader.sandbox.wire import Bridged, Failure, Loaded
 
 
 class Sandboxed:
-    def __init__(self, runner: Runner, load: Load, files: Mapping[str, bytes], load_seconds: float) -> None:
-        self._runner, self._load, self._files, self._load_seconds = runner, load, files, load_seconds
-        self._child: Child | None = None
-        self._not_loaded: Stopped | None = None
-        self._deadline = 0.0
+    """It has one child at a time. `names` are those whose definitions are wanted in `loaded`."""
+
+    def __init__(self, attempt: Attempt, names: list[str]) -> None:
+        self.loader = Loader(attempt, names)
+        self.loaded = Loaded()  # by the first child, which no test has touched
+        self.not_loaded: Failure | None = None
+        self._has_loaded = False
+        self._began = self._seconds = self._looked = 0.0
+
+    @property
+    def workplace(self) -> Workplace | None:
+        """A child that is another user and can make links could have tests open the grader's files for it."""
+        setup, confinement = self.loader.runner.setup, self.loader.runner.confinement
+        if setup.user is None or confinement.files or confinement.actions:
+            return Workplace(setup.scratch, setup.user)
+        return None
 
     def restart(self) -> None:
+        """End the child if there is one, and start one with the submission loaded."""
         self.close()
-        if self._not_loaded is None:
-            self._child = Child(self._runner, self._files)
-            try:
-                self._wait_for_load(self._child)
-            except Stopped as stopped:
-                self._not_loaded = stopped
+        if self.not_loaded:
+            return
+        try:
+            loaded = self.loader.start()
+        except Stopped as stopped:
+            self.close()
+            self.loader.check_own_code(stopped.failure)
+            self.not_loaded = stopped.failure
+            return
+        self.loader.limits.spent = 0.0  # how often tests stop a child must not count against loading
+        self._looked = time.monotonic()
+        if not self._has_loaded:
+            self.loaded, self._has_loaded = loaded, True
+
+    def load_again_with_all_the_time(self) -> None:
+        self.loader.limits.allow_all_the_time()
+        self._has_loaded, self.not_loaded = False, None
 
     def allow(self, seconds: float) -> None:
-        self._deadline = seconds + (self._child.spent if self._child else 0)
+        """From now on, the child has this much time for all its answers together."""
+        self._began, self._seconds = self._spent, seconds
+
+    @property
+    def used(self) -> float:
+        """How much of that time is gone."""
+        return self._spent - self._began
 
     def exchange(self, data: bytes) -> bytes:
-        if self._not_loaded:
-            raise self._not_loaded
-        assert self._child
-        for reply in self._child.ask(Bridged(data), MAX_BYTES + 100):
+        """Send a message and wait for the next. Raises `Stopped` if the child ends or its time is up."""
+        child = self.loader.child
+        if child is None:
+            raise Stopped(self.not_loaded.cause if self.not_loaded else "skipped")
+        if time.monotonic() - self._looked > TICK:
+            self._looked = time.monotonic()
+            child.catch_up()
+            self._check_time(child)
+        for reply in child.ask(Bridged(data), MAX_BYTES + 100):
             if isinstance(reply, Bridged):
                 return reply.data
             if reply is not None:
                 break
-            if self._child.spent > self._deadline:
-                raise self._child.overrun()
+            self._check_time(child)
         raise Stopped("garbled")
 
     def close(self) -> None:
-        if self._child:
-            self._child.close()
-            self._child = None
+        self.loader.close()
 
-    def _wait_for_load(self, child: Child) -> None:
-        for reply in child.ask(self._load, MAX_BYTES):
-            if isinstance(reply, Loaded):
-                return
-            if child.spent > self._load_seconds:
-                raise child.overrun()
+    @property
+    def _spent(self) -> float:
+        return self.loader.child.spent if self.loader.child else 0.0
+
+    def _check_time(self, child: Child) -> None:
+        if self.used > self._seconds:
+            raise child.overrun()

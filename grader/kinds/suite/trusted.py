@@ -22,6 +22,7 @@ _READABLE = {
     *("__name__", "__qualname__", "__doc__", "__dict__", "__signature__", "__annotations__", "__defaults__"),
     *("__members__", "__slots__", "__abstractmethods__", "__version__", "__author__"),
 }
+_SHOWN_MODULES = ("builtins", "collections", "decimal", "fractions", "datetime", "pathlib", "numpy", "_pytest.")
 
 
 class _Brief(reprlib.Repr):
@@ -39,7 +40,9 @@ class _Brief(reprlib.Repr):
             return x.__name__
         if type(x) is int and x.bit_length() > 4000:
             return "<a very large int>"
-        if type(x).__module__ in ("builtins", "decimal", "fractions", "datetime", "numpy") and not callable(x):
+        if isinstance(x, dict) and type(x).__module__ == "collections":
+            return f"{type(x).__name__}({self.repr_dict(x, level)})"
+        if type(x).__module__.startswith(_SHOWN_MODULES) and not callable(x):
             return super().repr1(x, level)
         return f"<{type(x).__name__}>"
 
@@ -52,10 +55,11 @@ def show(value: Any) -> str:
 
 
 class TrustedEnd(End):
-    def __init__(self, exchange: Callable[[bytes], bytes], halt: Callable[[Cause], NoReturn]) -> None:
+    def __init__(self, exchange: Callable[[bytes], bytes], halt: Callable[[Cause], NoReturn], shared: str) -> None:
+        """`shared` is the folder that both ends can use."""
         super().__init__(leads=True)
         self._exchange, self._halt = exchange, halt
-        self._surroundings = Surroundings()
+        self._surroundings = Surroundings(shared)
         self._turn = threading.RLock()  # a test may call from several threads
         self._labels: dict[int, str] = {}  # by a handle's `id`, the attribute that it was read as
         self.begin(None)
@@ -65,6 +69,7 @@ class TrustedEnd(End):
         self._allowed = operators
         self.operators: set[str] = set()  # those that it has so used
         self.last_call: Call | None = None
+        self.last_result: Any = None
         self.printed = ""
         self._raised: tuple[BaseException, Failure] | None = None
 
@@ -89,7 +94,7 @@ class TrustedEnd(End):
             text = f"{self._labels.get(id(target)) or show(target)}({', '.join(shown)})"
             self.last_call = Call(text)
             result = super().ask(action, target, *arguments, **keywords)
-            self.last_call = Call(text, show(result))
+            self.last_call, self.last_result = Call(text, show(result)), result
             return result
 
     def forwards(self, attribute: str) -> bool:

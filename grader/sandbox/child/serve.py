@@ -21,12 +21,13 @@ from msgspec.structs import replace
 from grader.sandbox.child import surroundings
 from grader.sandbox.child.calls import STREAMS, run_case, seed_generators
 from grader.sandbox.child.loader import Loader
-from grader.sandbox.wire import MEMORY_EXIT, Calls, Load, Reply
+from grader.sandbox.wire import BRIDGE, MEMORY_EXIT, Bridged, Calls, Reply, Request
 from grader.values.rebuild import numpy_array
 
-_decode = msgspec.msgpack.Decoder(Load | Calls).decode
+_decode = msgspec.msgpack.Decoder(Request).decode
 _encode = msgspec.msgpack.Encoder().encode
 _read, _write, _seek, _exit = os.read, os.write, os.lseek, os._exit
+_kept: dict[str, Any] = {}  # the grader's own modules, once they are out of a student's sight
 
 
 def preload(modules: Iterable[str]) -> None:
@@ -61,7 +62,7 @@ def prepare() -> None:
     vars(sys.modules["builtins"]).update(vars(builtins))
     sys.argv[:] = ["solution.py"]
     for name in [name for name in sys.modules if name.partition(".")[0] == "grader"]:
-        del sys.modules[name]
+        _kept[name] = sys.modules.pop(name)
 
 
 def serve(exchange: int, wake_in: int, wake_out: int) -> NoReturn:
@@ -75,6 +76,11 @@ def serve(exchange: int, wake_in: int, wake_out: int) -> NoReturn:
         size = _seek(exchange, 0, os.SEEK_END)
         _seek(exchange, 0, os.SEEK_SET)
         return _decode(_read(exchange, size))
+
+    def relay(data: bytes) -> Any:
+        send(Bridged(data))
+        _write(wake_out, b".")
+        return receive().data
 
     try:
         request = receive()
@@ -91,6 +97,9 @@ def serve(exchange: int, wake_in: int, wake_out: int) -> NoReturn:
                 for routine, inputs in request.cases:
                     send(run_case(request.routines[routine], loader.names, inputs, loader.origins))
                 _write(wake_out, b".")
+            if type(request) is Bridged:  # the setup has then preloaded the bridge
+                end = _kept[BRIDGE].StudentEnd(relay, loader.names["__builtins__"], loader.origins)
+                end.serve(request.data)
             loader.unload()
     except MemoryError:
         _exit(MEMORY_EXIT)
