@@ -11,8 +11,9 @@ from msgspec.structs import replace
 from grader.disk import PACKAGE
 from grader.errors import UsageError
 from grader.key.model import Key
+from grader.key.packages import require_packages
 from grader.key.secret import PUBLIC_SEEDS, secret_for
-from grader.key.store import HANDOUT_KEY, cache_path, is_current, keep_in_cache, open_packed, require_packages
+from grader.key.store import HANDOUT_KEY, cache_path, is_current, keep_in_cache, open_packed
 from grader.kinds import all_kinds, by_kind, kind_named
 from grader.submission.model import Asked, Files, Submission
 from grader.submission.names import ANSWERS

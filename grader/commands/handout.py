@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from grader.assignments import load_key, unpack
@@ -35,6 +36,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-a", "--assignment", required=True, help="a bundled assignment's id, or a folder")
     parser.add_argument("-o", "--output", required=True, type=Path, metavar="DIR", help="the folder to write")
     parser.add_argument("--for", dest="kind", choices=KINDS, default="student", help="default: student")
+    parser.add_argument(
+        "--visibility", choices=handouts.VISIBILITIES, help="when Gradescope shows students their results"
+    )
 
 
 def run(args: argparse.Namespace) -> int:
@@ -45,7 +49,11 @@ def run(args: argparse.Namespace) -> int:
     if args.kind != "gradescope":
         _refuse_private_folder(key, folder)
     make, next_step = KINDS[args.kind]
-    kept = write_handout(folder, f"{key.id} for {args.kind}", make(key, build_wheel(key.packages)))
+    if args.visibility:
+        if args.kind != "gradescope":
+            raise UsageError("--visibility is Gradescope's setting. Add --for gradescope.")
+        make = partial(handouts.gradescope, visibility=args.visibility)
+    kept = write_handout(folder, f"{key.id} for {args.kind}", make(key, build_wheel(key.requirements)))
     print(f"Wrote the handout to {folder}.")
     if kept:
         print(f"Left as edited, so look before you hand it out: {', '.join(kept)}")

@@ -16,7 +16,7 @@ def run(args: argparse.Namespace) -> int:
     for name, folder in sorted(folders.items()):
         # From the specs alone, so that it works where an assignment's packages are not installed.
         assignment = load_assignment(folder)
-        points = sum(exercise.total_points for exercise in assignment.exercises)
+        points = sum(exercise.total_points for exercise in assignment.exercises if not exercise.bonus)
         packages = ", ".join(assignment.settings.packages) or "no package"
         facts = f"{len(assignment.exercises)} exercises, {points:g} points; needs {packages}"
         print(f"{name:{width}}  {assignment.settings.title} ({facts})")

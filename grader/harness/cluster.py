@@ -14,7 +14,8 @@ from grader.harness.addresses import require_private, scheduler_address
 from grader.harness.grading import Grader, Options
 from grader.harness.jobs import Done, Job, attempt
 from grader.key.model import Key
-from grader.key.store import pack, require_packages
+from grader.key.packages import require_packages
+from grader.key.store import pack
 from grader.results.model import Result
 from grader.submission.model import Submission
 

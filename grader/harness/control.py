@@ -10,7 +10,7 @@ from contextlib import suppress
 from grader.disk import cache_folder, engine_version, keep
 from grader.errors import ControlFailed
 from grader.key.model import Key
-from grader.results.model import Result
+from grader.results.model import ExerciseResult, Result
 from grader.sandbox.launch import libraries
 from grader.submission.model import Submission
 
@@ -26,8 +26,9 @@ def run_control(key: Key, grade: Callable[[Submission], Result], sandbox: object
     if os.path.exists(passed):
         return
     result = grade(key.reference)
-    if result.lost_points:
-        raise ControlFailed(_explain(result))
+    lost = [each for each in result.exercises if each.score is None or each.score + each.pending < each.max_score]
+    if lost:
+        raise ControlFailed(_explain(result, lost))
     keep(passed, b"")
 
 
@@ -45,10 +46,9 @@ def _installed() -> list[str]:
     return names
 
 
-def _explain(result: Result) -> str:
+def _explain(result: Result, lost: list[ExerciseResult]) -> str:
     from grader.report.terminal import printable
 
-    lost = [each for each in result.exercises if each.score is None or each.score + each.pending < each.max_score]
     lines = [
         "the reference loses points in the sandbox that students get, so no one is graded.",
         *(f"  {each.id}: {each.score or 0:g} of {each.max_score:g}. {each.message}" for each in lost),

@@ -31,6 +31,8 @@ class ExerciseItem(pytest.Item):
         self.result = result = next(each for each in self.done().result.exercises if each.id == self.name)
         self.user_properties += [("score", result.score), ("max_score", result.max_score)]
         if result.score is None or result.score + result.pending < result.max_score - 0.005:
+            if result.bonus and result.score is not None:
+                pytest.skip("a bonus that is not fully earned")
             raise LostPoints
         if result.pending:
             pytest.skip(f"{result.pending:g} points wait for a person to mark them")

@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Iterable
 
+from msgspec.structs import replace
+
 from grader.key.model import Key
 from grader.results.model import FORMAT, ExerciseResult, Result, points, with_exercises
 
@@ -31,4 +33,5 @@ def whole_result(key: Key, student: str, confinement: str, exercises: Iterable[E
         confinement=confinement,
         exercises=[],
     )
-    return with_exercises(blank, exercises)
+    bonus = {exercise.id for exercise in key.exercises if exercise.bonus}
+    return with_exercises(blank, [replace(each, bonus=True) if each.id in bonus else each for each in exercises])

@@ -15,13 +15,14 @@ from grader.errors import SpecError
 from grader.key.figures import render_figure
 from grader.key.loading import load_step
 from grader.key.model import FORMAT, ExerciseKey, Hint, Key, Text
+from grader.key.packages import missing_package, require_versions
 from grader.key.prompts import render_text
 from grader.key.recipes import problems_of_mistakes
 from grader.key.reference import Reference
 from grader.key.secret import private_seed
-from grader.key.store import fingerprints, missing_package, version_of
+from grader.key.store import fingerprints, version_of
 from grader.rules.model import Rules
-from grader.spec.model import Assignment, CodeExercise, Exercise, Limits, Origin
+from grader.spec.model import Assignment, CodeExercise, Exercise, Limits, Origin, split_requirement
 from grader.spelling import did_you_mean
 from grader.submission.model import Submission
 from grader.values.convert import to_value
@@ -42,7 +43,11 @@ def build_with(kinds: Mapping[str, BuildKind], assignment: Assignment, secret: s
     if secret:
         assignment = replace(assignment, settings=replace(assignment.settings, seed=private_seed(secret)))
     settings, folder = assignment.settings, assignment.folder.resolve()
-    packages = {name: _top_level_modules(name) for name in settings.packages if name not in sys.stdlib_module_names}
+    listed = map(split_requirement, settings.packages)
+    versions = {name: wanted for name, wanted in listed if name not in sys.stdlib_module_names}
+    pins = {name: wanted for name, wanted in versions.items() if wanted}
+    require_versions(pins.items())
+    packages = {name: _top_level_modules(name) for name in versions}
     figures = _figure_files(assignment)
     named = [*settings.files, *(name for spec in assignment.exercises for name in spec.named_files)]
     with Reference(assignment) as reference, ExitStack() as closing:
@@ -72,6 +77,7 @@ def build_with(kinds: Mapping[str, BuildKind], assignment: Assignment, secret: s
         exercises=building.earlier,
         hints=hints,
         packages=packages,
+        pins=pins,
         preload=list(dict.fromkeys(sorted(building.preload) + imported)),
         memory_mb=building.memory_mb or Limits().memory_mb,
         load_seconds=settings.load_seconds,
@@ -199,6 +205,7 @@ class Building:
             "prompt": self._prompt,
             "points": spec.total_points,
             "void": spec.void,
+            "bonus": spec.bonus,
         }
 
     def so_far(self, exercise: ExerciseKey) -> Key:

@@ -1,6 +1,7 @@
 """The records of cases and of known mistakes, for the kinds that try code on inputs."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable
 
 from msgspec import Struct
@@ -31,6 +32,7 @@ class Case(Struct, frozen=True, array_like=True):
 class GroupKey(Struct, frozen=True):
     name: str
     points: float
+    per_case: bool = False
 
 
 class Variant(Struct, frozen=True):
@@ -55,8 +57,19 @@ class Variant(Struct, frozen=True):
         return Variant(shares, self.distance, self.wrong)
 
 
+def points_earned(cases: list[Case], groups: list[GroupKey], wrong: Iterable[int]) -> dict[int, float]:
+    """For each group that has cases, by code that is wrong on the cases with these indexes."""
+    counts = Counter(case.group for case in cases)
+    failed = Counter(cases[index].group for index in wrong)
+    earned = {}
+    for index, count in sorted(counts.items()):
+        group = groups[index]
+        is_lost = failed[index] and not group.per_case
+        earned[index] = 0 if is_lost else group.points * (1 - failed[index] / count)
+    return earned
+
+
 def share_earned(cases: list[Case], groups: list[GroupKey], wrong: Iterable[int]) -> float:
-    """Of the groups' points, by code that is wrong on the cases with these indexes."""
-    failed = {cases[index].group for index in wrong}
-    earned = sum(group.points for index, group in enumerate(groups) if index not in failed)
+    """The same, as a share of all the groups' points."""
+    earned = sum(points_earned(cases, groups, wrong).values())
     return earned and earned / sum(group.points for group in groups)

@@ -51,6 +51,7 @@ class ExerciseKey(Struct, frozen=True, kw_only=True, tag_field="kind"):
     prompt: Text
     points: float
     void: bool = False
+    bonus: bool = False
 
     @property
     def kind(self) -> str:
@@ -128,6 +129,7 @@ class Key(Struct, frozen=True, kw_only=True):
     templates: dict[str, str]  # figure templates, by path from the assignment's folder
     starter: dict[str, str]  # by path
     share_written_answers: bool
+    pins: dict[str, str] = {}  # distribution: its versions, such as "==2.1.*"
     load_seconds: float | None = None  # as the author set it
     load_step: float = 5.0  # the seconds that the reference's loading calls for
     practice: bool = False  # true once the hidden cases are taken out
@@ -135,6 +137,11 @@ class Key(Struct, frozen=True, kw_only=True):
     sources: dict[str, str] = {}  # absolute path of each file that the key was built from: its hash
     reference: Submission | None = None  # as a student would hand it in, for the control run
     secret: str = ""  # what picked the hidden cases, if the assignment has no private seed
+
+    @property
+    def requirements(self) -> list[str]:
+        """The packages, as pip takes them."""
+        return [name + self.pins.get(name, "") for name in self.packages]
 
     @property
     def load_limit(self) -> float:

@@ -1,7 +1,6 @@
 """Keys as bytes, for handouts and the cache, and the hashes that tell when one is out of date."""
 
 import hashlib
-import importlib.util
 import os
 import zlib
 from collections.abc import Callable, Iterable
@@ -20,19 +19,6 @@ from grader.key.secret import secret_for
 
 HANDOUT_KEY = ".grader/key"
 _LARGE_KEY = 16 * 2**20
-
-
-def require_packages(key: Key) -> None:
-    for distribution, modules in key.packages.items():
-        if not any(map(importlib.util.find_spec, modules)):
-            raise missing_package(distribution)
-
-
-def missing_package(distribution: str) -> UsageError:
-    return UsageError(
-        f"this assignment needs the package {distribution}, which is not installed. "
-        f"Install it beside the grader: python -m pip install {distribution}"
-    )
 
 
 def pack(key: Key) -> bytes:

@@ -56,13 +56,16 @@ def _identity() -> dict[str, str]:
 
 
 def scores(key: Key, result: Result) -> dict[str, object]:
-    most = [exercise.max_score for exercise in result.exercises]
+    """No score may be above its maximum there, so bonus points only make up for lost ones."""
+    most = [0 if exercise.bonus else exercise.max_score for exercise in result.exercises]
     whole_most = whole_points(most, [math.ceil(amount) for amount in most])
-    whole_scores = whole_points([exercise.score or 0 for exercise in result.exercises], whole_most)
+    earned = [0 if exercise.bonus else exercise.score or 0 for exercise in result.exercises]
+    whole_scores = whole_points(earned, whole_most)
+    total = min(math.floor((result.score or 0) + 0.5), sum(whole_most))
     tests = [
         {
             "test-name": feedback.name(key, exercise),
-            "passed": not needs_work(exercise),
+            "passed": exercise.bonus or not needs_work(exercise),
             "score": score,
             "max-score": max_score,
             "exact-score": exercise.score,
@@ -70,7 +73,7 @@ def scores(key: Key, result: Result) -> dict[str, object]:
         }
         for exercise, score, max_score in zip(result.exercises, whole_scores, whole_most, strict=True)
     ]
-    return {"score": sum(whole_scores), "max-score": sum(whole_most), "tests": tests}
+    return {"score": total, "max-score": sum(whole_most), "tests": tests}
 
 
 def whole_points(amounts: list[float], caps: list[int]) -> list[int]:

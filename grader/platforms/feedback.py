@@ -28,7 +28,7 @@ def title(key: Key, exercise: ExerciseResult) -> str:
 def name(key: Key, exercise: ExerciseResult) -> str:
     """For a platform's list of tests, which has no way of its own to show that points are pending."""
     waiting = f" ({exercise.pending:g} not marked yet)" if exercise.pending else ""
-    return title(key, exercise) + waiting
+    return title(key, exercise) + (" (bonus)" if exercise.bonus else "") + waiting
 
 
 def explanation(key: Key, exercise: ExerciseResult) -> str:

@@ -37,7 +37,7 @@ def reporter_payload(key: Key, result: Result) -> dict[str, object]:
     tests = [
         {
             "name": f"{feedback.name(key, exercise)}: {exercise.score:g}/{exercise.max_score:g}",
-            "status": "fail" if needs_work(exercise) else "pass",
+            "status": "fail" if needs_work(exercise) and not exercise.bonus else "pass",
             "score": score,
             "line_no": 0,
         }

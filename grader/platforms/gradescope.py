@@ -1,4 +1,4 @@
-"""Gradescope's autograder: `python -m grader.platforms.gradescope /autograder`."""
+"""Gradescope's autograder: `python -m grader.platforms.gradescope /autograder [VISIBILITY]`."""
 
 import json
 import os
@@ -20,13 +20,13 @@ from grader.results.model import Result
 NOBODY = 65534
 
 
-def main(root: Path) -> int:
+def main(root: Path, visibility: str = "visible") -> int:
     results = root / "results"
     results.mkdir(exist_ok=True)
     (results / "results.json").unlink(missing_ok=True)
     key = unpack((root / "source" / "key").read_bytes())
     result = grade_folder(key, root / "submission", _confine(root), results / "feedback")
-    replace_file(results / "results.json", json.dumps(payload(key, result), indent=1).encode())
+    replace_file(results / "results.json", json.dumps(payload(key, result, visibility), indent=1).encode())
     print(f"{feedback.headline(result)}. Confinement: {result.confinement}.")  # only instructors see this
     return Exit.OK
 
@@ -60,7 +60,7 @@ def _nobody_can_use_python() -> bool:
     return True
 
 
-def payload(key: Key, result: Result) -> dict[str, object]:
+def payload(key: Key, result: Result, visibility: str = "visible") -> dict[str, object]:
     """Every format is named, since Gradescope's default would render a student's HTML."""
     tests = [
         {
@@ -68,15 +68,19 @@ def payload(key: Key, result: Result) -> dict[str, object]:
             "number": str(number),
             "status": "failed" if needs_work(exercise) else "passed",
             "score": exercise.score,
-            "max_score": exercise.max_score,
+            "max_score": 0 if exercise.bonus else exercise.max_score,
+            "visibility": visibility,
             "output": feedback.explanation(key, exercise),
             "extra_data": {"id": exercise.id, "pending": exercise.pending, "mistakes": exercise.mistakes},
         }
         for number, exercise in enumerate(result.exercises, 1)
     ]
+    # The score is in the headline, so that is left out wherever the tests may not be seen yet.
+    headline = feedback.headline(result) if visibility == "visible" else ""
     return {
         "score": result.score,
-        "output": f"{feedback.headline(result)}\n\n{feedback.notes(result)}".strip(),
+        "visibility": visibility,
+        "output": f"{headline}\n\n{feedback.notes(result)}".strip(),
         "output_format": "text",
         "test_output_format": "text",
         "test_name_format": "text",
@@ -91,4 +95,4 @@ def payload(key: Key, result: Result) -> dict[str, object]:
 
 
 if __name__ == "__main__":
-    sys.exit(exit_status(main, Path(sys.argv[1])))
+    sys.exit(exit_status(main, Path(sys.argv[1]), *sys.argv[2:]))

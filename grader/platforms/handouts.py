@@ -15,6 +15,7 @@ from grader.platforms.templating import fill
 from grader.report.html import render_tasks
 from grader.submission.names import ANSWERS
 
+VISIBILITIES = ("visible", "after_due_date", "after_published", "hidden")  # Gradescope's
 BUNDLE_LIMIT = 10 * 2**20  # Classroom 50's runner refuses a larger download
 
 
@@ -63,10 +64,12 @@ def classroom50(key: Key, wheel: Wheel) -> dict[str, bytes]:
     return _within(f"autograders/{key.id}", bundle) | _within("template", student(key, wheel, "classroom50"))
 
 
-def gradescope(key: Key, wheel: Wheel) -> dict[str, bytes]:
+def gradescope(key: Key, wheel: Wheel, visibility: str = "visible") -> dict[str, bytes]:
     if key.practice:
         raise UsageError("Gradescope needs the hidden cases, and a handout has none. Give -a the assignment.")
-    scripts = _encoded({name: fill(name, wheel=wheel.name) for name in ("setup.sh", "run_autograder")})
+    scripts = _encoded(
+        {name: fill(name, wheel=wheel.name, visibility=visibility) for name in ("setup.sh", "run_autograder")}
+    )
     # `sources` are paths on the instructor's machine, which mean nothing in the container.
     return {"autograder.zip": zip_of(scripts | {"key": pack(replace(key, sources={})), wheel.name: wheel.content})}
 

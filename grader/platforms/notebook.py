@@ -45,7 +45,8 @@ def make_notebook(key: Key, wheel: str, packed: bytes) -> str:
     if opening.strip():
         cells.append(_cell("code", opening))
     for exercise in key.exercises:
-        prompt = f"## {exercise.title} ({exercise.points:g} points)\n\n{_markdown(exercise.prompt, palette)}"
+        worth = f"{exercise.points:g} {'bonus points' if exercise.bonus else 'points'}"
+        prompt = f"## {exercise.title} ({worth})\n\n{_markdown(exercise.prompt, palette)}"
         if exercise.file == ANSWERS:
             cells.append(_cell("markdown", f"{prompt}\n\nAnswer under `{exercise.id}` in the answers cell below."))
         elif exercise.file == SOLUTION:

@@ -35,7 +35,8 @@ def render_terminal(key: Key, result: Result, colour: bool) -> str:
     for exercise in result.exercises:
         status = exercise.status
         score = f"{amount(exercise.score)}/{amount(exercise.max_score)}"
-        row = f"{SIGNS[status]} {exercise.id:<{column}}  {score:>8}  {WORDS[status]}"
+        bonus = " (bonus)" if exercise.bonus else ""
+        row = f"{SIGNS[status]} {exercise.id:<{column}}  {score:>8}  {WORDS[status]}{bonus}"
         lines.append(paint(row, _COLOURS.get(status, "31")))
         lines += [printable(line) for line in _details(key, exercise, told)]
     if result.notes:

@@ -61,7 +61,8 @@ def first_to_fix(result: Result) -> ExerciseResult | None:
         attempted = exercise.status != "missing" and result.score != 0
         return not exercise.fix_first, exercise.id in causes, lost(exercise) if attempted else 0
 
-    return max(filter(needs_work, result.exercises), key=urgency, default=None)
+    required = [exercise for exercise in result.exercises if not exercise.bonus]
+    return max(filter(needs_work, required), key=urgency, default=None)
 
 
 def hint_ids(key: Key, exercise: ExerciseResult) -> list[str]:

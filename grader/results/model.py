@@ -51,6 +51,7 @@ class GroupResult(Struct, frozen=True):
     points: float
     passed: bool
     test: TestDetail | msgspec.UnsetType = msgspec.UNSET  # if the group is such a test
+    earned: float = 0  # by its cases; one that is not passed may earn some, if it counts each case
 
 
 class TickedItem(Struct, frozen=True):
@@ -93,6 +94,7 @@ class ExerciseResult(Struct, frozen=True, kw_only=True):
     score: float | None
     max_score: float
     pending: float = 0
+    bonus: bool = False  # if so, its `max_score` is not in the whole result's
     mistakes: list[str] = []
     carried: list[str] = []
     message: str = ""
@@ -141,7 +143,9 @@ class Result(Struct, frozen=True, kw_only=True):
 
     @property
     def lost_points(self) -> bool:
-        return self.score is None or points(self.score + self.pending) < self.max_score
+        """A bonus is neither lost nor makes up for a loss."""
+        bonus = sum((each.score or 0) + each.pending for each in self.exercises if each.bonus)
+        return self.score is None or points(self.score + self.pending - bonus) < self.max_score
 
     def to_json(self) -> bytes:
         return msgspec.json.format(msgspec.json.encode(self), indent=1) + b"\n"
@@ -171,6 +175,6 @@ def with_exercises(result: Result, exercises: Iterable[ExerciseResult]) -> Resul
         result,
         exercises=exercises,
         score=points(total) if len(scores) == len(exercises) else None,
-        max_score=points(sum(exercise.max_score for exercise in exercises)),
+        max_score=points(sum(exercise.max_score for exercise in exercises if not exercise.bonus)),
         pending=points(sum(exercise.pending for exercise in exercises)),
     )

@@ -11,7 +11,7 @@ from typing import Any, Protocol
 from msgspec import Struct
 
 from grader.rules.model import CONSTRUCTS
-from grader.spec.model import CodeExercise, Exercise, Settings
+from grader.spec.model import CodeExercise, Exercise, Settings, split_requirement
 from grader.spec.problems import Place, Problems, quote, suggest
 from grader.spelling import did_you_mean
 from grader.submission.names import SOLUTION
@@ -33,10 +33,7 @@ def check_settings(folder: Path, settings: Settings, problems: Problems) -> None
             problems.add((field,), f"`{field}` must be a Python file, whose name ends in `.py`.")
     _check_data_files(folder, settings, problems)
     for index, package in enumerate(settings.packages):
-        if package in _IMPORT_NAMES:
-            problems.add(("packages", index), f"give the name that pip installs: `{_IMPORT_NAMES[package]}`.")
-        elif not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._-]*", package):
-            problems.add(("packages", index), f"{quote(package)} is no package name. Give the name alone.")
+        _check_package(package, ("packages", index), problems)
     mistakes = [(index, mistake) for index, mistake in enumerate(settings.mistakes) if mistake]
     check_ids([(mistake.id, ("mistakes", index, "id"), problems) for index, mistake in mistakes])
     for index, mistake in mistakes:
@@ -172,6 +169,24 @@ def check_file(folder: Path, name: str, place: Place, problems: Problems) -> boo
     advice = did_you_mean(path.name, neighbours, "Paths start from the folder of assignment.yaml.")
     problems.add(place, f"there is no file {quote(name)}. {advice}")
     return False
+
+
+def _check_package(package: str, place: Place, problems: Problems) -> None:
+    name, versions = split_requirement(package)
+    if name in _IMPORT_NAMES:
+        problems.add(place, f"give the name that pip installs: `{_IMPORT_NAMES[name]}`.")
+    elif not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._-]*", name) or not _are_versions(versions):
+        problems.add(place, f"{quote(package)} is no package name. Write `numpy`, or with a version `numpy==2.1.*`.")
+
+
+def _are_versions(text: str) -> bool:
+    from packaging.specifiers import InvalidSpecifier, SpecifierSet
+
+    try:
+        SpecifierSet(text)
+    except InvalidSpecifier:
+        return False
+    return True
 
 
 def _check_data_files(folder: Path, settings: Settings, problems: Problems) -> None:

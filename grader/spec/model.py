@@ -1,5 +1,6 @@
 """The records that an assignment's YAML files are read into."""
 
+import re
 from collections.abc import Iterable, Mapping
 from functools import reduce
 from operator import or_
@@ -68,7 +69,7 @@ class Settings(Spec, frozen=True, kw_only=True):
     reference: Annotated[str, Meta(description="Path of the model solution, a file or a folder, from here.")]
     support: Annotated[str | None, Meta(description="Path of the generators, mistakes and tie rules.")] = None
     introduction: Annotated[str, Meta(description="Shown before the exercises. Markdown with $math$.")] = ""
-    packages: Annotated[list[str], Meta(description="Distributions that students may import.")] = []
+    packages: Annotated[list[str], Meta(description="What students may import: numpy, or numpy==2.1.*.")] = []
     files: Annotated[list[str], Meta(description="Data files that students and their code get.")] = []
     seed: Annotated[int, Meta(ge=0, le=2**63 - 1, description="Picks the hidden cases. Keep it private.")] = 0
     load_seconds: Annotated[
@@ -77,6 +78,12 @@ class Settings(Spec, frozen=True, kw_only=True):
     ] = None
     share_written_answers: Annotated[bool, Meta(description="Let handouts mark written answers.")] = False
     mistakes: Annotated[list[Mistake], Meta(description="Known mistakes, to be named in reports.")] = []
+
+
+def split_requirement(requirement: str) -> tuple[str, str]:
+    """`numpy == 2.1` as `("numpy", "==2.1")`."""
+    name = re.split(r"[^\w.-]", requirement, maxsplit=1)[0]
+    return name, requirement.removeprefix(name).replace(" ", "")
 
 
 class Generate(Spec, frozen=True, kw_only=True, rename={"function": "with"}):
@@ -91,8 +98,9 @@ class Group(Spec, frozen=True, kw_only=True):
 
     name: Annotated[str, Meta(min_length=1, description="Shown to the student.")]
     points: Annotated[float, Meta(ge=0, le=10_000, description="Earned if every case passes.")]
+    per_case: Annotated[bool, Meta(description="Each case that passes earns an equal share of the points.")] = False
     cases: Annotated[
-        list[dict[str, Any]], Meta(description="Practice cases: the inputs, and optionally expect or raises.")
+        list[dict[str, Any]], Meta(description="Each has the inputs, and may have expect, raises and hidden.")
     ] = []
     generate: Annotated[Generate | None, Meta(description="Random cases, both practice and hidden.")] = None
 
@@ -112,6 +120,7 @@ class Exercise(Spec, frozen=True, kw_only=True, tag_field="kind"):
     prompt: Annotated[str, Meta(description="What the student is asked to do. Markdown with $math$.")]
     credit: Annotated[dict[str, Share], Meta(description="A mistake's id: its credit in this exercise.")] = {}
     void: Annotated[bool, Meta(description="Give everyone full points.")] = False
+    bonus: Annotated[bool, Meta(description="Its points add to the score, and not to the maximum.")] = False
 
     @property
     def kind(self) -> str:

@@ -11,7 +11,7 @@ ABOUT = ("name", "username", "late", "status", "adjustment", "late_penalty", "ha
 
 
 def max_score(key: Key) -> float:
-    return points(sum(exercise.points for exercise in key.exercises))
+    return points(sum(exercise.points for exercise in key.exercises if not exercise.bonus))
 
 
 def grades_csv(key: Key, grades: Sequence[Grade]) -> bytes:

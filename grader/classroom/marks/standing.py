@@ -97,7 +97,7 @@ def _tidy(exercise: ExerciseResult) -> ExerciseResult:
         score=None if exercise.score is None else points(exercise.score),
         max_score=points(exercise.max_score),
         pending=points(exercise.pending),
-        groups=[replace(group, points=points(group.points)) for group in exercise.groups],
+        groups=[replace(group, points=points(group.points), earned=points(group.earned)) for group in exercise.groups],
         parts=[replace(p, score=points(p.score), max_score=points(p.max_score)) for p in exercise.parts],
     )
 

@@ -65,7 +65,7 @@ def build_function(exercise: FunctionExercise, building: Building, by_file: dict
         functions=functions,
         signatures={name: reference.outline.signature(name) for name in routine.names},
         comparison=comparison_of(exercise),
-        groups=[GroupKey(group.name, group.points) for group in exercise.groups],
+        groups=[GroupKey(group.name, group.points, group.per_case) for group in exercise.groups],
         cases=cases,
         variants=variants_in(reference, exercise, routine, cases, [[name] for name in uses] + [functions]),
         uses=uses,

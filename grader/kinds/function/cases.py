@@ -10,7 +10,7 @@ import numpy as np
 
 from grader.key.cases import Case
 from grader.key.reference import Reference
-from grader.kinds.function.spec import CASE_FIELDS, FunctionExercise
+from grader.kinds.function.spec import FunctionExercise
 from grader.sandbox.child.calls import seed_generators, tidy
 from grader.sandbox.wire import Outcome, Routine
 from grader.values.compare import among, same
@@ -40,9 +40,10 @@ def build_cases(reference: Reference, exercise: FunctionExercise, routine: Routi
         seen: set[bytes] = set()
         for number, listed in enumerate(group.cases):
             try:
-                inputs = to_inputs(exercise, {name: v for name, v in listed.items() if name not in CASE_FIELDS})
-                cases.append(_case(reference, exercise, routine, index, False, inputs))
-                _check_expected(exercise, listed, cases[-1])
+                notes = exercise.notes_in(listed)
+                inputs = to_inputs(exercise, {name: value for name, value in listed.items() if name not in notes})
+                cases.append(_case(reference, exercise, routine, index, notes.get("hidden", False), inputs))
+                _check_expected(exercise, notes, cases[-1])
                 seen.add(digest(inputs))
             except BadCase as problem:
                 problems.append(f"{origin.at('groups', index, 'cases', number)}: {problem}")

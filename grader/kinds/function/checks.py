@@ -5,7 +5,7 @@ import keyword
 import warnings
 from typing import Any
 
-from grader.kinds.function.spec import CASE_FIELDS, FunctionExercise, InputKind
+from grader.kinds.function.spec import CASE_FIELDS, RESERVED, FunctionExercise, InputKind
 from grader.spec.checks import Checking, check_file, is_inside
 from grader.spec.model import Exercise
 from grader.spec.problems import Place, Problems, quote, suggest
@@ -43,7 +43,7 @@ def check_function(exercise: FunctionExercise, checking: Checking) -> None:
         _check_python(exercise.read, "eval", ("read",), problems)
     for name in exercise.inputs:
         _check_name(name, ("inputs", name), problems)
-        if name in CASE_FIELDS or (name == STEPS and exercise.object):
+        if name in RESERVED or (name == STEPS and exercise.object):
             problems.add(("inputs", name), f"in a case, `{name}` has its own meaning. Rename this input.")
     if exercise.object is not None:
         _check_name(exercise.object, ("object",), problems)
@@ -122,6 +122,8 @@ def _check_case(exercise: FunctionExercise, case: dict[str, Any], place: Place, 
         problems.add((*place, name), f"{quote(name)} is not among `inputs`. {advice}")
     for name in lacking:
         problems.add(place, f"this case lacks `{name}`. Give every input a value.")
+    if not isinstance(exercise.notes_in(case).get("hidden", False), bool):
+        problems.add((*place, "hidden"), "`hidden` is `true` or `false`. If it is an input, list it under `inputs`.")
     if "raises" in case:
         _check_name(str(case["raises"]), (*place, "raises"), problems)
         if "expect" in case:

@@ -11,6 +11,7 @@ from grader.kinds.function.lending import judge_after_lending, to_lend
 from grader.kinds.function.observation import Observation
 from grader.kinds.function.observe import Observer
 from grader.kinds.function.one_answer import judge_unshared, without_answer
+from grader.kinds.groups import with_hidden_groups_pending
 from grader.kinds.load_limits import SLOW
 from grader.results.failures import skipped_notes
 from grader.results.model import ExerciseResult
@@ -25,7 +26,8 @@ def grade_functions(exercises: list[FunctionKey], attempt: Attempt) -> Judged:
         for exercise in exercises:
             results[exercise.id] = _grade(exercise, attempt, observer, seen, results)
     notes = skipped_notes(seen.loaded.skipped, attempt.submission, attempt.key.packages)
-    return Judged([results[exercise.id] for exercise in exercises], notes, seen.loaded.printed[:PRINT_LIMIT])
+    final = [with_hidden_groups_pending(each.cases, each.groups, results[each.id]) for each in exercises]
+    return Judged(final, notes, seen.loaded.printed[:PRINT_LIMIT])
 
 
 def first_run(observer: Observer, exercises: Sequence[FunctionKey]) -> Observation:

@@ -6,14 +6,16 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from grader.diagnosis import mistakes
+from grader.key.cases import points_earned
 from grader.key.model import Key
 from grader.kinds.function import explain
 from grader.kinds.function.diagnose import diagnose
 from grader.kinds.function.example import example_of
 from grader.kinds.function.key import FunctionKey
 from grader.kinds.function.observation import NOT_RUN, Observation
+from grader.kinds.groups import group_results
 from grader.results import excerpts
-from grader.results.model import ExerciseResult, GroupResult, Status, points, status_of
+from grader.results.model import ExerciseResult, Status, points, status_of
 from grader.sandbox.wire import PRINT_LIMIT, Outcome
 from grader.submission.model import Submission
 from grader.values.compare import among
@@ -32,15 +34,14 @@ def judge_function(
     full = points(exercise.points)
     outcomes = seen.outcomes.get(exercise.id) or [NOT_RUN] * len(exercise.cases)
     wrong = wrong_outputs(exercise, outcomes)
-    failed = {exercise.cases[index].group for index in wrong}
-    groups = [GroupResult(g.name, points(g.points), i not in failed) for i, g in enumerate(exercise.groups)]
+    groups = group_results(exercise.cases, exercise.groups, wrong)
     shown = [index for index, case in enumerate(exercise.cases) if reveal or not case.hidden]
     printed = "".join(outcomes[index].printed for index in shown)[:PRINT_LIMIT]
     result = ExerciseResult(id=exercise.id, status="passed", score=full, max_score=full, groups=groups, printed=printed)
     if not wrong:
         return result
 
-    earned = sum(group.points for i, group in enumerate(exercise.groups) if i not in failed)
+    earned = sum(points_earned(exercise.cases, exercise.groups, wrong).values())
     if absence := explain.absence(key, exercise, submission, seen):
         status, message, place = absence
         return replace(

@@ -17,6 +17,10 @@ def lent_name(file: str, function: str) -> str:
     return function if file == SOLUTION else f"{file}:{function}"
 
 
+# Cases that stand or fall together: an exercise's id, a group's index and, if each case counts alone, a case's.
+Lot = tuple[str, int, int | None]
+
+
 class FunctionKey(CodeKey, frozen=True, kw_only=True, tag="function"):
     routine: Routine
     functions: list[str]  # those of `routine.names` that this exercise asks for
@@ -39,7 +43,12 @@ class FunctionKey(CodeKey, frozen=True, kw_only=True, tag="function"):
     @property
     def lacks_answer(self) -> bool:
         """Whether this is such an exercise in a handout that does not share it."""
-        return any(not case.accepted for case in self.cases)
+        return not self.cases or any(not case.accepted for case in self.cases)
+
+    def lot(self, index: int) -> Lot:
+        """That of the case with this index."""
+        group = self.cases[index].group
+        return self.id, group, index if self.groups[group].per_case else None
 
     @property
     def asks_for(self) -> dict[str, str]:

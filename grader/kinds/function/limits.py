@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from grader.kinds.function.key import FunctionKey
+from grader.kinds.function.key import FunctionKey, Lot
 from grader.kinds.load_limits import SHRUNK, SLOW
 from grader.sandbox.wire import Failure, Outcome
 from grader.values.compare import among
@@ -27,7 +27,7 @@ class CallLimits:
         self._slow_statements = 0
         self._slow_calls = 0
         self._wasted: defaultdict[str, float] = defaultdict(float)  # seconds, by exercise
-        self.hopeless: set[tuple[str, int]] = set()  # groups that are lost, and too slow to finish
+        self.hopeless: set[Lot] = set()  # cases that are lost, and too slow to finish
 
     @property
     def were_overrun(self) -> bool:
@@ -53,21 +53,21 @@ class CallLimits:
         if seconds and not _may_earn(exercise, index, outcome):
             self._wasted[exercise.id] += seconds
             if self._wasted[exercise.id] > exercise.routine.seconds * WASTED_CALLS:
-                self.hopeless.add(group)
+                self.hopeless.add(exercise.lot(index))
 
     def note_slow_statements(self, count: int) -> None:
         """How many top-level statements have had a slow stop so far."""
         self._slow_statements = count
 
-    def note_stop(self, exercise: FunctionKey, index: int, failure: Failure) -> set[int]:
-        """Gives the groups of the exercise that are not to be run any further."""
-        lost = {exercise.cases[index].group}
+    def note_stop(self, exercise: FunctionKey, index: int, failure: Failure) -> set[Lot]:
+        """Gives the cases of the exercise that are not to be run any further."""
+        lost = {exercise.lot(index)}
         if failure.cause in SLOW:
             self._hung.add(exercise.id)
             self._slow_calls += 1
             if self._slow_calls > MAX_SLOW_STOPS:
-                groups = range(len(exercise.groups))
-                lost.update(group for group in groups if (exercise.id, group) not in self._answered)
+                lots = map(exercise.lot, range(len(exercise.cases)))
+                lost.update(lot for lot in lots if lot[:2] not in self._answered or lot[:2] == exercise.lot(index)[:2])
         return lost
 
 

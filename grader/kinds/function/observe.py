@@ -7,7 +7,7 @@ from itertools import accumulate
 from msgspec.structs import replace
 
 from grader.kinds.attempts import Attempt
-from grader.kinds.function.key import FunctionKey
+from grader.kinds.function.key import FunctionKey, Lot
 from grader.kinds.function.limits import CallLimits
 from grader.kinds.function.observation import NOT_RUN, Observation
 from grader.kinds.loading import Loader
@@ -57,11 +57,11 @@ class Observer:
             return Observation(Loaded(skipped=list(self._loader.limits.stops)), outcomes, stop.failure)
         written = {name for name, definition in loaded.definitions.items() if not definition.empty}
         attempted = [exercise for exercise in exercises if written.intersection(exercise.functions)]
-        lost: set[tuple[str, int]] = set()  # groups that are not run any further
+        lost: set[Lot] = set()  # cases that are not run any further
         # Hidden inputs go out only when all that a report may show has come back.
         for hidden in (False, True):
             steps = _steps(attempted, hidden)
-            while steps := [step for step in steps if _group(step) not in lost]:
+            while steps := [(exercise, index) for exercise, index in steps if exercise.lot(index) not in lost]:
                 done = self._run(_one_request(steps), outcomes, lost)
                 steps = steps[done:]
         return Observation(loaded, outcomes)
@@ -97,7 +97,7 @@ class Observer:
         self._loader.load = replace(self._loader.load, lent=list(lent))
         self._limits.begin_run()
 
-    def _run(self, steps: list[_Step], outcomes: dict[str, list[Outcome]], lost: set[tuple[str, int]]) -> int:
+    def _run(self, steps: list[_Step], outcomes: dict[str, list[Outcome]], lost: set[Lot]) -> int:
         """Run steps until they are done or the child is ended, and say how many are dealt with."""
         done = 0
         try:
@@ -108,9 +108,8 @@ class Observer:
                 outcomes[exercise.id][index] = outcome
                 self._visitors.add(exercise.id)
                 done += 1
-                group = _group((exercise, index))
-                if group in self._limits.hopeless:
-                    lost.add(group)
+                if exercise.lot(index) in self._limits.hopeless:
+                    lost.add(exercise.lot(index))
                     self.close()
                     break
         except TryAgain:
@@ -122,8 +121,7 @@ class Observer:
             if is_to_blame:
                 self._loader.check_own_code(stop.failure, exercise.cases[index].inputs)
                 outcomes[exercise.id][index] = Outcome(failure=stop.failure)
-                groups = self._limits.note_stop(exercise, index, stop.failure)
-                lost.update((exercise.id, group) for group in groups)
+                lost |= self._limits.note_stop(exercise, index, stop.failure)
         return done
 
     def _ask(self, child: Child, steps: list[_Step]) -> Iterator[Outcome]:
@@ -155,11 +153,6 @@ def _steps(exercises: Sequence[FunctionKey], hidden: bool) -> list[_Step]:
         for index, case in enumerate(exercise.cases)
         if case.hidden == hidden
     ]
-
-
-def _group(step: _Step) -> tuple[str, int]:
-    exercise, index = step
-    return exercise.id, exercise.cases[index].group
 
 
 def _one_request(steps: list[_Step]) -> list[_Step]:

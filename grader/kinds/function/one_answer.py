@@ -8,6 +8,7 @@ from grader.kinds.function.key import FunctionKey
 from grader.kinds.function.observation import Observation
 from grader.results import excerpts
 from grader.results.model import ExerciseResult, points
+from grader.sandbox.wire import PRINT_LIMIT
 from grader.submission.model import Submission
 from grader.values.compare import difference
 from grader.values.difference import Difference
@@ -20,14 +21,18 @@ def judge_unshared(key: Key, exercise: FunctionKey, submission: Submission, seen
     if absence := explain.absence(key, exercise, submission, seen):
         status, message, place = absence
         return replace(nothing, status=status, message=message, source=place and excerpts.around(submission, place))
-    outcome = seen.outcomes[exercise.id][0]
-    failure = outcome.failure
-    if failure and not (failure.cause == "exception" and outcome.value):  # else the exercise lists it in `raises`
+    outcomes = seen.outcomes[exercise.id]
+    for outcome in outcomes:
+        failure = outcome.failure
+        if failure is None or (failure.cause == "exception" and outcome.value):  # the exercise lists it in `raises`
+            continue
         message = _wrong_shape(exercise) if failure.cause == "shape" else explain.failure(key, exercise, failure, seen)
         where = excerpts.of_definition(submission, seen.loaded, exercise.functions, failure)
         return replace(nothing, message=message, source=where, printed=outcome.printed)
-    message = "It gives an answer. Whether that is right is checked when you hand it in."
-    return replace(nothing, status="pending", pending=nothing.max_score, message=message, printed=outcome.printed)
+    so_far = "It gives an answer" if outcomes else "It is written"
+    message = f"{so_far}. Whether that is right is checked when you hand it in."
+    printed = "".join(outcome.printed for outcome in outcomes)[:PRINT_LIMIT]
+    return replace(nothing, status="pending", pending=nothing.max_score, message=message, printed=printed)
 
 
 def without_answer(exercise: FunctionKey, result: ExerciseResult, seen: Observation) -> ExerciseResult:

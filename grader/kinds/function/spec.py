@@ -1,6 +1,6 @@
 """A function exercise, as an author writes it."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
@@ -9,7 +9,9 @@ from grader.spec.model import CodeExercise, Group, Limits, Tolerance
 InputKind = Literal["plain", "array", "int array", "float array", "set", "tuple", "function"]
 
 
-CASE_FIELDS = ("expect", "raises")  # what a listed case may hold beside its inputs
+# What a listed case may hold beside its inputs. Only the first two cannot also be the names of inputs.
+RESERVED = ("expect", "raises")
+CASE_FIELDS = (*RESERVED, "hidden")
 
 
 class FunctionExercise(CodeExercise, frozen=True, kw_only=True, tag="function"):
@@ -40,6 +42,10 @@ class FunctionExercise(CodeExercise, frozen=True, kw_only=True, tag="function"):
     @property
     def total_points(self) -> float:
         return sum(group.points for group in self.groups)
+
+    def notes_in(self, case: dict[str, Any]) -> dict[str, Any]:
+        """What a listed case holds beside its inputs."""
+        return {name: value for name, value in case.items() if name in CASE_FIELDS and name not in self.inputs}
 
     @property
     def figures(self) -> list[str]:

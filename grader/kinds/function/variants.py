@@ -33,7 +33,7 @@ def variants_in(
 
     trial = Trial(
         cases=cases,
-        groups=[GroupKey(group.name, group.points) for group in exercise.groups],
+        groups=[GroupKey(group.name, group.points, group.per_case) for group in exercise.groups],
         credit=exercise.credit,
         wrong_outputs=partial(
             wrong_outputs, reference, routine=routine, cases=cases, comparison=comparison_of(exercise)
