@@ -12,7 +12,7 @@ def group_results(cases: list[Case], groups: list[GroupKey], wrong: Collection[i
     """`wrong` holds indexes of cases. A group that has none, as it can in a handout, gets no verdict."""
     failed = {cases[index].group for index in wrong}
     return [
-        GroupResult(groups[index].name, points(groups[index].points), index not in failed, points(earned))
+        GroupResult(groups[index].name, points(groups[index].points), index not in failed, earned=points(earned))
         for index, earned in points_earned(cases, groups, wrong).items()
     ]
 
