@@ -20,10 +20,10 @@ class HandedIn(Struct, frozen=True):
     modules: dict[str, list[Cell]] = {}  # the code, as it was graded
 
 
-def keep_handed_in(place: StudentFiles, files: Files, submission: Submission) -> None:
+def keep_handed_in(place: StudentFiles, files: Files, submission: Submission, to_judge: set[str]) -> None:
     kept, left_out = {}, dict(files.left_out)
     for path, data in files.contents.items():
-        if len(data) > LARGEST_DATA and kind_of(path) == "data":
+        if len(data) > LARGEST_DATA and kind_of(path) == "data" and path not in to_judge:
             left_out[path] = "it is a large data file, which only the download holds"
         else:
             kept[path] = data

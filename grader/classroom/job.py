@@ -65,7 +65,7 @@ class Job(Struct, frozen=True):
         result = grade(submission)
         if result.score is None:
             return Done(result)  # never recorded, so that the next run tries again
-        keep_handed_in(self.files, files, submission)
+        keep_handed_in(self.files, files, submission, result.files_to_judge)
         work = self._work(key, files, submission, result)
         answers = answers_of(key, submission, result)
         write = partial(
@@ -84,7 +84,8 @@ class Job(Struct, frozen=True):
             for part in exercise.parts
             if part.status == "pending" and exercise.pending
         ]
-        unused = list((files.left_out | submission.unused).items())
+        judged = result.files_to_judge & files.contents.keys()
+        unused = [(path, why) for path, why in (files.left_out | submission.unused).items() if path not in judged]
         if len(unused) > UNUSED_SHOWN:
             unused[UNUSED_SHOWN:] = [("…", f"{len(unused) - UNUSED_SHOWN} more files play no part")]
         return Work(

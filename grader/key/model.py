@@ -34,6 +34,14 @@ class MarkablePart(Struct, frozen=True):
     rubric: Rubric = ""
 
 
+class AnswerCell(Struct, frozen=True):
+    """A cell of the handout's notebook, in which students answer one exercise."""
+
+    text: str
+    is_code: bool
+    tags: list[str]
+
+
 class Needs(Struct, frozen=True):
     """What an exercise needs of the sandbox."""
 
@@ -61,6 +69,16 @@ class ExerciseKey(Struct, frozen=True, kw_only=True, tag_field="kind"):
     def file(self) -> str:
         """Where students write it."""
         return SOLUTION
+
+    @property
+    def is_in_code_file(self) -> bool:
+        """Whether `file` is a file of Python to be found among the student's."""
+        return self.file != ANSWERS
+
+    @property
+    def answer_cell(self) -> AnswerCell | None:
+        """None if it is answered in a file, or in a cell that stands for one."""
+        return None
 
     @property
     def asks_for(self) -> dict[str, str]:
@@ -154,7 +172,7 @@ class Key(Struct, frozen=True, kw_only=True):
         """The files in which students write code, each with the names that it must define."""
         files: dict[str, list[str]] = {}
         for exercise in self.exercises:
-            if exercise.file != ANSWERS:
+            if exercise.is_in_code_file:
                 files.setdefault(exercise.file, []).extend(exercise.asks_for)
         return files
 

@@ -39,6 +39,8 @@ def _escape(text: str, characters: str) -> str:
 
 def _place(exercise: ExerciseResult, files: dict[str, bytes]) -> dict[str, str]:
     """The file and line to annotate, as far as they are known."""
+    if any(part.to_judge for part in exercise.parts):
+        return {}
     if exercise.parts:
         path = _find("answers.yaml", files)
         lines = decode(files[path]).text.split("\n") if path else []

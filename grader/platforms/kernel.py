@@ -17,6 +17,7 @@ from typing import Any
 from grader.platforms.environment import prepare, site_packages
 
 OWN_CELL = "# grader: skip"
+HISTORY_TAG = "grader-history"  # as in submission/notebook.py, whose imports the kernel may lack
 
 
 def set_up(wheel: Path, shell: Any) -> "Check":
@@ -99,7 +100,8 @@ def as_notebook(history: Sequence[str], failed: Collection[str]) -> dict[str, An
         corrected = source.strip() in failed and any(_alike(source, later) for later in history[count:])
         if corrected or source.startswith(OWN_CELL):  # each run of the set-up cell would add to the size
             source = ""
-        cells.append({"cell_type": "code", "execution_count": count, "metadata": {}, "outputs": [], "source": source})
+        cell = {"cell_type": "code", "execution_count": count, "outputs": [], "source": source}
+        cells.append(cell | {"metadata": {"tags": [HISTORY_TAG]}})
     return {"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}
 
 

@@ -6,11 +6,11 @@ import json
 import re
 from collections.abc import Iterator
 
-from grader.key.model import Key, Text
+from grader.key.model import ExerciseKey, Key, Text
 from grader.platforms.templating import fill
 from grader.report.html import render_tasks
 from grader.submission.names import ANSWERS, SOLUTION
-from grader.submission.notebook import SKIP_TAG
+from grader.submission.notebook import ANSWERS_HEADING, CHECK_HEADING, SKIP_TAG
 
 HOW_TO = """\
 1. Run the set-up cell below. The first time it needs the internet and takes about a minute.
@@ -47,8 +47,13 @@ def make_notebook(key: Key, wheel: str, packed: bytes) -> str:
     for exercise in key.exercises:
         worth = f"{exercise.points:g} {'bonus points' if exercise.bonus else 'points'}"
         prompt = f"## {exercise.title} ({worth})\n\n{_markdown(exercise.prompt, palette)}"
-        if exercise.file == ANSWERS:
+        if answer := exercise.answer_cell:
+            cell_type = "code" if answer.is_code else "markdown"
+            cells += [_cell("markdown", prompt), _cell(cell_type, answer.text, {"tags": answer.tags})]
+        elif exercise.file == ANSWERS:
             cells.append(_cell("markdown", f"{prompt}\n\nAnswer under `{exercise.id}` in the answers cell below."))
+        elif not exercise.is_in_code_file or (exercise.file == SOLUTION and _has_no_code_of_its_own(exercise, key)):
+            cells.append(_cell("markdown", prompt))
         elif exercise.file == SOLUTION:
             cells += [_cell("markdown", prompt), _cell("code", stubs.get(exercise.id, ""))]
         elif exercise.file in unwritten:
@@ -58,10 +63,10 @@ def make_notebook(key: Key, wheel: str, packed: bytes) -> str:
             cells.append(_cell("markdown", f"{prompt}\n\nWrite it in the `{exercise.file}` cell above."))
     if any(exercise.file == ANSWERS for exercise in key.exercises):
         cells += [
-            _cell("markdown", "## Written answers\n\nKeep the first line. Run the cell after each change."),
+            _cell("markdown", f"## {ANSWERS_HEADING}\n\nKeep the first line. Run the cell after each change."),
             _file_cell("answers.yaml", key.starter["answers.yaml"]),
         ]
-    cells += [_cell("markdown", "## Check your work"), _cell("code", "# grader: skip\ncheck()")]
+    cells += [_cell("markdown", f"## {CHECK_HEADING}"), _cell("code", "# grader: skip\ncheck()")]
     notebook = {
         "cells": [{"id": f"cell-{number}", **cell} for number, cell in enumerate(cells, 1)],
         "metadata": {
@@ -74,12 +79,19 @@ def make_notebook(key: Key, wheel: str, packed: bytes) -> str:
     return json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
 
 
+def _has_no_code_of_its_own(exercise: ExerciseKey, key: Key) -> bool:
+    """Whether a person only reads what other exercises run."""
+    running = [each for each in key.exercises if each.needs]
+    run = {name for each in running for name in each.asks_for}
+    return bool(running) and not exercise.needs and run.issuperset(exercise.asks_for)
+
+
 def split_starter(key: Key) -> tuple[str, dict[str, str]]:
     """The starter's opening lines, and each exercise's share of the rest.
 
     It goes by lines and not by syntax, since a debugging exercise's starter need not parse.
     """
-    owners = {name: exercise.id for exercise in key.exercises for name in exercise.asks_for}
+    owners = {name: exercise.id for exercise in key.exercises if exercise.needs for name in exercise.asks_for}
     opening: list[str] = []
     stubs: dict[str, list[str]] = {}
     current = opening

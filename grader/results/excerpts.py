@@ -1,12 +1,17 @@
 """Excerpts of the student's own source. A place comes from the child, so it may name no real line."""
 
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
 from grader.results.model import Excerpt
-from grader.sandbox.wire import Failure, Loaded, Place
+from grader.sandbox.wire import Cell, Failure, Loaded, Place
 from grader.submission.model import Submission
 from grader.values.show import clipped
 
 MAX_LINES = 60
 MAX_FRAMES = 5
+LONGEST_TEXT = 200_000  # characters of one file or cell that a marker is shown
+_DEFINITION = r"(?:async +def|def|class) +(\w+)"
 
 
 def around(submission: Submission, place: Place, context: int = 2) -> Excerpt | None:
@@ -45,3 +50,39 @@ def _excerpt(submission: Submission, place: Place, first: int, last: int, marked
             if lines:
                 return Excerpt(Place(place.file, first, place.cell), [clipped(line) for line in lines], marked)
     return None
+
+
+def code_behind(functions: Sequence[str], modules: Mapping[str, list[Cell]]) -> list[Excerpt]:
+    """These definitions and those that they mention, or all the code if one is not there."""
+    sections = list(_sections(modules))
+    names = set(functions)
+    if not names or not names <= {name for name, _ in sections}:
+        return [excerpt for _, excerpt in sections]
+    while True:
+        reached = [(name, excerpt) for name, excerpt in sections if name in names]
+        more = names.union(*(re.findall(r"\w+", "\n".join(excerpt.lines)) for _, excerpt in reached))
+        if more == names:
+            return [excerpt for name, excerpt in sorted(reached, key=lambda each: each[0] not in functions)]
+        names = more
+
+
+def _sections(modules: Mapping[str, list[Cell]]) -> Iterator[tuple[str, Excerpt]]:
+    """The code, cut before each top-level definition, with the name defined. It need not compile."""
+    for path, cells in modules.items():
+        for cell in cells:
+            lines = cut_short(cell.typed or cell.text).split("\n")
+            starts = {0: ""}
+            for index, line in enumerate(lines):
+                if definition := re.match(_DEFINITION, line):
+                    while index and lines[index - 1].startswith(("@", "#")):
+                        index -= 1
+                    starts[index] = definition[1]
+            for (first, name), end in zip(starts.items(), [*list(starts)[1:], len(lines)], strict=True):
+                if text := "\n".join(lines[first:end]).rstrip():
+                    yield name, Excerpt(Place(path, first + 1, cell.number), text.split("\n"))
+
+
+def cut_short(text: str) -> str:
+    if len(text) <= LONGEST_TEXT:
+        return text
+    return f"{text[:LONGEST_TEXT]}\n… ({len(text) - LONGEST_TEXT:,} more characters)"

@@ -75,6 +75,25 @@ class Remarks(Struct, frozen=True):
     lines: tuple[LineComment, ...] = ()
 
 
+class Spot(Struct, frozen=True):
+    """A file that was handed in, or one cell of a notebook."""
+
+    file: str
+    cell: int | None = None
+
+    def __str__(self) -> str:
+        return self.file if self.cell is None else f"{self.file}, cell {self.cell}"
+
+
+class ToJudge(Struct, frozen=True, kw_only=True):
+    """Where the work is that a person judges."""
+
+    code: list[Excerpt] = []
+    spots: list[Spot] = []
+    is_prose: bool = False  # whether the part's `answer` is its text, and no mere stand-in
+    is_found: bool = True  # if not, `spots` are where to look for it
+
+
 class PartResult(Struct, frozen=True, kw_only=True):
     name: str
     status: Status
@@ -86,6 +105,7 @@ class PartResult(Struct, frozen=True, kw_only=True):
     expected: str | None = None  # only when revealed
     comment: str = ""  # a marker's
     remarks: Remarks | msgspec.UnsetType = msgspec.UNSET
+    to_judge: ToJudge | msgspec.UnsetType = msgspec.UNSET
 
 
 class ExerciseResult(Struct, frozen=True, kw_only=True):
@@ -146,6 +166,11 @@ class Result(Struct, frozen=True, kw_only=True):
         """A bonus is neither lost nor makes up for a loss."""
         bonus = sum((each.score or 0) + each.pending for each in self.exercises if each.bonus)
         return self.score is None or points(self.score + self.pending - bonus) < self.max_score
+
+    @property
+    def files_to_judge(self) -> set[str]:
+        works = (part.to_judge for exercise in self.exercises for part in exercise.parts if part.to_judge)
+        return {spot.file for work in works for spot in work.spots}
 
     def to_json(self) -> bytes:
         return msgspec.json.format(msgspec.json.encode(self), indent=1) + b"\n"

@@ -21,6 +21,7 @@ _RULE_SLIPS = {"loops": "loop", "iteration": "loop", "lambdas": "lambda"}
 MAX_DATA_BYTES = 50_000_000
 
 _IMPORT_NAMES = {"sklearn": "scikit-learn", "PIL": "pillow", "yaml": "pyyaml", "np": "numpy", "pd": "pandas"}
+STUDENTS_FILE = r"(?:\w[\w -]*/)*\w[\w -]*\.py"
 
 
 def check_settings(folder: Path, settings: Settings, problems: Problems) -> None:
@@ -95,7 +96,7 @@ def _check_students_file(
 ) -> None:
     file, place = exercise.file, ("file",)
     others = {each.file for each in earlier if isinstance(each, CodeExercise)} - {file}
-    if not re.fullmatch(r"(?:\w[\w -]*/)*\w[\w -]*\.py", file):
+    if not re.fullmatch(STUDENTS_FILE, file):
         problems.add(place, f"{quote(file)} cannot be a student's file. Write it like `fuel.py` or `shop/cart.py`.")
     elif file.lower() in map(str.lower, others):
         problems.add(place, f"{quote(file)} differs from another exercise's file only in capitals.")

@@ -62,6 +62,7 @@ class Submission(Struct, frozen=True, kw_only=True):
     problem: str | None = None  # as in `Files`
     unread: str | None = None  # to the student: why some of the work may not have been read
     idle: dict[str, str] = {}  # the same by function name, for those in a cell that does not run
+    handed_in: dict[str, bytes] = {}  # every file that was read, for what a person judges
     by_file: "dict[str, Submission]" = {}  # where exercises name their files: each one's code and data
 
     def about(self, file: str) -> "Submission":

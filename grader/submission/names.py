@@ -29,6 +29,7 @@ LIMITS: dict[Kind, Limit] = {
 }
 
 DOCUMENT = "it is a document, not code or answers"
+FEEDBACK = "it is earlier feedback"
 NOT_USED = "it is not the solution, the answers, or a file that they use"
 OTHER_ARCHIVE = "only zip archives are opened"
 
@@ -104,7 +105,7 @@ def why_skip_file(name: str) -> str | None:
     if name.startswith("."):
         return "it is a hidden file"
     if name in ("report.html", "result.json"):
-        return "it is earlier feedback"
+        return FEEDBACK
     if name in ("pyvenv.cfg", "Thumbs.db", "desktop.ini") or name.endswith((".pyc", "~")):
         return "a tool made it"
     if extension in _DOCUMENTS:

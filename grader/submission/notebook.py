@@ -24,6 +24,8 @@ MAX_CELLS = 5_000
 MAX_WRITTEN = 100
 MAX_IDLE_TEXT = 20_000  # characters of a text cell that are searched for work; more is a pasted picture
 SKIP_TAG = "grader-skip"
+HISTORY_TAG = "grader-history"  # on a cell that `check()` took from the kernel, which knows no text cells
+ANSWERS_HEADING, CHECK_HEADING = "Written answers", "Check your work"  # the last in a handout's notebook
 _SKIP_LINE = r"(?i)\s*#\s*grader:\s*skip\b"
 
 
@@ -55,7 +57,7 @@ def read_notebook(data: bytes) -> Notebook:
     """Cells are numbered from 1 as they stand on the page, text cells included. Raises Unreadable."""
     decoded = decode(data)
     try:
-        saved = msgspec.json.decode(_whole_characters(decoded.text), type=_Saved).cells
+        saved = msgspec.json.decode(whole_characters(decoded.text), type=_Saved).cells
     except (msgspec.DecodeError, RecursionError) as error:
         raise Unreadable(f"it is damaged, or is not a notebook ({error})") from None
     if len(saved) > MAX_CELLS:
@@ -178,7 +180,7 @@ def _in_running_order(cells: list[Cell], counts: dict[int, int]) -> list[Cell]:
     return list(ordered)
 
 
-def _whole_characters(text: str) -> str:
+def whole_characters(text: str) -> str:
     """Browsers cut long outputs in the middle of an emoji, and the decoder refuses the half that is left."""
     escapes = r"\\(?:(\\|ud[89ab]..\\ud[c-f]..)|ud[89a-f]..)"
     return re.sub(escapes, lambda found: found[0] if found[1] else "?", text, flags=re.IGNORECASE)

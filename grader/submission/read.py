@@ -74,6 +74,7 @@ def find_work(student: str, files: Files, asked: Asked) -> Submission:
         found.code,
         answers=sheet.text if sheet else None,
         no_answers=no_answers,
+        handed_in=files.contents,
         code_guess=code_guess,
         answers_guess=answers_guess,
         doubt=" ".join(note for note, doubtful in notes.items() if doubtful),

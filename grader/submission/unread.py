@@ -20,6 +20,7 @@ from grader.submission.names import (
     is_litter,
     kind_of,
     split_name,
+    why_skip_file,
 )
 
 # Why a file was left out, where the download or this machine may be to blame.
@@ -93,6 +94,13 @@ class Progress:
         cells = (cell for cells in self.submission.modules.values() for cell in cells)
         pattern = rf"(?im)^[ \t]*(?:from|import) .*\b{re.escape(module)}\b"
         return any(re.search(pattern, cell.text) for cell in cells)
+
+
+def may_hold_prose(path: str) -> bool:
+    """Whether a file that no exercise reads could hold a student's writing."""
+    stem, extension = split_name(path)
+    is_likely = why_skip_file(posixpath.basename(path)) in (DOCUMENT, OTHER_ARCHIVE) or kind_of(path) == "archive"
+    return (is_likely or extension in _PHOTOS | _LAST_RESORT) and not is_litter(path) and stem not in _NEVER_WORK
 
 
 def _is_harmless(path: str, asked: Asked) -> bool:

@@ -131,7 +131,7 @@ def _blocks(modules: Mapping[str, list[Cell]]) -> Iterator[Block]:
 def _prose(exercise: ExerciseResult) -> Iterator[Passage]:
     """Only what a person marks: a right number, choice or formula is the same for everyone."""
     for part in exercise.parts:
-        if part.status == "pending":
+        if part.status == "pending" and (not part.to_judge or part.to_judge.is_prose):
             text = _storable(part.answer[:LONGEST_PROSE])
             yield Passage(part.name, None, text, prose_spans(text))
 

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import replace
 
 from grader.errors import SpecError
-from grader.key.model import Rubric
 from grader.key.recipes import DoesNotLoad, committing, recipes_in
 from grader.key.source import globals_read
+from grader.kinds.rubrics import build_rubric
 from grader.kinds.written.build_formula import PartProblem, build_formula
 from grader.kinds.written.key import (
     ChoiceKey,
@@ -35,7 +35,7 @@ from grader.kinds.written.rules import (
     names_in,
     right_answer,
 )
-from grader.kinds.written.spec import ChoicePart, FormulaPart, NamesPart, NumberPart, Part, RubricItem
+from grader.kinds.written.spec import ChoicePart, FormulaPart, NamesPart, NumberPart, Part
 
 if TYPE_CHECKING:
     from grader.key.reference import Reference
@@ -99,21 +99,10 @@ def _build(name: str, spec: Part, reference: Reference) -> PartKey:
         names = _with_synonyms(spec.names, spec.synonyms, "names", spec.others)
         return NamesKey(name=name, points=spec.points, count=spec.count, right=names, others=spec.others)
     assert not isinstance(spec, FormulaPart)
-    return TextKey(name=name, points=spec.points, rubric=_rubric(spec.rubric, spec.points))
-
-
-def _rubric(rubric: str | list[RubricItem], most: float) -> Rubric:
-    if isinstance(rubric, str):
-        return rubric
-    items: dict[str, float] = {}
-    for item in rubric:
-        text = " ".join(item.text.split())
-        if text in items:
-            raise PartProblem(f"two items of the rubric say `{text}`. Reword one", "rubric")
-        if abs(item.points) > most:
-            raise PartProblem(f"an item has {item.points:g} points, but the part has only {most:g}", "rubric")
-        items[text] = item.points
-    return [(amount, text) for text, amount in items.items()]
+    try:
+        return TextKey(name=name, points=spec.points, rubric=build_rubric(spec.rubric, spec.points))
+    except ValueError as problem:
+        raise PartProblem(str(problem), "rubric") from None
 
 
 def _number(name: str, spec: NumberPart, reference: Reference) -> NumberKey:

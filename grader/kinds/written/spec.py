@@ -4,6 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from grader.kinds.rubrics import RubricItem
 from grader.spec.model import Exercise
 
 
@@ -114,13 +115,6 @@ class FormulaPart(PartSpec, frozen=True, kw_only=True, tag="formula"):
     terms: tuple[int, ...] = (2, 3, 5)
     log_base: float | None = None  # of a bare `log`; by default e. `ln` and `np.log` are always natural
     wrong: dict[str, str | list[str]] = {}
-
-
-class RubricItem(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """What a marker can tick. The student reads the text of each item that their answer gets."""
-
-    points: float  # negative for a deduction
-    text: Annotated[str, Meta(min_length=1)]
 
 
 class TextPart(PartSpec, frozen=True, kw_only=True, tag="text"):
