@@ -3,12 +3,12 @@
 import argparse
 import gc
 import importlib
-import io
 import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
 
+from grader.console import fit_output
 from grader.errors import exit_status
 
 COMMANDS = {
@@ -34,9 +34,7 @@ def start() -> None:
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # a console may lack a letter of a student's name
+    fit_output()
     parser = argparse.ArgumentParser(prog="grader", description="Grade exercises, and say what went wrong.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for name, summary in COMMANDS.items():

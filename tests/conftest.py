@@ -18,6 +18,28 @@ settings.register_profile(
 )
 settings.load_profile("quick")
 
+# The markers for what a system may lack, each with its meaning and whether this system has that.
+# A test is skipped only for one of these, or for a missing `tool`.
+NEEDS = {
+    "needs_linux": ("Linux's fork server, Landlock, seccomp, /proc or mounts", sys.platform == "linux"),
+    "needs_confinement": ("a system that confines children", sys.platform in ("linux", "darwin")),
+    "needs_posix": ("POSIX signals, links, modes, terminals, file names or a shell", os.name == "posix"),
+    "needs_root": ("root on Linux", sys.platform == "linux" and os.geteuid() == 0),
+    "needs_windows": ("Windows' job objects", sys.platform == "win32"),
+}
+
+
+def pytest_configure(config):
+    for name, (what, _) in NEEDS.items():
+        config.addinivalue_line("markers", f"{name}: needs {what}")
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        for name, (what, is_here) in NEEDS.items():
+            if not is_here and item.get_closest_marker(name):
+                item.add_marker(pytest.mark.skip(reason=f"needs {what}"))
+
 
 @pytest.fixture(scope="session")
 def root():

@@ -12,7 +12,7 @@ PACKAGE = Path(grader.__file__).parent
 
 # Lowest first. A package imports only from itself and from earlier lines.
 LAYERS = [
-    "errors disk decoding spelling",
+    "errors console disk decoding spelling",
     "values",
     "sandbox",
     "bridge submission",

@@ -25,9 +25,9 @@ class ExerciseScore(Struct, frozen=True, array_like=True, gc=False):
 class Scores(Struct, frozen=True):
     total: float | None = field(name="score")
     pending: float
-    confinement: str
     exercises: list[ExerciseScore] = field(name="lines")
     late_penalty: float = 0  # as taken from the total
+    ran_unconfined: bool = False
 
 
 class Particulars(Struct, frozen=True):

@@ -27,6 +27,7 @@ from grader.disk import remove_drafts, replace_file
 from grader.key.model import Key
 from grader.results.misread import misread_work
 from grader.results.model import Result
+from grader.sandbox.wire import ACTS
 from grader.submission.files import Reader
 from grader.submission.listing import Entry, Listing, Unreadable, file_entry, list_entries, list_folder
 from grader.submission.model import Files, Submission
@@ -215,7 +216,8 @@ def scores_of(result: Result) -> Scores:
         mistakes = tuple(each.mistakes)
         exercises.append(ExerciseScore(each.id, each.score, each.status, mistakes, each.fingerprint, message))
     late_penalty = sum(abs(change.points) for change in result.adjustments if change.late)
-    return Scores(result.score, result.pending, result.confinement, exercises, late_penalty)
+    ran_unconfined = result.score is not None and not set(result.refused).issuperset(ACTS)
+    return Scores(result.score, result.pending, exercises, late_penalty, ran_unconfined)
 
 
 def _cut(text: str, most: int) -> str:

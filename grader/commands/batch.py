@@ -115,7 +115,7 @@ def _summary(outcome: BatchSummary, folder: Path) -> Iterator[str]:
     source = "" if outcome.platform == "plain" else f" from {outcome.platform.title()}"
     unchanged = len(grades) - outcome.graded
     yield f"{_many(len(grades), 'submission')}{source}: {outcome.graded} graded, {unchanged} unchanged."
-    if any(grade.scores.confinement != "landlock+seccomp" for grade in grades if grade.work):
+    if any(grade.scores.ran_unconfined for grade in grades if grade.work):
         yield "Students' code ran without full confinement."
     if outcome.moved:
         yield f"\nScores that moved ({len(outcome.moved)}):"

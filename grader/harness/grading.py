@@ -1,14 +1,16 @@
 """The grading function: a submission in, a result out."""
 
 import os
+import sys
 from collections.abc import Collection
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.errors import UsageError
+from grader.errors import ControlFailed, UsageError
 from grader.harness.control import run_control
 from grader.harness.rules import under_rules
+from grader.harness.unconfined import refusal
 from grader.harness.whole import grader_error, whole_result
 from grader.key.model import ExerciseKey, Key
 from grader.kinds import by_kind
@@ -19,15 +21,10 @@ from grader.sandbox.backends.base import SandboxBroke
 from grader.sandbox.launch import Server
 from grader.submission.model import Submission
 
-UNCONFINED = (
-    "this system cannot confine students' code, which could then read the answers and change your files. "
-    "Grade on Linux 5.13 or later (on Windows, in WSL 2). `grader batch --unconfined` accepts the risk."
-)
-
 
 class Options(Struct, frozen=True, kw_only=True):
     reveal: bool = False
-    confined: bool = False  # refuse to run without Landlock and seccomp
+    confined: bool = False  # refuse to run unless the probe was refused everything
     user: int | None = None  # run the child as this user; needs root
     secrets: tuple[str | os.PathLike[str], ...] = ()  # what no child may read, beside the key's own sources
     only: frozenset[str] | None = None  # the exercises that count
@@ -66,9 +63,14 @@ class Grader:
         attempt = self.sandbox.attempt(submission, options.reveal)
         confinement = attempt.runner.confinement
         if options.confined and not confinement.is_full:
-            raise UsageError(UNCONFINED)
+            raise UsageError(refusal(confinement, sys.platform))
         if self._needs_control:
-            run_control(self.key, self._grade_reference, (str(confinement), options.user, self._code_ids))
+            try:
+                run_control(self.key, self._grade_reference, (str(confinement), options.user, self._code_ids))
+            except ControlFailed:
+                if options.confined or not self.sandbox.pool.step_down():
+                    raise
+                return self._grade(submission)
             self._needs_control = False
         return self._result(attempt, options.only)
 
@@ -94,7 +96,7 @@ class Grader:
                 printed = printed or graded.printed
         chosen = [results[exercise.id] for exercise in self.key.exercises if only is None or exercise.id in only]
         whole = whole_result(self.key, submission.student, str(attempt.runner.confinement), chosen)
-        return replace(whole, notes=notes, printed=printed)
+        return replace(whole, refused=list(attempt.runner.confinement.refused), notes=notes, printed=printed)
 
     def _attempt_at(self, file: str, whole: Attempt) -> Attempt:
         own = whole.submission.by_file.get(file)

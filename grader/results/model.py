@@ -155,6 +155,7 @@ class Result(Struct, frozen=True, kw_only=True):
     version: str
     cases: Literal["all", "practice"]
     confinement: str
+    refused: list[str] = []  # what the probe tried in the sandbox, and could not do
     exercises: list[ExerciseResult]
     notes: list[Note] = []
     printed: str = ""  # while the file was loading

@@ -8,6 +8,7 @@ from contextlib import suppress
 TICK = 0.03  # seconds between two looks at a child
 BACKSTOP = 30  # a second on the wall counts for at least 1/30, however busy the machine
 _AWAKE = (b"R", b"D", b"T", b"t")  # running or in line for a core, waiting for the disk, or suspended
+SEES_THREADS = sys.platform == "linux"  # elsewhere psutil calls a sleeping process "running"
 
 
 class Clock:
@@ -18,6 +19,7 @@ class Clock:
         self._looked = time.monotonic()
         self._cpu: float | None = None  # what it used before the first look is not the student's
         self._first_resident = 0
+        self._idle: float | None = None  # seconds for which the machine's cores have had nothing to do
         self.spent = 0.0  # seconds
         self.threads = 1
         self.resident = 0  # bytes of memory
@@ -58,10 +60,18 @@ class Clock:
         passed = min(now - self._looked, 4 * TICK)
         worked = 0.0 if self._cpu is None else cpu - self._cpu
         self._looked, self._cpu = now, cpu
-        # Only Linux tells a thread that sleeps from one that waits for a core.
-        asleep = _all_threads_sleep(self._pid) if sys.platform == "linux" else worked == 0
+        if SEES_THREADS:
+            asleep = _all_threads_sleep(self._pid)
+        else:  # a child that took no CPU from a free core did not want any
+            asleep = self._idle_since_last_look() > passed / 2 and worked == 0
         self.is_idle = asleep and worked < passed / 2
         self.spent += max(worked, passed if asleep else passed / BACKSTOP)
+
+    def _idle_since_last_look(self) -> float:
+        import psutil
+
+        before, self._idle = self._idle, psutil.cpu_times().idle
+        return 0.0 if before is None else self._idle - before
 
 
 def _all_threads_sleep(pid: int) -> bool:

@@ -4,12 +4,24 @@ import os
 import socket
 import subprocess
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from importlib.machinery import PathFinder
 
 
+def wants_plain_subprocess() -> bool:
+    return os.environ.get("GRADER_RUNNER") == "subprocess"
+
+
 def can_fork() -> bool:
-    return sys.platform == "linux" and os.environ.get("GRADER_RUNNER") != "subprocess"
+    return sys.platform == "linux" and not wants_plain_subprocess()
+
+
+def base_python() -> str:
+    """The interpreter behind a virtual environment's."""
+    python: str = vars(sys)["_base_executable"]
+    # The Microsoft Store's Python can be started only by its alias.
+    return python if sys.platform == "win32" else os.path.realpath(python)
 
 
 def libraries() -> list[str]:
@@ -25,15 +37,15 @@ def libraries() -> list[str]:
     return [os.path.abspath(path) for path in dict.fromkeys(folders)]
 
 
-def spawn(mode: str, channel: str, keep: tuple[int, ...] = ()) -> subprocess.Popen[bytes]:
+def spawn(mode: str, channel: str, keep: tuple[int, ...] = (), wrapper: Sequence[str] = ()) -> subprocess.Popen[bytes]:
     """The interpreter loads the sandbox's own code, then waits for its `Setup` on standard input."""
     # On Windows a virtual environment's python.exe only starts the real one, which we could not watch.
-    python = vars(sys)["_base_executable"] if sys.platform == "win32" else sys.executable
+    python = base_python() if sys.platform == "win32" or wrapper else sys.executable
     boot = os.path.join(os.path.dirname(__file__), "boot.py")
     needed = ("SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE")
     one_each = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "MALLOC_ARENA_MAX")
     return subprocess.Popen(
-        [python, "-S", "-X", "utf8", boot, mode, channel, *libraries()],
+        [*wrapper, python, "-S", "-X", "utf8", boot, mode, channel, *libraries()],
         bufsize=0,
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
@@ -46,7 +58,9 @@ def spawn(mode: str, channel: str, keep: tuple[int, ...] = ()) -> subprocess.Pop
             "JOBLIB_MULTIPROCESSING": "0",
             "MPLBACKEND": "Agg",
         },
+        # Either one keeps Ctrl-C from it.
         start_new_session=True,
+        creationflags=getattr(subprocess, "DETACHED_PROCESS", 0),
     )
 
 

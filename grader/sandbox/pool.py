@@ -2,22 +2,32 @@
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from grader.disk import cache_folder
-from grader.sandbox.backends.base import Runner
+from grader.sandbox.backends.base import Runner, SandboxBroke
 from grader.sandbox.backends.linux.runner import ForkRunner
-from grader.sandbox.backends.plain import PlainRunner
 from grader.sandbox.launch import Server
+from grader.sandbox.probe import confinement_of
 from grader.sandbox.wire import Setup
 
-BACK_ENDS: tuple[type[Runner], ...] = (ForkRunner, PlainRunner)  # the first that is available is used
 MAX_SERVERS = 4
 MAX_EXTRA_SERVERS = 2  # those with extras
 POPULAR = 3  # submissions that import the same extras before these get a server
+
+
+def available_back_ends() -> Iterator[type[Runner]]:
+    """The best first. Those without fork are imported only where they are needed."""
+    if ForkRunner.is_available():
+        yield ForkRunner
+    from grader.sandbox.backends.macos import SeatbeltRunner
+    from grader.sandbox.backends.plain import PlainRunner
+    from grader.sandbox.backends.windows import JobRunner
+
+    yield from (each for each in (SeatbeltRunner, JobRunner, PlainRunner) if each.is_available())
 
 
 class Imports(NamedTuple):
@@ -35,7 +45,9 @@ class Sandboxes:
         self._setup, self._allowed, self._preload = setup, allowed, preload
         self._secrets = [str(cache_folder()), *map(str, secrets)]
         self._always = frozenset({"numpy"}.intersection(preload))
-        self._back_end = next(each for each in BACK_ENDS if each.is_available())
+        self._back_ends = available_back_ends()
+        self._back_end = next(self._back_ends)
+        self._probed: set[Runner] = set()
         self._runners: dict[Imports, Runner] = {}
         self._spare: Server | None = None
         self._extras: defaultdict[frozenset[str], set[str]] = defaultdict(set)  # by set of packages
@@ -49,6 +61,27 @@ class Sandboxes:
             self._runner(Imports(self._always))  # no submission can need another
 
     def runner_for(self, modules: Collection[str]) -> Runner:
+        """One for a submission that imports these, with its `confinement` filled in."""
+        runner = self._best_for(modules)
+        if runner not in self._probed:
+            try:
+                runner.confinement = confinement_of(runner)
+            except SandboxBroke:
+                if self.step_down():
+                    return self.runner_for(modules)
+                raise
+            self._probed.add(runner)
+        return runner
+
+    def step_down(self) -> bool:
+        """Go over to the next back end, if this one gives way."""
+        if not self._back_end.gives_way:
+            return False
+        self.close()
+        self._back_end = next(self._back_ends)
+        return True
+
+    def _best_for(self, modules: Collection[str]) -> Runner:
         """The one that has the most of `modules` loaded, and nothing else that a student could notice."""
         packages = self._packages(modules)
         wanted = Imports(packages, frozenset(self._extras[packages].intersection(modules)))
@@ -66,6 +99,7 @@ class Sandboxes:
 
     def close(self) -> None:
         self._demand.clear()
+        self._probed.clear()
         if self._spare:
             self._spare.close()
             self._spare = None

@@ -181,8 +181,8 @@ class Child:
             return Stopped("memory")
         if self._may_retry:  # on Windows, a kill leaves the same status as an exit
             return TryAgain()
-        if self._runner.confinement.actions and -status in (signal.SIGKILL, signal.SIGTERM):
-            return SandboxBroke("something outside killed the child.")  # it cannot send a signal itself
+        if not self._runner.confinement.lets_a_child_signal_itself and -status in (signal.SIGKILL, signal.SIGTERM):
+            return SandboxBroke("something outside killed the child.")
         return Stopped("exit" if 0 <= status < 256 else "crash")
 
 

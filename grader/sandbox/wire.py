@@ -1,6 +1,6 @@
 """The messages between the grader and a child. Whatever a child sends is a student's word, no more."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 from msgspec import Struct
 
@@ -95,6 +95,22 @@ class Calls(Struct, frozen=True, tag=True):
     cases: list[tuple[int, dict[str, Value]]]
 
 
+# What a confined child cannot do: read or write a file outside, connect, start a process, signal another.
+Act = Literal["read", "write", "network", "process", "signal"]
+ACTS: tuple[Act, ...] = get_args(Act)
+
+
+class Probe(Struct, frozen=True, tag=True):
+    """A child's only request, in place of a submission: try each act on these, which are the grader's own."""
+
+    file: str
+    port: int | None  # of a listener on loopback
+
+
+class Probed(Struct, frozen=True, tag=True):
+    refused: list[Act]
+
+
 # Why code gave no value.
 Cause = Literal[
     "exception",
@@ -177,8 +193,8 @@ class Bridged(Struct, frozen=True, tag=True):
     data: bytes
 
 
-Request = Load | Calls | Bridged
-Reply = Running | Loaded | Outcome | Bridged
+Request = Probe | Load | Calls | Bridged
+Reply = Probed | Running | Loaded | Outcome | Bridged
 
 
 class Setup(Struct, frozen=True):

@@ -16,3 +16,8 @@ def in_function(honest):
         return f"{honest}\n\ndef entropy_bits(y):\n{lines}"
 
     return make
+
+
+@pytest.fixture
+def nothing_remembered(monkeypatch, tmp_path):
+    monkeypatch.setenv("GRADER_CACHE", str(tmp_path / "cache"))

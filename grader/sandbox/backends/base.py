@@ -11,11 +11,12 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.sandbox import scratch
 from grader.sandbox.launch import Server, tell
-from grader.sandbox.wire import Setup
+from grader.sandbox.wire import ACTS, Act, Setup
 
 START_SECONDS = 300
+
+Layers = Mapping[str, tuple[Act, ...]]  # a system's means, such as "landlock", with what each must refuse
 
 
 class SandboxBroke(Exception):
@@ -23,15 +24,22 @@ class SandboxBroke(Exception):
 
 
 class Confinement(Struct, frozen=True):
-    """What a runner keeps its children from."""
+    """What the probe saw in a runner's child."""
 
-    layers: tuple[str, ...] = ()  # the system's means, such as "landlock"
-    files: bool = False  # no file outside Python and the working folder can be read or changed
-    actions: bool = False  # no network, new process or signal
+    layers: tuple[str, ...] = ()  # those that refused all that they must
+    refused: tuple[Act, ...] = ()
+
+    @property
+    def allowed(self) -> list[Act]:
+        return [act for act in ACTS if act not in self.refused]
 
     @property
     def is_full(self) -> bool:
-        return self.files and self.actions
+        return not self.allowed
+
+    @property
+    def lets_a_child_signal_itself(self) -> bool:
+        return "seccomp" not in self.layers
 
     def __str__(self) -> str:
         return "+".join(self.layers) or "none"
@@ -40,21 +48,24 @@ class Confinement(Struct, frozen=True):
 class Runner(ABC):
     """Runs one child at a time. Each back end is a subclass."""
 
+    setup: Setup  # after `start`, its `scratch` is that child's working folder
     pid: int
     exchange: FileIO  # holds a request, and after it the replies
     has_begun: bool  # whether the child has said that the student's code is about to run
 
-    confinement = Confinement()
+    layers: Layers  # what it puts its children under
+    confinement = Confinement()  # what the probe then saw
     shares_imports = False  # whether what it imports once serves all of its children
+    gives_way = False  # whether the next back end takes over if Python does not work in this one
 
     @staticmethod
     @abstractmethod
     def is_available() -> bool:
         """Whether this system has what the back end needs."""
 
+    @abstractmethod
     def __init__(self, setup: Setup, secrets: Iterable[str], server: Server | None = None) -> None:
         """`secrets` are paths that no child may read. `server` is a fork server that a command started early."""
-        self.setup = replace(setup, scratch=os.path.realpath(tempfile.mkdtemp(prefix="grader-")))
 
     @abstractmethod
     def start(self, files: Mapping[str, bytes]) -> None:
@@ -75,11 +86,11 @@ class Runner(ABC):
     @abstractmethod
     def close(self) -> None: ...
 
-    def _make_ready(self, files: Mapping[str, bytes]) -> None:
-        scratch.empty(self.setup.scratch)
-        scratch.fill(self.setup.scratch, files, self.setup.user)
-        self.has_begun = False
 
-    def _send_setup(self, process: subprocess.Popen[bytes]) -> None:
-        data = msgspec.msgpack.encode(self.setup)
-        tell(process, len(data).to_bytes(4, "big") + data)
+def with_new_scratch(setup: Setup) -> Setup:
+    return replace(setup, scratch=os.path.realpath(tempfile.mkdtemp(prefix="grader-")))
+
+
+def send_setup(setup: Setup, process: subprocess.Popen[bytes]) -> None:
+    data = msgspec.msgpack.encode(setup)
+    tell(process, len(data).to_bytes(4, "big") + data)

@@ -6,19 +6,26 @@ from pathlib import Path
 
 from grader.sandbox.launch import libraries
 
-_SYSTEM = ("/etc/ld.so.cache", "/etc/localtime", "/usr/share/zoneinfo", "/dev/urandom", "/etc/mime.types")
+_ON_LINUX = ("/etc/ld.so.cache", "/etc/localtime", "/usr/share/zoneinfo", "/dev/urandom", "/etc/mime.types")
 
 
-def readable(secrets: Iterable[str]) -> list[str]:
+def readable_folders(others: Iterable[str], secrets: Iterable[str]) -> dict[str, list[str]]:
+    """The real paths of Python's folders and of `others`, each with the secrets inside it."""
     folders = libraries()
     standard = os.path.dirname(os.__file__)
-    shared_objects = [os.path.dirname(standard), *_libc_folder()]
+    shared_objects = os.path.dirname(standard)
     # The base installation may hold another grader, with the same bundled answers.
     installations = [*folders, os.path.join(standard, "site-packages"), "/usr/lib/python3/dist-packages"]
     engines = [str(Path(__file__).parents[2]), *(os.path.join(path, "grader") for path in installations)]
-    hidden = {os.path.realpath(path) for path in (*secrets, *engines) if os.path.lexists(path)}
-    roots = [os.path.realpath(path) for path in (*folders, *shared_objects, *_SYSTEM)]
-    return list(dict.fromkeys(path for root in roots for path in _around(root, hidden - {root})))
+    hidden = sorted({os.path.realpath(path) for path in (*secrets, *engines) if os.path.lexists(path)})
+    roots = [os.path.realpath(path) for path in (*folders, shared_objects, *others)]
+    return {root: [path for path in hidden if path.startswith(root + os.sep)] for root in roots}
+
+
+def readable(secrets: Iterable[str]) -> list[str]:
+    """For Linux: paths that hold no secret."""
+    folders = readable_folders([*_libc_folder(), *_ON_LINUX], secrets)
+    return list(dict.fromkeys(path for root, hidden in folders.items() for path in _around(root, set(hidden))))
 
 
 def _libc_folder() -> list[str]:

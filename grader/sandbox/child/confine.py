@@ -20,10 +20,6 @@ _prctl.argtypes = [ctypes.c_int, *[ctypes.c_ulong] * 4]
 _syscall.argtypes = [ctypes.c_long] * 3
 
 
-def die_with_parent() -> None:
-    _check(_prctl(_PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0))
-
-
 class _Filter:
     def __init__(self, program: bytes) -> None:
         self._program = ctypes.create_string_buffer(program)
@@ -67,7 +63,7 @@ class Restraints:
             os.setuid(self._user)
             if not self._filter:
                 resource.setrlimit(resource.RLIMIT_NPROC, (0, 0))
-        die_with_parent()  # after the change of user, which would undo it
+        _check(_prctl(_PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0))  # after the change of user, which would undo it
         if os.getppid() != self._server:
             raise ProcessLookupError
         if self._ruleset is not None:

@@ -18,10 +18,10 @@ from typing import Any, NoReturn
 import msgspec
 from msgspec.structs import replace
 
-from grader.sandbox.child import surroundings
+from grader.sandbox.child import surroundings, trespass
 from grader.sandbox.child.calls import STREAMS, run_case, seed_generators
 from grader.sandbox.child.loader import Loader
-from grader.sandbox.wire import BRIDGE, MEMORY_EXIT, Bridged, Calls, Reply, Request
+from grader.sandbox.wire import BRIDGE, MEMORY_EXIT, Bridged, Calls, Probe, Reply, Request
 from grader.values.rebuild import numpy_array
 
 _decode = msgspec.msgpack.Decoder(Request).decode
@@ -84,6 +84,10 @@ def serve(exchange: int, wake_in: int, wake_out: int) -> NoReturn:
 
     try:
         request = receive()
+        if type(request) is Probe:
+            _write(wake_out, b".")
+            send(trespass.try_all(request))
+            _exit(0)
         missing = import_extras(request.preload)
         _fix_unseeded_generators()
         surroundings.settle()

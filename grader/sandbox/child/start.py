@@ -91,29 +91,16 @@ def _finish(setup: Setup) -> NoReturn:
 
 
 def _be_child(setup: Setup, exchange_path: str) -> NoReturn:
-    if sys.platform == "linux":
-        from grader.sandbox.child.confine import die_with_parent
-
-        die_with_parent()
-    else:
-        _watch_parent()
     wake_in, wake_out = os.dup(0), os.dup(1)
     exchange = os.open(exchange_path, os.O_RDWR | getattr(os, "O_BINARY", 0))
+    _silence()
     serve.preload(setup.preload)
     serve.prepare()
-    _silence()
+    if sys.platform != "win32":
+        import resource
+
+        for kind, limit in ((resource.RLIMIT_FSIZE, setup.file_size), (resource.RLIMIT_CORE, 0)):
+            with suppress(ValueError):  # the limit is lower already
+                resource.setrlimit(kind, (limit, limit))
+    os.write(wake_out, b".")  # ready for the student's files
     serve.serve(exchange, wake_in, wake_out)
-
-
-def _watch_parent() -> None:
-    import threading
-
-    import psutil
-
-    parent = psutil.Process(os.getppid())
-
-    def watch() -> None:
-        parent.wait()
-        os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()

@@ -13,9 +13,11 @@ import msgspec
 
 from grader.disk import cache_folder, engine_version, keep
 from grader.sandbox import scratch
-from grader.sandbox.backends.base import START_SECONDS, Confinement, Runner, SandboxBroke
+from grader.sandbox.backends.base import START_SECONDS, Layers, Runner, SandboxBroke, send_setup, with_new_scratch
 from grader.sandbox.launch import Server, can_fork
 from grader.sandbox.wire import Setup
+
+_DUTIES: Layers = {"landlock": ("read", "write"), "user": ("signal",), "seccomp": ("network", "process", "signal")}
 
 
 class ForkRunner(Runner):
@@ -24,12 +26,12 @@ class ForkRunner(Runner):
     is_available = staticmethod(can_fork)
 
     def __init__(self, setup: Setup, secrets: Iterable[str], server: Server | None = None) -> None:
-        super().__init__(setup, secrets, server)
+        self.setup = with_new_scratch(setup)
         self._server = server or Server()
         self._channel = self._server.channel
         self._held = ExitStack()  # what the file rules need open
         self._channel.settimeout(START_SECONDS)
-        self._send_setup(self._server.process)
+        send_setup(self.setup, self._server.process)
         self._confine(secrets)
 
     def _confine(self, secrets: Iterable[str]) -> None:
@@ -41,8 +43,7 @@ class ForkRunner(Runner):
         with suppress(OSError):
             socket.send_fds(self._channel, [msgspec.msgpack.encode(filters)], [rules.fileno()] if rules else [])
         layers = {"landlock": rules, "user": self.setup.user is not None, "seccomp": filters}
-        in_force = tuple(name for name, layer in layers.items() if layer)
-        self.confinement = Confinement(in_force, files=bool(rules), actions=bool(filters))
+        self.layers = {name: _DUTIES[name] for name, layer in layers.items() if layer}
 
     def _hear(self) -> str:
         with suppress(OSError):
@@ -55,6 +56,7 @@ class ForkRunner(Runner):
 
     def start(self, files: Mapping[str, bytes]) -> None:
         assert sys.platform == "linux"
+        self.has_begun = False
         self.exchange = _nameless_file()
         self._wakes, theirs = socket.socketpair()
         self._poll = select.poll()
@@ -68,7 +70,9 @@ class ForkRunner(Runner):
             self._hang_up()
             raise
         try:
-            self._make_ready(files)  # only now: a package that the server imports may read settings there
+            scratch.empty(self.setup.scratch)
+            # Only now: a package that the server imports may read settings there.
+            scratch.fill(self.setup.scratch, files, self.setup.user)
         except BaseException:
             self.end()
             raise
