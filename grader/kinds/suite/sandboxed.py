@@ -25,7 +25,7 @@ class Sandboxed:
     def workplace(self) -> Workplace | None:
         """A child that is another user and can make links could have tests open the grader's files for it."""
         setup, confinement = self.loader.runner.setup, self.loader.runner.confinement
-        if setup.user is None or confinement.files or confinement.actions:
+        if setup.user is None or {"landlock", "seccomp"}.intersection(confinement.layers):
             return Workplace(setup.scratch, setup.user)
         return None
 

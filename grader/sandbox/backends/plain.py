@@ -25,9 +25,9 @@ class Interpreter:
         self._secrets = secrets
         self.has_begun = False
         self._ready, self._woken = threading.Event(), threading.Event()
-        with ExitStack() as self._exits:
-            self.setup = with_new_scratch(setup)
-            self._exits.callback(scratch.remove, self.setup.scratch)
+        self.setup = with_new_scratch(setup)
+        self._exits = ExitStack()
+        try:
             descriptor, path = tempfile.mkstemp(prefix="grader-")
             self._exits.callback(_remove_file, path)
             self.exchange = self._exits.enter_context(FileIO(descriptor, "r+"))
@@ -37,7 +37,9 @@ class Interpreter:
             self._exits.callback(self._reap)
             self._tie_to_grader()
             send_setup(self.setup, self.process)
-            self._exits = self._exits.pop_all()
+        except BaseException:
+            self.close()
+            raise
 
     def hand_over(self, files: Mapping[str, bytes]) -> None:
         """The files wait until the packages are imported, as a package may read settings from the folder."""
@@ -49,9 +51,14 @@ class Interpreter:
             self._woken.clear()
         return self._listener.is_alive()
 
-    def close(self) -> None:
-        """Kill the process and all that it started, and clear up."""
+    def end(self) -> int:
+        """Kill the process and all that it started. Its working folder stays until `close`."""
         self._exits.close()
+        return self.process.returncode
+
+    def close(self) -> None:
+        self._exits.close()
+        scratch.remove(self.setup.scratch)
 
     def _spawn(self, exchange_path: str) -> subprocess.Popen[bytes]:
         return spawn("plain", exchange_path)
@@ -100,6 +107,8 @@ class PlainRunner(Runner):
         self._next = self.interpreter(setup, self._secrets)
 
     def start(self, files: Mapping[str, bytes]) -> None:
+        if self._child:
+            self._child.close()
         child = self._next
         try:
             child.hand_over(files)
@@ -122,8 +131,7 @@ class PlainRunner(Runner):
 
     def end(self) -> int:
         assert self._child
-        self._child.close()
-        return self._child.process.returncode
+        return self._child.end()
 
     def close(self) -> None:
         if self._child:
