@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from msgspec.structs import replace
 
 pytest_plugins = ["pytester"]
 
@@ -95,10 +96,13 @@ def grade(private_cache, write, tmp_path_factory):
 
     graders = {}
 
-    def run(submission, assignment="decision-trees", reveal=False):
-        if (assignment, reveal) not in graders:
-            graders[assignment, reveal] = Grader(load_key(str(assignment)), Options(reveal=reveal))
-        grader = graders[assignment, reveal]
+    def run(submission, assignment="decision-trees", reveal=False, search=False):
+        """The repair search takes longer than all the rest, so a test asks for it."""
+        if (assignment, reveal, search) not in graders:
+            key = load_key(str(assignment))
+            key = replace(key, search=search and key.search)
+            graders[assignment, reveal, search] = Grader(key, Options(reveal=reveal))
+        grader = graders[assignment, reveal, search]
         if isinstance(submission, dict):
             submission = write(tmp_path_factory.mktemp("submission"), submission)
         work = read_submission("student", collect(submission), grader.key)

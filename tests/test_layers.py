@@ -22,7 +22,7 @@ LAYERS = [
     "key",
     "diagnosis",
     "kinds",
-    "assignments",
+    "assignments mending",
     "report",
     "harness",
     "classroom platforms authoring",

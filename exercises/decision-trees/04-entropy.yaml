@@ -15,6 +15,7 @@ prompt: |
 call: entropy(y)
 inputs: {y: int array}
 tolerance: 3.0e-4  # room for an epsilon in the logarithm, and for rounding each term to four places
+near_miss: 0.5
 groups:
   - name: two classes
     points: 3

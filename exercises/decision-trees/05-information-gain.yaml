@@ -17,6 +17,7 @@ call: information_gain(parent, left, right)
 inputs: {parent: int array, left: int array, right: int array}
 tolerance: 3.0e-4
 uses: [entropy]
+near_miss: 0.5
 groups:
   - name: two classes
     points: 4

@@ -27,6 +27,7 @@ lend_as:  # a student's tree expects the split in the shape that their own best_
 uses: [entropy, information_gain]
 figure: figures/split.svg
 figure_data: split_figure
+near_miss: 0.5
 groups:
   - name: one feature, in order
     points: 4

@@ -24,6 +24,7 @@ accept: right_predictions
 uses: [entropy, information_gain, best_split]
 figure: figures/regions.svg
 figure_data: region_figure
+near_miss: 0.5
 groups:
   - name: one feature
     points: 6

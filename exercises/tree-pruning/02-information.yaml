@@ -11,6 +11,7 @@ prompt: |
 call: information(p)
 inputs: {p: plain}
 tolerance: 1.0e-4
+near_miss: 0.5
 groups:
   - name: likely events
     points: 2

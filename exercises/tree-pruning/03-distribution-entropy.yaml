@@ -15,6 +15,7 @@ call: entropy_of(probabilities)
 inputs: {probabilities: float array}
 tolerance: 1.0e-4
 uses: [information]
+near_miss: 0.5
 groups:
   - name: two outcomes
     points: 3

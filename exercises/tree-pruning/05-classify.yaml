@@ -14,6 +14,7 @@ prompt: |
 call: classify(tree, point)
 inputs: {tree: plain, point: float array}
 figure: figures/classify.jinja
+near_miss: 0.5
 groups:
   - name: one split or none
     points: 2

@@ -12,6 +12,7 @@ inputs: {tree: plain, X: float array, y: array}
 tolerance: 1.0e-4
 uses: [classify]
 figure: figures/accuracy.jinja
+near_miss: 0.5
 groups:
   - name: one split
     points: 2

@@ -27,6 +27,7 @@ read: >-
   "left": tidy(tidy, node["left"]), "right": tidy(tidy, node["right"])})
 accept: every_pruned_tree
 figure: figures/pruning.jinja
+near_miss: 0.5
 groups:
   - name: a lone point beside a leaf
     points: 5

@@ -32,6 +32,7 @@ read: >-
 accept: every_depth_limited_tree
 uses: [information, entropy_of]
 figure: figures/growing.jinja
+near_miss: 0.5
 groups:
   - name: one split or none
     points: 3

@@ -31,6 +31,7 @@ accept: every_leaf_limited_tree
 # With `grow` here, a fault in the split search that the two share is charged once.
 uses: [information, entropy_of, grow]
 figure: figures/growing.jinja
+near_miss: 0.5
 groups:
   - name: a small leaf has the highest gain
     points: 4

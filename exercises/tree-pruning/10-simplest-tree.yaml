@@ -18,6 +18,7 @@ accept: every_simplest_tree
 uses: [classify, accuracy]
 figure: figures/simplest.jinja
 figure_data: sizes_and_accuracies
+near_miss: 0.5
 groups:
   - name: some trees are accurate enough
     points: 4

@@ -12,6 +12,7 @@ prompt: |
 call: gini(y)
 inputs: {y: int array}
 tolerance: 1.0e-4
+near_miss: 0.5
 groups:
   - name: one or two classes
     points: 2

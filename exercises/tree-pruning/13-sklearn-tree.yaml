@@ -30,6 +30,7 @@ read: >-
   if result.get_depth() else None})
 accept: every_fitted_model
 figure: figures/first-split.jinja
+near_miss: 0.5
 groups:
   - name: a fitted Gini tree of limited depth
     points: 6

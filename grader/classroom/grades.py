@@ -20,6 +20,8 @@ class ExerciseScore(Struct, frozen=True, array_like=True, gc=False):
     mistakes: tuple[str, ...]
     fingerprint: str
     message: str
+    edit: str = ""  # that mends it
+    likeness: str = ""  # of that edit
 
 
 class Scores(Struct, frozen=True):

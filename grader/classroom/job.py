@@ -214,7 +214,10 @@ def scores_of(result: Result) -> Scores:
     for each in result.exercises:
         message = _cut(each.message, MESSAGE_SHOWN) if each.fingerprint or each.score is None else ""
         mistakes = tuple(each.mistakes)
-        exercises.append(ExerciseScore(each.id, each.score, each.status, mistakes, each.fingerprint, message))
+        edit, likeness = (each.repair.edit, each.repair.likeness) if each.repair else ("", "")
+        exercises.append(
+            ExerciseScore(each.id, each.score, each.status, mistakes, each.fingerprint, message, edit, likeness)
+        )
     late_penalty = sum(abs(change.points) for change in result.adjustments if change.late)
     ran_unconfined = result.score is not None and not set(result.refused).issuperset(ACTS)
     return Scores(result.score, result.pending, exercises, late_penalty, ran_unconfined)

@@ -51,11 +51,15 @@ def _check(args: argparse.Namespace) -> int:
         from grader.assignments import load_key
         from grader.harness.grading import Options
         from grader.harness.single import check, student_at
-        from grader.report.terminal import printable, render_terminal
+        from grader.report.terminal import before_search, printable, render_terminal
 
         student_at(args.submission)
         key = load_key(args.assignment)
-        options = Options(reveal=args.reveal, secrets=(args.submission, args.output))
+        options = Options(
+            reveal=args.reveal,
+            secrets=(args.submission, args.output),
+            before_search=lambda so_far: print(before_search(so_far), end="\n\n", flush=True),
+        )
         result = check(key, args.submission, options, args.output, args.select, server)
     print(render_terminal(key, result, colour=_wants_colour()))
     print(f"Report: {printable(str(args.output / 'report.html'))}")

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -16,6 +16,7 @@ from grader.key.model import ExerciseKey, Key
 from grader.kinds import by_kind
 from grader.kinds.attempts import Attempt, Sandbox
 from grader.kinds.base import by_file
+from grader.kinds.leads import Lead
 from grader.results.model import ExerciseResult, Note, Result
 from grader.sandbox.backends.base import SandboxBroke
 from grader.sandbox.launch import Server
@@ -29,6 +30,7 @@ class Options(Struct, frozen=True, kw_only=True):
     secrets: tuple[str | os.PathLike[str], ...] = ()  # what no child may read, beside the key's own sources
     only: frozenset[str] | None = None  # the exercises that count
     control: bool = True  # grade no one unless the reference earns its points here
+    before_search: Callable[[Result], object] | None = None  # is given the result so far, if a search follows
 
 
 class Grader:
@@ -72,31 +74,55 @@ class Grader:
                     raise
                 return self._grade(submission)
             self._needs_control = False
-        return self._result(attempt, options.only)
+        return self._result(attempt, options.only, self.key.search)
 
     def _grade_reference(self, reference: Submission) -> Result:
         """Only on the exercises that use the sandbox, and with nothing held back about why one fails."""
         return self._result(self.sandbox.attempt(reference, reveal=True), self._code_ids)
 
-    def _result(self, attempt: Attempt, only: Collection[str] | None) -> Result:
+    def _result(self, attempt: Attempt, only: Collection[str] | None, search: bool = False) -> Result:
         submission = attempt.submission
         notes = [Note(text) for text in (submission.unread, *submission.notes) if text]
-        results: dict[str, ExerciseResult] = {}
         printed = ""
         earlier: dict[str, ExerciseResult] = {}  # as they were before any was voided
+        leads: list[Lead] = []
         for kind, of_kind in self._kinds:
             for file, exercises in by_file(of_kind).items():
                 graded = kind.grade(exercises, replace(self._attempt_at(file, attempt), earlier=earlier))
-                for exercise, result in zip(exercises, graded.results, strict=True):
-                    earlier[exercise.id] = result
-                    results[exercise.id] = (
-                        kind.voided(result) if exercise.void else under_rules(exercise, result, submission)
-                    )
+                earlier |= {each.id: result for each, result in zip(exercises, graded.results, strict=True)}
+                leads += graded.leads
                 notes += [note for note in graded.notes if note not in notes]
                 printed = printed or graded.printed
-        chosen = [results[exercise.id] for exercise in self.key.exercises if only is None or exercise.id in only]
-        whole = whole_result(self.key, submission.student, str(attempt.runner.confinement), chosen)
-        return replace(whole, refused=list(attempt.runner.confinement.refused), notes=notes, printed=printed)
+        if search and any(lead.search for lead in leads):
+            if self._options.before_search:
+                self._options.before_search(self._whole(attempt, earlier, only))
+            earlier |= self._mend(attempt, earlier, leads)
+        return replace(
+            self._whole(attempt, earlier, only),
+            refused=list(attempt.runner.confinement.refused),
+            notes=notes,
+            printed=printed,
+        )
+
+    def _mend(
+        self, attempt: Attempt, results: dict[str, ExerciseResult], leads: list[Lead]
+    ) -> dict[str, ExerciseResult]:
+        from grader.mending.mender import Mender
+
+        mender = Mender(self.key, self.sandbox, attempt.submission, results, attempt.reveal)
+        by_id = {lead.exercise.id: lead for lead in leads}
+        return {each.id: mender.mend(by_id[each.id]) for each in self.key.exercises if each.id in by_id}
+
+    def _whole(self, attempt: Attempt, results: dict[str, ExerciseResult], only: Collection[str] | None) -> Result:
+        final = {
+            each.id: kind.voided(results[each.id])
+            if each.void
+            else under_rules(each, results[each.id], attempt.submission)
+            for kind, exercises in self._kinds
+            for each in exercises
+        }
+        chosen = [final[exercise.id] for exercise in self.key.exercises if only is None or exercise.id in only]
+        return whole_result(self.key, attempt.submission.student, str(attempt.runner.confinement), chosen)
 
     def _attempt_at(self, file: str, whole: Attempt) -> Attempt:
         own = whole.submission.by_file.get(file)

@@ -86,6 +86,7 @@ def build_with(kinds: Mapping[str, BuildKind], assignment: Assignment, secret: s
         templates=building.templates,
         starter=_starter(assignment, building.earlier, kinds),
         share_written_answers=settings.share_written_answers,
+        search=settings.search,
         lendable=dict(sorted(building.lendable.items())),
         sources=sources,
         reference=handed_in,
@@ -198,7 +199,9 @@ class Building:
 
     def basics(self, spec: Exercise) -> dict[str, Any]:
         """The fields that every key record has, for the exercise that is being built."""
-        of_code: dict[str, Any] = {"file": spec.file, "rules": _rules(spec)} if isinstance(spec, CodeExercise) else {}
+        of_code: dict[str, Any] = {}
+        if isinstance(spec, CodeExercise):
+            of_code = {"file": spec.file, "rules": _rules(spec), "near_miss": spec.near_miss}
         return of_code | {
             "id": spec.id,
             "title": spec.title,

@@ -119,6 +119,12 @@ class CodeKey(ExerciseKey, frozen=True, kw_only=True):
 
     file: str = SOLUTION
     rules: Rules | None = None
+    near_miss: float = 0
+
+    @property
+    def least_credit(self) -> float:
+        """The smallest share that a known mistake keeps."""
+        return 1
 
     @property
     def start(self) -> Start:
@@ -150,6 +156,7 @@ class Key(Struct, frozen=True, kw_only=True):
     pins: dict[str, str] = {}  # distribution: its versions, such as "==2.1.*"
     load_seconds: float | None = None  # as the author set it
     load_step: float = 5.0  # the seconds that the reference's loading calls for
+    search: bool = True  # whether to look for repairs
     practice: bool = False  # true once the hidden cases are taken out
     lendable: dict[str, str] = {}  # function name: reference source that defines it
     sources: dict[str, str] = {}  # absolute path of each file that the key was built from: its hash

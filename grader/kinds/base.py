@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from grader.key.build import Building
     from grader.key.reference import Reference
     from grader.kinds.attempts import Attempt, Sandbox
+    from grader.kinds.leads import Lead
     from grader.results.findings import Review
     from grader.spec.checks import Checking
     from grader.spec.model import Assignment, Exercise
@@ -31,6 +32,7 @@ class Judged(Struct, frozen=True):
     results: list[ExerciseResult]  # one for each exercise that it was given
     notes: list[Note] = []  # about the submission as a whole
     printed: str = ""  # while the student's file was loading
+    leads: list[Lead] = []  # for the repair search
 
 
 class Verifying(Struct, frozen=True, kw_only=True):

@@ -68,6 +68,10 @@ def total(result: Result) -> str:
     return f"{label}: {amount(result.score)}/{amount(result.max_score)}{waiting}"
 
 
+def before_search(so_far: Result) -> str:
+    return f"At least {amount(so_far.score)}/{amount(so_far.max_score)} so far. Looking for where the code goes wrong…"
+
+
 def _details(key: Key, exercise: ExerciseResult, told: set[str]) -> list[str]:
     """`told` holds the messages and hints given so far: each is given once."""
     lines = []

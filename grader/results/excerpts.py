@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from grader.results.model import Excerpt
-from grader.sandbox.wire import Cell, Failure, Loaded, Place
+from grader.results.model import Excerpt, TraceRow
+from grader.sandbox.wire import Cell, Failure, Loaded, Place, Traced
 from grader.submission.model import Submission
 from grader.values.show import clipped
 
@@ -12,6 +12,8 @@ MAX_LINES = 60
 MAX_FRAMES = 5
 LONGEST_TEXT = 200_000  # characters of one file or cell that a marker is shown
 _DEFINITION = r"(?:async +def|def|class) +(\w+)"
+MAX_STEPS = 40
+MAX_CHANGES = 8
 
 
 def around(submission: Submission, place: Place, context: int = 2) -> Excerpt | None:
@@ -21,6 +23,17 @@ def around(submission: Submission, place: Place, context: int = 2) -> Excerpt | 
 def trace(submission: Submission, failure: Failure | None) -> list[Excerpt]:
     frames = failure.frames[-MAX_FRAMES:] if failure else []
     return [excerpt for frame in frames if (excerpt := around(submission, frame, 0))]
+
+
+def steps(submission: Submission, traced: list[Traced]) -> list[TraceRow]:
+    rows = []
+    for step in traced[:MAX_STEPS]:
+        if step.place is None:
+            rows.append(TraceRow(None))
+        elif line := around(submission, step.place, 0):
+            changes = [clipped(change, 200) for change in step.changes[:MAX_CHANGES]]
+            rows.append(TraceRow(line.start, line.lines[0].strip(), changes))
+    return rows
 
 
 def of_definition(submission: Submission, loaded: Loaded, names: list[str], failure: Failure | None) -> Excerpt | None:

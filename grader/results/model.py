@@ -8,6 +8,7 @@ from typing import Literal
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.sandbox.wire import Place
 
@@ -44,6 +45,33 @@ class TestDetail(Struct, frozen=True, omit_defaults=True):
     statement: str = ""  # the one of the test that failed
     trace: list[Excerpt] = []
     printed: str = ""
+
+
+class Pointer(Struct, frozen=True):
+    """A place to look at, and what kind of thing is there. It never gives the fix."""
+
+    advice: str
+    source: Excerpt
+
+
+class Repair(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """Where at most three small edits mend the code."""
+
+    file: str
+    lines: list[int]
+    cell: int | None = None
+    source: str | msgspec.UnsetType = msgspec.UNSET  # the whole mended file, only when revealed
+    # The rest is for staff, and result.json lacks it.
+    edit: str = ""  # lines that start with - or +
+    likeness: str = ""  # equal for submissions that need the same sort of edit
+
+
+class TraceRow(Struct, frozen=True):
+    """One line that the student's code ran on the case shown."""
+
+    place: Place | None  # None stands for lines that are left out
+    code: str = ""
+    changes: list[str] = []
 
 
 class GroupResult(Struct, frozen=True):
@@ -124,6 +152,9 @@ class ExerciseResult(Struct, frozen=True, kw_only=True):
     example: Example | None = None
     source: Excerpt | None = None
     trace: list[Excerpt] = []  # an exception's frames, a line each, outermost first
+    steps: list[TraceRow] = []  # on the example
+    look_at: list[Pointer] = []
+    repair: Repair | None = None  # result.json has no such field where there is none
     printed: str = ""  # on practice cases
     fingerprint: str = ""  # equal for submissions that fail in the same unnamed way
     comment: str = ""  # a marker's
@@ -174,7 +205,14 @@ class Result(Struct, frozen=True, kw_only=True):
         return {spot.file for work in works for spot in work.spots}
 
     def to_json(self) -> bytes:
-        return msgspec.json.format(msgspec.json.encode(self), indent=1) + b"\n"
+        """Students may read this."""
+        public = replace(self, exercises=[_without_edit(exercise) for exercise in self.exercises])
+        return msgspec.json.format(msgspec.json.encode(public), indent=1) + b"\n"
+
+
+def _without_edit(exercise: ExerciseResult) -> ExerciseResult:
+    repair = replace(exercise.repair, edit="", likeness="") if exercise.repair else msgspec.UNSET
+    return replace(exercise, repair=repair)
 
 
 def points(amount: float) -> float:
@@ -197,7 +235,7 @@ def with_exercises(result: Result, exercises: Iterable[ExerciseResult]) -> Resul
     exercises = list(exercises)
     scores = [exercise.score for exercise in exercises if exercise.score is not None]
     total = max(0.0, sum(scores) + sum(adjustment.points for adjustment in result.adjustments))
-    return msgspec.structs.replace(
+    return replace(
         result,
         exercises=exercises,
         score=points(total) if len(scores) == len(exercises) else None,

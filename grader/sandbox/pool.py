@@ -49,6 +49,7 @@ class Sandboxes:
         self._back_end = next(self._back_ends)
         self._probed: set[Runner] = set()
         self._runners: dict[Imports, Runner] = {}
+        self._twins: dict[tuple[Runner, str], Runner] = {}
         self._spare: Server | None = None
         self._extras: defaultdict[frozenset[str], set[str]] = defaultdict(set)  # by set of packages
         self._demand: Counter[Imports] = Counter()
@@ -92,6 +93,13 @@ class Sandboxes:
         fitting = (each for each in special if each.packages == packages and each.extras <= wanted.extras)
         return self._runner(max(fitting, key=lambda each: len(each.extras), default=Imports(packages)))
 
+    def twin(self, runner: Runner, service: str) -> Runner:
+        """A runner like that one that has also imported `service`, so that no other child pays for it."""
+        if (runner, service) not in self._twins:
+            setup = replace(runner.setup, preload=[*runner.setup.preload, service])
+            self._twins[runner, service] = self._back_end(setup, self._secrets, None)
+        return self._twins[runner, service]
+
     def learn(self, modules: Collection[str], missing: Iterable[str]) -> None:
         """A child says which of `modules` it had to import. That is a student's word, and changes only speed."""
         if self._back_end.shares_imports:
@@ -103,6 +111,8 @@ class Sandboxes:
         if self._spare:
             self._spare.close()
             self._spare = None
+        while self._twins:
+            self._twins.popitem()[1].close()
         while self._runners:
             self._runners.popitem()[1].close()
 

@@ -44,6 +44,7 @@ class Routine(Struct, frozen=True, omit_defaults=True):
     object: str | None = None
     seconds: float = 1.0
     room: int = 5_000  # the most items and characters that a value, or a case's inputs, may hold
+    stepped_over: list[str] = []  # in a trace, the functions whose lines are not followed
 
     @property
     def reply_bytes(self) -> int:
@@ -93,6 +94,14 @@ class Calls(Struct, frozen=True, tag=True):
 
     routines: list[Routine]
     cases: list[tuple[int, dict[str, Value]]]
+    traced: bool = False
+
+
+class Errand(Struct, frozen=True, tag=True):
+    """Work for a preloaded module, whose `serve(loader, data)` yields replies. An empty one asks for the next."""
+
+    service: str = ""
+    data: bytes = b""
 
 
 # What a confined child cannot do: read or write a file outside, connect, start a process, signal another.
@@ -140,6 +149,13 @@ class Failure(Struct, frozen=True, omit_defaults=True):
     frames: list[Place] = []  # the student's own, outermost first
 
 
+class Traced(Struct, frozen=True, array_like=True):
+    """One line that the student's code ran."""
+
+    place: Place | None  # None stands for lines that are left out
+    changes: list[str] = []  # "total = 3"
+
+
 class Outcome(Struct, frozen=True, omit_defaults=True, tag=True):
     """What one case gave. An exception that the routine expects is both a value and a failure."""
 
@@ -147,6 +163,7 @@ class Outcome(Struct, frozen=True, omit_defaults=True, tag=True):
     failure: Failure | None = None
     printed: str = ""
     shape: Shape | None = None  # of what the call returned, before `read`
+    steps: list[Traced] = []  # if they were asked for
 
     @property
     def output(self) -> Value:
@@ -193,8 +210,14 @@ class Bridged(Struct, frozen=True, tag=True):
     data: bytes
 
 
-Request = Probe | Load | Calls | Bridged
-Reply = Probed | Running | Loaded | Outcome | Bridged
+class Served(Struct, frozen=True, tag=True):
+    """A service's next reply. It has no data once there are no more."""
+
+    data: bytes = b""
+
+
+Request = Probe | Load | Calls | Bridged | Errand
+Reply = Probed | Running | Loaded | Outcome | Bridged | Served
 
 
 class Setup(Struct, frozen=True):

@@ -77,6 +77,7 @@ class Settings(Spec, frozen=True, kw_only=True):
         Meta(description="How long a student's file may take to load. By default it follows the reference's time."),
     ] = None
     share_written_answers: Annotated[bool, Meta(description="Let handouts mark written answers.")] = False
+    search: Annotated[bool, Meta(description="Look for small edits that mend wrong code.")] = True
     mistakes: Annotated[list[Mistake], Meta(description="Known mistakes, to be named in reports.")] = []
 
 
@@ -147,6 +148,9 @@ class CodeExercise(Exercise, frozen=True, kw_only=True):
     file: Annotated[str, Meta(description="Which of the student's files it is about.")] = SOLUTION
     forbid: Annotated[list[str], Meta(description="Names, .methods, packages and constructs not to be used.")] = []
     require: Annotated[list[str], Meta(description="Those that must be used, such as recursion.")] = []
+    near_miss: Annotated[
+        float, Meta(ge=0, lt=1, description="The least share that code keeps if one small edit mends it.")
+    ] = 0
 
     @property
     def is_script(self) -> bool:

@@ -129,4 +129,4 @@ def test_the_keyboard_leads_to_the_first_fix_and_opens_what_is_folded(visit):
         if not page.locator("summary:focus").count():
             page.keyboard.press("Tab")
     page.keyboard.press("Enter")
-    assert page.locator("#exercise-entropy > details > pre").is_visible()
+    assert page.locator("#exercise-entropy table.steps").is_visible()

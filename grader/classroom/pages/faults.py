@@ -16,6 +16,7 @@ class SharedFault(Struct, frozen=True):
     mistake: str = ""  # its id, if the assignment names it
     anchor: str = ""  # the exercise to open in their reports
     description: str = ""  # of one that has no name
+    edit: str = ""  # that mends the first student's code
 
 
 def unnamed_fault(score: ExerciseScore) -> tuple[str, str]:
@@ -23,6 +24,8 @@ def unnamed_fault(score: ExerciseScore) -> tuple[str, str]:
 
     This alone decides the groups. The first is empty where there is nothing to go by.
     """
+    if score.likeness:
+        return score.likeness, "The same small edit mends it."
     return score.fingerprint, score.message
 
 
@@ -53,6 +56,6 @@ def _unnamed(key: Key, grades: Sequence[Grade]) -> Iterator[SharedFault]:
             score = grade.scores.exercises[index]
             sameness, description = unnamed_fault(score)
             if sameness and not score.mistakes and score.status not in ("passed", "missing"):
-                first = SharedFault([exercise.title], [], anchor=exercise.id, description=description)
+                first = SharedFault([exercise.title], [], anchor=exercise.id, description=description, edit=score.edit)
                 alike.setdefault(sameness, first).grades.append(grade)
         yield from (fault for fault in alike.values() if len(fault.grades) > 1)

@@ -1,6 +1,7 @@
 """The repair search: finds up to three small edits of a student's own code that pass the practice cases.
 
-It runs student code, so it belongs in a sandbox child, and imports nothing else of the grader's.
+It runs student code, so it belongs in a sandbox child: see `quests.py`, and `grader/mending/` for the
+trusted side.
 
     program = Program([Module((Source("solution.py", text),), vars(module))], asked=["mean"])
     for proposal in search(program, len(cases), lambda i: module.mean(*inputs(i)) == answers[i]):

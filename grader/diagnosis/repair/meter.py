@@ -23,12 +23,20 @@ class Cut(BaseException):
     """The code took too many steps, or asked for one huge one."""
 
 
+class Failed(Exception):
+    """For a case to raise in place of an exception that it has already caught."""
+
+    def __init__(self, error: str, raised_at: Line | None) -> None:
+        self.error, self.raised_at = error, raised_at
+
+
 class Run(Struct, frozen=True):
     right: bool
     steps: int
     cut: bool = False
     error: str = ""  # the name of the exception's type
     raised_at: Line | None = None
+    inner_calls: int = 0  # of functions that are not the student's
 
 
 class Notes(Struct):
@@ -45,7 +53,7 @@ def cut() -> NoReturn:
 
 def measure(action: Callable[[], bool], limit: int, notes: Notes | None = None) -> Run:
     """Calls `action`, which says whether the student's code was right, within `limit` steps."""
-    steps = 0
+    steps = inner_calls = 0
     next_check = 0
     usual_bytes = 0
 
@@ -68,11 +76,12 @@ def measure(action: Callable[[], bool], limit: int, notes: Notes | None = None) 
         return count(frame, event, argument)
 
     def enter(frame: FrameType, event: str, _: object) -> Any:
-        nonlocal steps
+        nonlocal steps, inner_calls
         code = frame.f_code
         if code.co_filename.startswith(FILE_PREFIX):
             return tracer
-        # Only the outermost call counts: what a library does inside depends on its caches.
+        inner_calls += 1
+        # Only the outermost call counts towards the limit: what a library does inside depends on its caches.
         caller = frame.f_back
         from_student = caller is not None and caller.f_code.co_filename.startswith(FILE_PREFIX)
         if from_student and not code.co_name.startswith(("_", "<")):
@@ -88,6 +97,8 @@ def measure(action: Callable[[], bool], limit: int, notes: Notes | None = None) 
         right = bool(action())
     except KeyboardInterrupt:
         raise
+    except Failed as failed:
+        error, raised_at = failed.error, failed.raised_at
     except BaseException as raised:
         error, raised_at = type(raised).__name__, _last_line(raised)
     finally:
@@ -96,8 +107,8 @@ def measure(action: Callable[[], bool], limit: int, notes: Notes | None = None) 
         if collecting:
             gc.enable()
     if was_cut:
-        return Run(False, max(steps, limit), cut=True)
-    return Run(right, steps, error=error, raised_at=raised_at)
+        return Run(False, max(steps, limit), cut=True, inner_calls=inner_calls)
+    return Run(right, steps, error=error, raised_at=raised_at, inner_calls=inner_calls)
 
 
 def _largest_variable(frame: FrameType) -> int:

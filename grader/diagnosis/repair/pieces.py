@@ -1,12 +1,13 @@
 """Cuts a student's sources into top-level pieces, and finds those that an exercise depends on."""
 
 import ast
-import re
 from collections.abc import Collection, Iterator, Sequence
 
 from msgspec import Struct
 
-from grader.diagnosis.repair.records import Module, Source
+from grader.diagnosis.repair.records import Change, Module, Source
+from grader.diagnosis.repair.splices import first_line, line_starts
+from grader.sandbox.child.recovery import Broken, parse, recover
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
@@ -20,24 +21,21 @@ class Piece(Struct, frozen=True):
     text: str
     statements: list[ast.stmt]
 
+    @property
+    def lines(self) -> range:
+        return range(first_line(self.statements[0]), (self.statements[-1].end_lineno or 0) + 1)
 
-def line_starts(text: str) -> list[int]:
-    """The offset of each line as Python counts them, then that of the text's end."""
-    starts = [0, *(ending.end() for ending in re.finditer(r"\r\n?|\n", text))]
-    return starts if starts[-1] == len(text) else [*starts, len(text)]
-
-
-def first_line(statement: ast.stmt) -> int:
-    return min(node.lineno for node in [statement, *getattr(statement, "decorator_list", [])])
+    def holds(self, change: Change) -> bool:
+        in_source = (change.file, change.cell) == (self.source.file, self.source.cell)
+        return in_source and change.lines[0] in self.lines
 
 
 def split(module: Module) -> Iterator[Piece]:
-    """A source that does not parse has no pieces."""
+    """A block that is not Python is no piece."""
     for source in module.sources:
-        try:
-            body = ast.parse(source.text).body
-        except (SyntaxError, ValueError, RecursionError):
-            continue
+        parsed = parse(source.text)
+        blocks = recover(source.text.split("\n")) if isinstance(parsed, SyntaxError) else parsed
+        body = [block for block in blocks if not isinstance(block, Broken)]
         starts = line_starts(source.text)
         groups: list[list[ast.stmt]] = []
         for statement in body:
@@ -50,8 +48,12 @@ def split(module: Module) -> Iterator[Piece]:
             yield Piece(module, source, start, source.text[start:end], group)
 
 
-def needed(pieces: Sequence[Piece], asked: Collection[str]) -> list[Piece]:
-    """The scripts, and the pieces that go into making the `asked` names, in their order."""
+def needed(pieces: Sequence[Piece], asked: Collection[str], lent: Collection[str] = ()) -> list[Piece]:
+    """The scripts, and the pieces that go into making the `asked` names, in their order.
+
+    The definitions of the `lent` names are left out, as others stand in their place.
+    """
+    pieces = [piece for piece in pieces if not any(name in lent for name in bound(piece.statements))]
     changed_by = {
         statement.name: _globals_changed(statement)
         for piece in pieces

@@ -12,13 +12,16 @@ from grader.diagnosis.repair.guards import GUARDS, compile_guarded
 from grader.diagnosis.repair.meter import FILE_PREFIX
 from grader.diagnosis.repair.records import Module
 
+LONGEST_PIECE = 20_000  # characters
+
 
 class Program:
     """The part of a submission that one exercise depends on.
 
     `modules` are in the order of import, a module after those that it imports. `asked` are the
     top-level names that the cases use. A definition that is as in one of the `starters` is never
-    edited, nor is one named in `sound`: a helper that passed an exercise of its own.
+    edited, nor is one named in `sound`: a helper that passed an exercise of its own. The
+    `lent` names keep the values that they have.
 
     Each candidate runs those top-level statements afresh, so globals, caches, default arguments
     and aliases are as after a new import. A case must look its names up each time that it runs.
@@ -30,11 +33,12 @@ class Program:
         asked: Collection[str] = (),
         starters: Sequence[str] = (),
         sound: Collection[str] = (),
+        lent: Collection[str] = (),
     ) -> None:
         self.modules = modules
         every_piece = [piece for module in modules for piece in pieces.split(module)]
         self.all_pieces = every_piece
-        self.pieces = pieces.needed(every_piece, asked)
+        self.pieces = pieces.needed(every_piece, asked, lent)
         self.files = [f"{FILE_PREFIX}{index}>" for index in range(len(self.pieces))]
         self.asked = frozenset(asked)
         self.sound = frozenset(sound)
@@ -42,6 +46,26 @@ class Program:
         self._binds = [list(pieces.bound(piece.statements)) for piece in self.pieces]
         self._codes: Sequence[CodeType] = ()
         self._namespaces_before: list[dict[str, object]] = []
+
+    def may_edit(self, piece: pieces.Piece) -> bool:
+        """A constant that other code reads may be wrong by a slip. One that is itself the answer is a guess."""
+        if len(piece.text) > LONGEST_PIECE or not self.sound.isdisjoint(pieces.bound(piece.statements)):
+            return False
+        is_answer = piece.module.script or not self.asked.isdisjoint(pieces.bound(piece.statements))
+        if is_answer:
+            return stubs.does_work(piece.statements)
+        values = [getattr(statement, "value", None) for statement in piece.statements]
+        return not any(isinstance(value, ast.Constant) and value.value in (None, ...) for value in values)
+
+    def functions(self, beside: pieces.Piece) -> dict[str, int]:
+        """Those of the piece's module, each with its number of parameters."""
+        statements = _statements(self.all_pieces, beside.module)
+        return {each.name: len(each.args.args) for each in statements if isinstance(each, ast.FunctionDef)}
+
+    def constants(self, beside: pieces.Piece) -> tuple[str, ...]:
+        others = (*pieces.DEFINITIONS, ast.Import, ast.ImportFrom)
+        assignments = [each for each in _statements(self.pieces, beside.module) if not isinstance(each, others)]
+        return tuple(dict.fromkeys(pieces.bound(assignments)))
 
     def compile(self, index: int, text: str) -> CodeType | None:
         """`text` as a version of that piece, or None if it is not Python."""
@@ -98,3 +122,7 @@ class Program:
             for module, before in zip(self.modules, self._namespaces_before, strict=True):
                 module.namespace.clear()
                 module.namespace.update(before)
+
+
+def _statements(among: list[pieces.Piece], module: Module) -> list[ast.stmt]:
+    return [statement for piece in among if piece.module is module for statement in piece.statements]

@@ -2,17 +2,18 @@
 
 import ast
 import math
-from collections.abc import Iterator
+from types import ModuleType
 
 from msgspec import Struct
 
+from grader.diagnosis.repair import versions
 from grader.diagnosis.repair.edits import edits_of
 from grader.diagnosis.repair.edits.code import Edit
 from grader.diagnosis.repair.edits.scope import Scope, Sort, Surroundings, sort_of_type
-from grader.diagnosis.repair.pieces import DEFINITIONS, Piece, bound
-from grader.diagnosis.repair.stubs import does_work
+from grader.diagnosis.repair.pieces import Piece
+from grader.diagnosis.repair.records import Step
 from grader.diagnosis.repair.trials import Survey, Trials
-from grader.diagnosis.repair.versions import Step, Version
+from grader.diagnosis.repair.versions import Version
 
 STEPS_PER_NEW_EDIT = 20
 STEPS_PER_RANKED_EDIT = 4
@@ -36,10 +37,7 @@ class Option(Struct, frozen=True, gc=False):
     place: Place
 
     def step(self) -> Step:
-        lines = self.code.lines(self.edit.place)
-        start = self.code.span(self.edit.place)[0]
-        shown = (start, max(start, self.code.starts[lines[-1] - 1]))
-        return Step(self.piece, self.edit.splices, shown, self.edit.phrase, self.rule)
+        return versions.step_of(self.piece, self.code, self.rule, self.edit)
 
 
 class Ranking:
@@ -55,7 +53,7 @@ class Ranking:
         made = {step.rule: step.splices[-1].text for step in version.steps}
         options = []
         for index, file in enumerate(self.program.files):
-            if file not in reached or not self._may_edit(self.program.pieces[index]):
+            if file not in reached or not self.program.may_edit(self.program.pieces[index]):
                 continue
             code, edits_at = self._edits_of(index, version.texts[index])
             for lines, edits in edits_at.items():
@@ -68,16 +66,6 @@ class Ranking:
                         options.append(Option(cost, index, code, rule, edit, place))
         self.trials.left -= STEPS_PER_RANKED_EDIT * len(options)
         return sorted(options, key=lambda option: option.cost)
-
-    def _may_edit(self, piece: Piece) -> bool:
-        """A constant that other code reads may be wrong by a slip. One that is itself the answer is a guess."""
-        if not self.program.sound.isdisjoint(bound(piece.statements)):
-            return False
-        is_answer = piece.module.script or not self.program.asked.isdisjoint(bound(piece.statements))
-        if is_answer:
-            return does_work(piece.statements)
-        values = [getattr(statement, "value", None) for statement in piece.statements]
-        return not any(isinstance(value, ast.Constant) and value.value in (None, ...) for value in values)
 
     def _edits_of(self, index: int, text: str) -> tuple[Scope, dict[range, list[tuple[str, Edit]]]]:
         """The edits of a piece, by the lines that a case must run to be changed by them."""
@@ -95,24 +83,15 @@ class Ranking:
         return self._edits[index, text]
 
     def _surroundings(self, piece: Piece) -> Surroundings:
-        functions = {
-            statement.name: len(statement.args.args)
-            for statement in _statements(self.program.all_pieces, piece)
-            if isinstance(statement, ast.FunctionDef)
-        }
-        assignments = [
-            statement
-            for statement in _statements(self.program.pieces, piece)
-            if not isinstance(statement, (*DEFINITIONS, ast.Import, ast.ImportFrom))
-        ]
         sorts: dict[str, frozenset[Sort]] = {}
         for name, held in self.trials.types:
             sorts[name] = sorts.get(name, frozenset()) | {sort_of_type(held)}
-        return Surroundings(functions, tuple(dict.fromkeys(bound(assignments))), piece.module.namespace, sorts)
-
-
-def _statements(pieces: list[Piece], beside: Piece) -> Iterator[ast.stmt]:
-    return (statement for piece in pieces if piece.module is beside.module for statement in piece.statements)
+        namespace = {
+            name: tuple(sorted(vars(value))) if isinstance(value, ModuleType) else ()
+            for name, value in piece.module.namespace.items()
+            if name in piece.text
+        }
+        return Surroundings(self.program.functions(piece), self.program.constants(piece), namespace, sorts)
 
 
 def _most_telling_first(survey: Survey) -> list[int]:

@@ -4,6 +4,11 @@ from typing import Any
 
 from msgspec import Struct
 
+from grader.diagnosis.repair.edits.scope import Surroundings
+from grader.diagnosis.repair.splices import Splice
+
+MOST_EDITS = 3
+
 
 class Source(Struct, frozen=True):
     """One of the student's files, or one cell of a notebook."""
@@ -31,8 +36,19 @@ class Change(Struct, frozen=True):
     rule: str  # for staff: the name of the function that made the edit
 
 
+class Step(Struct, frozen=True):
+    """One edit of one piece. Its offsets are in the text that the steps before it left."""
+
+    piece: int
+    splices: tuple[Splice, ...]
+    shown: tuple[int, int]  # an offset in the first line that the student is shown, and one in the last
+    phrase: str
+    rule: str
+    surroundings: Surroundings  # with these, the rule gives this edit again
+
+
 class Proposal(Struct, frozen=True):
+    steps: tuple[Step, ...]
     changes: tuple[Change, ...]
     sources: tuple[Source, ...]  # each source that changed, whole and mended
-    mended: tuple[int, ...]  # the practice cases that failed and now pass
     complete: bool  # every practice case passes; if not, none that passed is broken

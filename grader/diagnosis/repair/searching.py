@@ -13,12 +13,11 @@ from grader.diagnosis.repair import splices, versions
 from grader.diagnosis.repair.meter import Run
 from grader.diagnosis.repair.program import Program
 from grader.diagnosis.repair.ranking import Option, Ranking
-from grader.diagnosis.repair.records import Proposal
+from grader.diagnosis.repair.records import MOST_EDITS, Proposal
 from grader.diagnosis.repair.trials import Survey, Trials
 from grader.diagnosis.repair.versions import Version
 
 BUDGET = 1_000_000  # steps
-MOST_EDITS = 3
 CASES_WITHOUT_PROGRESS = 3  # a candidate that does no better on so many failing cases is given up
 STEPS_WITHOUT_PROGRESS = 600  # or on fewer, if they take longer than this
 
@@ -90,9 +89,9 @@ class _Search:
                 found = self._fewest_edits(found)
                 if found.texts not in proposed:
                     proposed.add(found.texts)
-                    yield self._proposal(found, frozenset())
+                    yield versions.proposal(found, self.trials.program.pieces)
         if self.best_partial:
-            yield self._proposal(*self.best_partial)
+            yield versions.proposal(self.best_partial[0], self.trials.program.pieces, complete=False)
 
     def _next_work(self) -> Work:
         """Listing a version's edits takes as long as trying forty, so each one opened delays the next."""
@@ -201,13 +200,11 @@ class _Search:
         heapq.heappush(self.unopened, (cost, next(self.order), version))
 
     def _note_partial(self, version: Version, failing: frozenset[int]) -> None:
-        if not failing < self.failing_at_first:
+        """Only a single edit: several that still leave failures are more likely to be chance."""
+        if len(version.steps) > 1 or not failing < self.failing_at_first:
             return
-        if self.best_partial:
-            best, best_failing = self.best_partial
-            if (len(best.steps), len(best_failing)) <= (len(version.steps), len(failing)):
-                return  # several edits that still leave failures are more likely to be chance
-        self.best_partial = version, failing
+        if self.best_partial is None or len(failing) < len(self.best_partial[1]):
+            self.best_partial = version, failing
 
     def _fewest_edits(self, version: Version) -> Version:
         """Drops any edit that the later ones have made needless."""
@@ -224,12 +221,6 @@ class _Search:
         trials = self.trials
         cases = range(len(trials.cases))
         return trials.install(version) and all(trials.run(case, trials.limit).right for case in cases)
-
-    def _proposal(self, version: Version, failing: frozenset[int]) -> Proposal:
-        pieces = self.trials.program.pieces
-        mended = tuple(sorted(self.failing_at_first - failing))
-        changes = versions.changes(version, pieces)
-        return Proposal(changes, versions.mended_sources(version, pieces), mended, complete=not failing)
 
 
 def _gets_further(before: Run, after: Run) -> bool:

@@ -1,5 +1,7 @@
 """Changes to a text, and where a place in the text is once they are made."""
 
+import ast
+import re
 from collections.abc import Sequence
 
 from msgspec import Struct
@@ -11,6 +13,16 @@ class Splice(Struct, frozen=True, gc=False):
     start: int
     end: int
     text: str
+
+
+def line_starts(text: str) -> list[int]:
+    """The offset of each line as Python counts them, then that of the text's end."""
+    starts = [0, *(ending.end() for ending in re.finditer(r"\r\n?|\n", text))]
+    return starts if starts[-1] == len(text) else [*starts, len(text)]
+
+
+def first_line(statement: ast.stmt) -> int:
+    return min(node.lineno for node in [statement, *getattr(statement, "decorator_list", [])])
 
 
 def apply(text: str, splices: Sequence[Splice]) -> str:

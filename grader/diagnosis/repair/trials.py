@@ -9,11 +9,13 @@ from grader.diagnosis.repair import splices
 from grader.diagnosis.repair.guards import needs_guards
 from grader.diagnosis.repair.meter import Line, Notes, Run, measure
 from grader.diagnosis.repair.program import Program
-from grader.diagnosis.repair.versions import Step, Version
+from grader.diagnosis.repair.records import Step
+from grader.diagnosis.repair.versions import Version
 
 # What other work costs in steps, each of which takes about a third of a microsecond.
 STEPS_PER_CANDIDATE = 150
 STEPS_PER_CASE = 30
+STEPS_PER_INNER_CALL = 2
 STEPS_PER_TOP_LEVEL_CALL = 300
 GUARDING_FACTOR = 4  # compiling costs a step a character, and this many with guards
 LEAST_LIMIT = 300
@@ -39,6 +41,7 @@ class Trials:
         self.types: set[tuple[str, type]] = set()
         self._install_steps = STEPS_PER_TOP_LEVEL_CALL * program.top_level_calls()
         self._install_limit = self.longest_limit
+        self._is_warm = False  # the first runs fill the caches of libraries, and so are no measure
 
     def original(self) -> Version | None:
         texts = tuple(piece.text for piece in self.program.pieces)
@@ -66,7 +69,7 @@ class Trials:
     def run(self, case: int, limit: int, notes: Notes | None = None) -> Run:
         """Runs a case on the version that was last installed."""
         run = measure(self.cases[case], limit, notes)
-        self.left -= STEPS_PER_CASE + run.steps
+        self.left -= STEPS_PER_CASE + run.steps + (run.inner_calls * STEPS_PER_INNER_CALL if self._is_warm else 0)
         if run.right or (notes is not None and not run.cut and not run.error):
             self.limit = max(self.limit, min(3 * run.steps, self.longest_limit))
         return run
@@ -84,4 +87,5 @@ class Trials:
             patient = patient and not run.cut
             runs.append(run)
             lines.append(notes.lines)
+        self._is_warm = True
         return Survey(runs, lines)

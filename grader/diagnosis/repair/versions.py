@@ -8,19 +8,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.diagnosis.repair import splices
-from grader.diagnosis.repair.pieces import Piece, line_starts
-from grader.diagnosis.repair.records import Change, Source
-from grader.diagnosis.repair.splices import Splice
-
-
-class Step(Struct, frozen=True):
-    """One edit of one piece. Its offsets are in the text that the steps before it left."""
-
-    piece: int
-    splices: tuple[Splice, ...]
-    shown: tuple[int, int]  # an offset in the first line that the student is shown, and one in the last
-    phrase: str
-    rule: str
+from grader.diagnosis.repair.edits.code import Edit
+from grader.diagnosis.repair.edits.scope import Scope
+from grader.diagnosis.repair.pieces import Piece
+from grader.diagnosis.repair.records import Change, Proposal, Source, Step
+from grader.diagnosis.repair.splices import Splice, line_starts
 
 
 class Version(Struct, frozen=True):
@@ -28,6 +20,13 @@ class Version(Struct, frozen=True):
     codes: tuple[CodeType, ...]
     steps: tuple[Step, ...] = ()
     parent: "Version | None" = None
+
+
+def step_of(piece: int, code: Scope, rule: str, edit: Edit) -> Step:
+    start = code.span(edit.place)[0]
+    last_line = code.lines(edit.place)[-1]
+    shown = (start, max(start, code.starts[last_line - 1]))
+    return Step(piece, edit.splices, shown, edit.phrase, rule, code.surroundings)
 
 
 def without_step(version: Version, dropped: int) -> list[Step] | None:
@@ -55,7 +54,11 @@ def ancestor(version: Version, steps: int) -> Version:
     return version
 
 
-def changes(version: Version, pieces: Sequence[Piece]) -> tuple[Change, ...]:
+def proposal(version: Version, pieces: Sequence[Piece], complete: bool = True) -> Proposal:
+    return Proposal(version.steps, _changes(version, pieces), _mended_sources(version, pieces), complete)
+
+
+def _changes(version: Version, pieces: Sequence[Piece]) -> tuple[Change, ...]:
     """Each step, placed in the text as it was handed in."""
     found = []
     for number, step in enumerate(version.steps):
@@ -73,7 +76,7 @@ def changes(version: Version, pieces: Sequence[Piece]) -> tuple[Change, ...]:
     return tuple(found)
 
 
-def mended_sources(version: Version, pieces: Sequence[Piece]) -> tuple[Source, ...]:
+def _mended_sources(version: Version, pieces: Sequence[Piece]) -> tuple[Source, ...]:
     changed: dict[Source, list[Splice]] = {}
     for piece, text in zip(pieces, version.texts, strict=True):
         if text != piece.text:

@@ -49,7 +49,12 @@ def build_function(exercise: FunctionExercise, building: Building, by_file: dict
     functions = functions or [name for name in asked if name not in uses] or asked
     # To lend a function that holds this exercise's own would give the answer away.
     answers = {name for name in functions if callable(reference.names[name])}
-    uses = {name: owner for name, owner in uses.items() if not answers & reference.outline.reach([name])}
+    earlier = {name: owner for name, (owner, _) in owners.items() if owner != exercise.id}
+    lendable = {name: owner for name, owner in earlier.items() if not answers & reference.outline.reach([name])}
+    uses = {name: owner for name, owner in lendable.items() if name in uses}
+    may_use = {
+        name: owner for name, owner in lendable.items() if name not in uses and callable(reference.names.get(name))
+    }
     cases, problems = build_cases(reference, exercise, routine)
     if problems:
         raise SpecError(*dict.fromkeys(problems))
@@ -57,8 +62,9 @@ def build_function(exercise: FunctionExercise, building: Building, by_file: dict
     building.preload |= _packages_needed(routine, cases)
     building.memory_mb = max(building.memory_mb, exercise.limits.memory_mb)
     files = {each.id: each.file for each in reference.assignment.code_exercises}
-    for name, owner in uses.items():
-        building.lendable[lent_name(files[owner], name)] = reference.about(files[owner]).to_lend(name)
+    for name, owner in (uses | may_use).items():
+        if lent_name(files[owner], name) not in building.lendable:
+            building.lendable[lent_name(files[owner], name)] = reference.about(files[owner]).to_lend(name)
     return FunctionKey(
         **building.basics(exercise),
         routine=routine,
@@ -69,6 +75,8 @@ def build_function(exercise: FunctionExercise, building: Building, by_file: dict
         cases=cases,
         variants=variants_in(reference, exercise, routine, cases, [[name] for name in uses] + [functions]),
         uses=uses,
+        may_use=may_use,
+        reference_calls=sorted(reference.outline.reach(routine.names).intersection(may_use)),
         lend_as=exercise.lend_as,
         arrays=_array_arguments(exercise, functions),
         outermost=_called(ast.parse(exercise.call.strip(), mode="eval").body),

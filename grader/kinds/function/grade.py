@@ -2,16 +2,24 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import closing
+from functools import partial
+from itertools import takewhile
 
+from msgspec.structs import replace
+
+from grader.key.model import Key
 from grader.kinds.attempts import Attempt
 from grader.kinds.base import Judged
+from grader.kinds.function import explain
 from grader.kinds.function.judge import judge_function, wrong_outputs
 from grader.kinds.function.key import FunctionKey
 from grader.kinds.function.lending import judge_after_lending, to_lend
 from grader.kinds.function.observation import Observation
 from grader.kinds.function.observe import Observer
 from grader.kinds.function.one_answer import judge_unshared, without_answer
+from grader.kinds.function.tracing import traced
 from grader.kinds.groups import with_hidden_groups_pending
+from grader.kinds.leads import Lead
 from grader.kinds.load_limits import SLOW
 from grader.results.failures import skipped_notes
 from grader.results.model import ExerciseResult
@@ -20,14 +28,22 @@ from grader.sandbox.wire import PRINT_LIMIT, Lent
 
 def grade_functions(exercises: list[FunctionKey], attempt: Attempt) -> Judged:
     results = dict(attempt.earlier)
+    leads = []
     with closing(Observer(attempt, exercises)) as observer:
         seen = first_run(observer, exercises) if attempt.submission.main else Observation()
         attempt.pool.learn(attempt.load.preload, seen.loaded.missing)
         for exercise in exercises:
-            results[exercise.id] = _grade(exercise, attempt, observer, seen, results)
+            results[exercise.id], lead = _grade(exercise, attempt, observer, seen, results)
+            if lead:
+                leads.append(lead)
+        own = traced(exercises, [results[exercise.id] for exercise in exercises], attempt.submission, observer, seen)
+    with_steps = {result.id: result for result in own}
+    leads = [replace(lead, result=with_steps[lead.exercise.id]) for lead in leads]
     notes = skipped_notes(seen.loaded.skipped, attempt.submission, attempt.key.packages)
-    final = [with_hidden_groups_pending(each.cases, each.groups, results[each.id]) for each in exercises]
-    return Judged(final, notes, seen.loaded.printed[:PRINT_LIMIT])
+    final = [
+        with_hidden_groups_pending(each.cases, each.groups, result) for each, result in zip(exercises, own, strict=True)
+    ]
+    return Judged(final, notes, seen.loaded.printed[:PRINT_LIMIT], leads)
 
 
 def first_run(observer: Observer, exercises: Sequence[FunctionKey]) -> Observation:
@@ -62,14 +78,49 @@ def _grade(
     observer: Observer,
     seen: Observation,
     earlier: Mapping[str, ExerciseResult],
-) -> ExerciseResult:
+) -> tuple[ExerciseResult, Lead | None]:
     key, submission, reveal = attempt.key, attempt.submission, attempt.reveal
     if exercise.lacks_answer:
-        return judge_unshared(key, exercise, submission, seen)
+        return judge_unshared(key, exercise, submission, seen), None
     result = judge_function(key, exercise, submission, seen, earlier, reveal)
+    is_attempted = result.status == "passed" or not explain.absence(key, exercise, submission, seen)
+    may_share = is_attempted and result.status != "passed" and _follows_a_fault(exercise, key, earlier)
+    if may_share:
+        from grader.kinds.function import sharing
+
+        exercise = sharing.with_inferred_uses(exercise, submission, earlier)
+        result = judge_function(key, exercise, submission, seen, earlier, reveal)
+    last_seen = seen
     if lent := to_lend(key, exercise, seen, result, earlier):
-        again = lent_run(observer, exercise, lent)
-        result = judge_after_lending(key, exercise, submission, seen, again, result, earlier, reveal)
+        last_seen = lent_run(observer, exercise, lent)
+        result = judge_after_lending(key, exercise, submission, seen, last_seen, result, earlier, reveal)
+    if may_share and result.mistakes and result.status != "passed":
+        result = sharing.without_shared_mistake(key, exercise, submission, result, earlier)
     if exercise.has_one_answer and not reveal:
-        return without_answer(exercise, result, seen)
-    return result
+        result = without_answer(exercise, result, seen)
+    if result.status == "passed" or not is_attempted or not key.search:
+        return result, None
+    search = None
+    if not result.mistakes:
+        from grader.kinds.function.leads import search_for
+
+        search = search_for(exercise, last_seen, lent)
+    regrade = partial(_regrade, exercise.id, seen)
+    finish = partial(with_hidden_groups_pending, exercise.cases, exercise.groups)
+    names = exercise.routine.names
+    return result, Lead(exercise=exercise, result=result, finish=finish, names=names, regrade=regrade, search=search)
+
+
+def _regrade(exercise_id: str, first: Observation, attempt: Attempt) -> tuple[ExerciseResult, Lead | None]:
+    """`first` tells what the student's other functions give, in case one of them must be lent."""
+    exercise = next(each for each in attempt.key.exercises if each.id == exercise_id)
+    assert isinstance(exercise, FunctionKey)
+    with closing(Observer(attempt, [exercise])) as observer:
+        seen = first_run(observer, [exercise])
+        seen = replace(seen, outcomes=first.outcomes | seen.outcomes)
+        return _grade(exercise, attempt, observer, seen, attempt.earlier)
+
+
+def _follows_a_fault(exercise: FunctionKey, key: Key, earlier: Mapping[str, ExerciseResult]) -> bool:
+    before = takewhile(lambda other: other.id != exercise.id, key.exercises)
+    return any(other.needs and other.id in earlier and earlier[other.id].status != "passed" for other in before)

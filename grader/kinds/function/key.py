@@ -30,6 +30,8 @@ class FunctionKey(CodeKey, frozen=True, kw_only=True, tag="function"):
     cases: list[Case]  # practice cases first
     variants: list[Variant] = field(name="forms")
     uses: dict[str, str]  # function name: the exercise that asks for it
+    may_use: dict[str, str] = {}  # the same for other earlier functions, in case a student's code calls them
+    reference_calls: list[str] = []  # those of them that the reference calls
     lend_as: list[str] = []  # other shapes in which students return this exercise's answer
     arrays: dict[str, list[bool]] = {}  # function name: for each argument in `call`, whether it is an array
     outermost: str | None = None  # the function whose answer is the value of `call`
@@ -66,6 +68,10 @@ class FunctionKey(CodeKey, frozen=True, kw_only=True, tag="function"):
     @property
     def known_mistakes(self) -> set[str]:
         return {mistake for variant in self.variants for mistake in variant.mistakes}
+
+    @property
+    def least_credit(self) -> float:
+        return min((variant.credit for variant in self.variants), default=1)
 
     @property
     def needs(self) -> Needs:

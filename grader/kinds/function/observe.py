@@ -22,6 +22,7 @@ from grader.sandbox.wire import (
 )
 
 QUICK_CHILD = 0.25  # seconds; beside more than this, the cost of a new child is nothing
+TRACE_BYTES = 100_000
 
 _Step = tuple[FunctionKey, int]  # an exercise, and the index of one of its cases
 
@@ -83,6 +84,19 @@ class Observer:
                 return Observation(loaded, {exercise.id: list(self._ask(child, steps))})
         return None
 
+    def trace(self, steps: list[_Step]) -> list[Outcome]:
+        """Practice cases, in a new child: the last one may have kept hidden inputs. A stop ends the list."""
+        self.close()
+        self._begin(())
+        outcomes: list[Outcome] = []
+        with suppress(Stopped, TryAgain):
+            self._start()
+            assert self._loader.child
+            for outcome in self._ask(self._loader.child, _one_request(steps), traced=True):
+                outcomes.append(outcome)
+        self.close()
+        return outcomes
+
     def close(self) -> None:
         self._loader.close()
 
@@ -124,13 +138,15 @@ class Observer:
                 lost |= self._limits.note_stop(exercise, index, stop.failure)
         return done
 
-    def _ask(self, child: Child, steps: list[_Step]) -> Iterator[Outcome]:
+    def _ask(self, child: Child, steps: list[_Step], traced: bool = False) -> Iterator[Outcome]:
         """Each step's outcome, until one overruns or stops the child."""
         exercises = list({exercise.id: exercise for exercise, _ in steps}.values())
         position = {exercise.id: index for index, exercise in enumerate(exercises)}
         cases = [(position[exercise.id], exercise.cases[index].inputs) for exercise, index in steps]
         largest = max(exercise.routine.reply_bytes for exercise in exercises)
-        replies = child.ask(Calls([exercise.routine for exercise in exercises], cases), largest)
+        if traced:
+            largest += TRACE_BYTES
+        replies = child.ask(Calls([exercise.routine for exercise in exercises], cases, traced), largest)
         for exercise, index in steps:
             began = child.spent
             while not isinstance(reply := next(replies), Outcome):

@@ -52,6 +52,7 @@ class Loader:
             request.modules, request.allowed, self._statements, self._run_file, self._shell.stand_in
         )
         self.names: dict[str, Any] = {}
+        self.namespaces: dict[str, dict[str, Any]] = {}  # of each file that has run, by path
 
     def load(self) -> Loaded:
         self._importer.install()
@@ -74,6 +75,7 @@ class Loader:
 
     def _run_file(self, path: str, names: dict[str, Any]) -> None:
         names["__builtins__"] = _BUILTINS
+        self.namespaces[path] = names
         too_early = []
         for cell in self._shell.each_cell(self._request.modules[path], names):
             label = self._label(path, cell, names["__file__"])

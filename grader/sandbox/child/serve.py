@@ -21,7 +21,8 @@ from msgspec.structs import replace
 from grader.sandbox.child import surroundings, trespass
 from grader.sandbox.child.calls import STREAMS, run_case, seed_generators
 from grader.sandbox.child.loader import Loader
-from grader.sandbox.wire import BRIDGE, MEMORY_EXIT, Bridged, Calls, Probe, Reply, Request
+from grader.sandbox.child.tracing import run_traced
+from grader.sandbox.wire import BRIDGE, MEMORY_EXIT, Bridged, Calls, Errand, Probe, Reply, Request, Served
 from grader.values.rebuild import numpy_array
 
 _decode = msgspec.msgpack.Decoder(Request).decode
@@ -97,9 +98,15 @@ def serve(exchange: int, wake_in: int, wake_out: int) -> NoReturn:
             _write(wake_out, b".")
             send(replace(loader.load(), missing=missing))
             _write(wake_out, b".")
-            while type(request := receive()) is Calls:
-                for routine, inputs in request.cases:
-                    send(run_case(request.routines[routine], loader.names, inputs, loader.origins))
+            while type(request := receive()) in (Calls, Errand):
+                if type(request) is Calls:
+                    run = run_traced if request.traced else run_case
+                    for routine, inputs in request.cases:
+                        send(run(request.routines[routine], loader.names, inputs, loader.origins))
+                else:
+                    if request.service:
+                        replies = _kept[request.service].serve(loader, request.data)
+                    send(Served(next(replies, b"")))
                 _write(wake_out, b".")
             if type(request) is Bridged:  # the setup has then preloaded the bridge
                 end = _kept[BRIDGE].StudentEnd(relay, loader.names["__builtins__"], loader.origins)

@@ -107,7 +107,7 @@ def test_right_code_gets_no_proposal():
 
 def test_what_mends_only_some_cases_is_proposed_as_that():
     (only,) = proposals([TOTAL.replace("+=", "-=")], lambda xs: 1234 if xs == [1, 2] else sum(xs))
-    assert (only.complete, only.mended, only.sources[0].text) == (False, (1, 3, 4, 5), TOTAL)
+    assert (only.complete, only.sources[0].text) == (False, TOTAL)
 
 
 def test_a_search_repeats_exactly_and_leaves_the_namespace_as_it_was():

@@ -110,7 +110,7 @@ def test_a_carried_fault_takes_a_new_child_only_if_the_old_one_keeps_it(grade, m
     monkeypatch.setattr(loading, "Child", lambda *args: started.append(args) or Child(*args))
     result = grade({"solution.py": f"{HEAD}def entropy(y): return right(y) ** 2\n{helper}\n{GAIN}"})
     gain = result["exercises"]["information-gain"]
-    assert (gain["status"], gain["carried"], len(started)) == ("passed", ["entropy"], children)
+    assert (gain["status"], gain["carried"], len(started)) == ("passed", ["entropy"], children + 1)  # and the trace
 
 
 def test_what_a_faulty_function_left_on_disk_is_not_named_as_a_mistake(grade):

@@ -18,13 +18,14 @@ _RULES_FOR = {
 }
 
 
-def edits_of(code: Scope, given: Collection[str] = ()) -> Iterator[tuple[str, Edit]]:
+def edits_of(code: Scope, given: Collection[str] = (), only: str | None = None) -> Iterator[tuple[str, Edit]]:
     """Each edit with its rule's name. Stubs, and definitions whose dump is `given`, have none."""
     for node in _editable(code, code.tree, given):
         for rule in _RULES_FOR.get(type(node), ()):
             name = rule.edits.__name__
-            for edit in rule.edits(code, node):
-                yield name, edit
+            if only in (None, name):
+                for edit in rule.edits(code, node):
+                    yield name, edit
 
 
 def _editable(code: Scope, node: ast.AST, given: Collection[str]) -> Iterator[ast.AST]:

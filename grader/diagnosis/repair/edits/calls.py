@@ -4,7 +4,6 @@ import ast
 from collections.abc import Iterator
 from difflib import get_close_matches
 from itertools import combinations
-from types import ModuleType
 
 from grader.diagnosis.repair.edits.code import Edit, Node, rule
 from grader.diagnosis.repair.edits.scope import ARRAY, ITEMS, NUMBER, NUMERIC, SIZED, TEXT, Scope
@@ -53,13 +52,13 @@ def other_function(code: Scope, node: ast.Call) -> Iterator[Edit]:
     if isinstance(node.func, ast.Name) and (name in own or code.is_unknown(node.func)):
         others |= {other: 3 for other in own if own[other] == len(node.args)}
     if isinstance(node.func, ast.Attribute):
-        owner = code.surroundings.namespace.get(code.of(node.func.value))
-        known = sorted(vars(owner)) if isinstance(owner, ModuleType) else [*dir(list), *dir(str), *dir(dict)]
+        members = code.surroundings.namespace.get(code.of(node.func.value))
+        known = members or [*dir(list), *dir(str), *dir(dict)]
         if name not in known and not code.sorts(node.func.value) <= ARRAY:
             others |= dict.fromkeys(get_close_matches(name, known, n=2, cutoff=0.75), 2)
     end = code.span(node.func)[1]
     for other, rarity in others.items():
-        if other != name:
+        if other != name and other.isidentifier():
             yield code.splice(node, end - len(name), end, other, rarity)
 
 

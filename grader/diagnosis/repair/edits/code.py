@@ -7,8 +7,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from grader.diagnosis.repair.pieces import first_line, line_starts
-from grader.diagnosis.repair.splices import Splice
+from grader.diagnosis.repair.splices import Splice, first_line, line_starts
 
 Node = ast.expr | ast.stmt
 LOOPS = (ast.For, ast.While)

@@ -56,7 +56,7 @@ class Surroundings(Struct, frozen=True):
 
     functions: Mapping[str, int]  # the student's own, with the number of parameters of each
     constants: tuple[str, ...]  # the other top-level names that they assign
-    namespace: Mapping[str, object]
+    namespace: Mapping[str, tuple[str, ...]]  # each global name; for a module, with its members
     sorts: Mapping[str, frozenset[Sort]]  # what variables of each name were seen to hold
 
 

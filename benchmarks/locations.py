@@ -1,0 +1,89 @@
+"""How often a single slip in a bundled right sample is named, or located on the statement that holds it.
+
+    python benchmarks/locations.py [--sample 40] [--verbose]
+
+Only mutants that lose points count. A name is taken as false if the mutant does not get it again with other
+hidden cases; --verbose lists each name beside its slip, for a person to judge.
+"""
+
+import argparse
+import ast
+import os
+import random
+from collections import Counter
+from pathlib import Path
+
+from msgspec.structs import replace
+from repairs import grade_each
+
+from grader.assignments import load_key
+from grader.diagnosis.mutants import mutants
+
+EXERCISES = Path(__file__).parent.parent / "exercises"
+RIGHT_SAMPLES = [("decision-trees", "perfect"), ("decision-trees", "untidy-but-right"), ("tree-pruning", "perfect")]
+
+
+def code_key(assignment, secret):
+    os.environ["GRADER_SECRET"] = secret
+    key = load_key(assignment)
+    return replace(key, exercises=[exercise for exercise in key.exercises if exercise.needs])
+
+
+def statement_lines(mutant):
+    """Of a statement with a block, only the heading's."""
+    statements = [node for node in ast.walk(ast.parse(mutant.source)) if isinstance(node, ast.stmt)]
+    holding = [node for node in statements if node.lineno <= mutant.line <= node.end_lineno]
+    inner = max(holding, key=lambda node: node.lineno)
+    last = inner.body[0].lineno - 1 if hasattr(inner, "body") else inner.end_lineno
+    return range(inner.lineno, max(last, mutant.line) + 1)
+
+
+def names_in(result):
+    return {mistake for exercise in result.exercises for mistake in exercise.mistakes}
+
+
+def marked_in(result):
+    return {pointer.source.marked for exercise in result.exercises for pointer in exercise.look_at}
+
+
+def verdict(mutant, result):
+    if names_in(result):
+        return "named"
+    if not marked_in(result):
+        return "not found"
+    return "located" if marked_in(result).intersection(statement_lines(mutant)) else "elsewhere"
+
+
+def measure(assignment, sample, count, verbose):
+    every = list(mutants((EXERCISES / assignment / "samples" / sample / "solution.py").read_text(encoding="utf-8")))
+    chosen = random.Random(0).sample(every, min(count, len(every)))
+    results, seconds = grade_each(code_key(assignment, "one"), [mutant.source for mutant in chosen])
+    losing = {mutant: result for mutant, result in zip(chosen, results, strict=True) if result.lost_points}
+    named = [mutant for mutant, result in losing.items() if names_in(result)]
+    again, _ = grade_each(replace(code_key(assignment, "other"), search=False), [mutant.source for mutant in named])
+    false = sum(names_in(result) != names_in(losing[mutant]) for mutant, result in zip(named, again, strict=True))
+    verdicts = Counter(verdict(mutant, result) for mutant, result in losing.items())
+    for mutant, result in losing.items():
+        if verbose and verdict(mutant, result) != "located":
+            told = sorted(names_in(result) or marked_in(result))
+            print(f"  {verdict(mutant, result)} {told}: line {mutant.line}, {mutant.change}")
+    found = verdicts["named"] + verdicts["located"]
+    print(
+        f"{assignment}/{sample}: {found}/{len(losing)} named or located ({found / len(losing):.0%});"
+        f" {dict(verdicts)}; {false} false names; CPU {seconds:.2f} s each",
+        flush=True,
+    )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--sample", type=int, default=40, help="so many mutants of each, the same each time")
+    parser.add_argument("--only", type=int, nargs="+", default=range(len(RIGHT_SAMPLES)), help="samples, by position")
+    parser.add_argument("--verbose", action="store_true")
+    options = parser.parse_args()
+    for position in options.only:
+        measure(*RIGHT_SAMPLES[position], options.sample, options.verbose)
+
+
+if __name__ == "__main__":
+    main()

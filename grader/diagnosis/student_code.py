@@ -1,0 +1,93 @@
+"""A student's code as the repair search sees it: which parts an exercise reaches, and the edits made so far."""
+
+import difflib
+import re
+from collections.abc import Collection, Iterable
+from functools import lru_cache
+from pathlib import PurePosixPath
+
+from msgspec.structs import replace
+
+from grader.diagnosis.repair import pieces
+from grader.diagnosis.repair.records import Change, Module, Source
+from grader.sandbox.wire import Cell
+from grader.submission.model import Submission
+
+LONGEST_CODE = 200_000  # characters; a submission with more is not looked into
+
+
+def files_of(submission: Submission) -> list[tuple[Source, ...]]:
+    """The main file, after those of the student's files that it may import."""
+    ordered: list[str] = []
+    met: set[str] = set()
+
+    def visit(path: str) -> None:
+        met.add(path)
+        words = set(re.findall(r"\w+", "\n".join(cell.text for cell in submission.modules[path])))
+        for other in sorted(submission.modules):
+            name = PurePosixPath(other.removesuffix("/__init__.py")).stem
+            if other not in met and name in words:
+                visit(other)
+        ordered.append(path)
+
+    if submission.main:
+        visit(submission.main)
+    files = [tuple(_source(path, cell) for cell in submission.modules[path]) for path in ordered]
+    if sum(len(source.text) for sources in files for source in sources) > LONGEST_CODE:
+        return []
+    return [sources for sources in files if sources]
+
+
+def reached(submission: Submission, names: Collection[str], script: bool = False) -> list[pieces.Piece]:
+    """The top-level statements that go into making `names`, or into running the main file as a script."""
+    return pieces.needed(_pieces(tuple(files_of(submission)), script), names)
+
+
+def definitions_reached(submission: Submission, names: Collection[str]) -> set[str]:
+    """The student's functions and classes that `names` are, or call."""
+    statements = [statement for piece in reached(submission, names) for statement in piece.statements]
+    return {each.name for each in statements if isinstance(each, pieces.DEFINITIONS)}
+
+
+@lru_cache(maxsize=2)
+def _pieces(files: tuple[tuple[Source, ...], ...], script: bool) -> list[pieces.Piece]:
+    modules = [Module(sources, {}, script and sources is files[-1]) for sources in files]
+    return [piece for module in modules for piece in pieces.split(module)]
+
+
+class Mended:
+    """Edits to one student's work. It never changes: `plus` gives a new one."""
+
+    def __init__(self, texts: dict[Source, str] | None = None) -> None:
+        self._texts = texts or {}  # by the source as it was handed in
+
+    def apply(self, submission: Submission) -> Submission:
+        modules = {path: [self._cell(path, cell) for cell in cells] for path, cells in submission.modules.items()}
+        return replace(submission, modules=modules)
+
+    def plus(self, submission: Submission, edited: Iterable[Source]) -> "Mended":
+        """`edited` are new versions of sources of the submission."""
+        return Mended(self._texts | {_handed_in(submission, each.file, each.cell): each.text for each in edited})
+
+    def as_handed_in(self, submission: Submission, change: Change) -> Change:
+        """A change to the mended code, with its lines counted as the student has them."""
+        source = _handed_in(submission, change.file, change.cell)
+        if source not in self._texts:
+            return change
+        before, after = source.text.split("\n"), self._texts[source].split("\n")
+        origin: dict[int, int] = {}
+        for _, start, end, new_start, new_end in difflib.SequenceMatcher(None, before, after, False).get_opcodes():
+            last = max(end, 1)
+            origin |= {line + 1: min(start + line - new_start + 1, last) for line in range(new_start, new_end)}
+        return replace(change, lines=tuple(dict.fromkeys(origin.get(line, line) for line in change.lines)))
+
+    def _cell(self, path: str, cell: Cell) -> Cell:
+        return replace(cell, text=self._texts.get(_source(path, cell), cell.text))
+
+
+def _source(path: str, cell: Cell) -> Source:
+    return Source(path, cell.text, cell.number)
+
+
+def _handed_in(submission: Submission, path: str, number: int | None) -> Source:
+    return next(_source(path, cell) for cell in submission.modules[path] if cell.number == number)

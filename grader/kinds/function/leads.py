@@ -1,0 +1,55 @@
+"""What the repair search is given of a function exercise."""
+
+import msgspec
+
+from grader.diagnosis import mistakes
+from grader.diagnosis.call_search import Practice
+from grader.kinds.function.judge import wrong_outputs
+from grader.kinds.function.key import FunctionKey
+from grader.kinds.function.observation import Observation
+from grader.kinds.leads import Search
+from grader.sandbox.wire import Lent
+from grader.values.model import Crash, NoAnswer, Value
+
+_STOPS = ("timeout", "waiting", "memory", "disk", "threads", "crash", "garbled")
+
+
+def search_for(exercise: FunctionKey, seen: Observation, lent: list[Lent]) -> Search | None:
+    """`seen` is the run with `lent`. A child that is told an exercise's one answer could make it the edit."""
+    wrong = wrong_outputs(exercise, seen.outcomes[exercise.id])
+    practice = [index for index, case in enumerate(exercise.cases) if not case.hidden]
+    if exercise.has_one_answer or wrong.keys().isdisjoint(practice):
+        return None
+    right = {index: exercise.cases[index].accepted for index in practice}
+    resembling = [
+        variant
+        for variant in exercise.variants
+        if any(
+            index in wrong and _is_telling(output) and mistakes.alike(exercise, wrong[index], output)
+            for index, output in variant.wrong.items()
+        )
+    ]
+    # Failing a whole repair, one that leaves a known mistake counts. Code that only raises may hide any.
+    gives_values = any(_is_telling(wrong[index]) for index in practice if index in wrong)
+    variants = resembling if gives_values and resembling else exercise.variants
+    known = {index: [each.wrong[index] for each in variants if index in each.wrong] for index in practice}
+    aims = [right]
+    if any(known.values()):
+        aims.append({index: [*right[index], *filter(_is_telling, known[index])] for index in practice})
+    return Search(
+        service="grader.diagnosis.call_search",
+        aims=[_encoded(exercise, aim) for aim in aims],
+        lent=lent,
+        stops=[skipped for skipped in seen.loaded.skipped if skipped.failure.cause in _STOPS],
+        resembles={mistake for variant in resembling for mistake in variant.mistakes},
+    )
+
+
+def _is_telling(output: Value) -> bool:
+    """Any broken code may crash where a known mistake does."""
+    return not isinstance(output, Crash | NoAnswer)
+
+
+def _encoded(exercise: FunctionKey, answers: dict[int, list[Value]]) -> bytes:
+    cases = [(exercise.cases[index].inputs, outputs) for index, outputs in answers.items()]
+    return msgspec.msgpack.encode(Practice(exercise.routine, exercise.comparison, cases))

@@ -1,0 +1,165 @@
+"""Mends one submission, exercise by exercise. The search proposes, and the kind's own grading confirms."""
+
+from collections.abc import Mapping
+from contextlib import closing
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from grader.decoding import decode_source
+from grader.diagnosis.repair import Change, Program, Proposal
+from grader.diagnosis.repair.quests import Work
+from grader.diagnosis.repair.replay import with_one_edit_less
+from grader.diagnosis.repair.starters import is_in_starter
+from grader.diagnosis.student_code import Mended, files_of, reached
+from grader.key.model import Key
+from grader.kinds.attempts import Attempt, Sandbox
+from grader.kinds.leads import Lead, Search
+from grader.mending import telling
+from grader.mending.searcher import proposals
+from grader.results.model import ExerciseResult
+from grader.submission.model import Submission
+
+
+class _Confirmed(Struct, frozen=True):
+    proposal: Proposal
+    mended: Mended
+    result: ExerciseResult  # of the mended code
+
+
+class Mender:
+    """An edit that is found for one exercise stays in place for the later ones, so it is charged once."""
+
+    def __init__(
+        self, key: Key, sandbox: Sandbox, submission: Submission, results: Mapping[str, ExerciseResult], reveal: bool
+    ) -> None:
+        self._key, self._sandbox, self._submission, self._reveal = key, sandbox, submission, reveal
+        self._mended = Mended()
+        self._after_edits = dict(results)  # what the mended code gets
+        self._edits: list[tuple[str, Change]] = []  # each with the exercise that is charged for it
+        self._unmended: list[Lead] = []
+
+    def mend(self, lead: Lead) -> ExerciseResult:
+        """The exercise's result, with what the search adds. Give the leads in the order of their exercises."""
+        result = self._mend(lead)
+        return lead.finish(result) if lead.finish else result
+
+    def _mend(self, lead: Lead) -> ExerciseResult:
+        exercise = lead.exercise
+        told = now = lead.result
+        base, left = self._mended, lead if lead.search else None
+        shared = [(charged, change) for charged, change in self._edits if self._reaches(lead, change)]
+        if shared:
+            after, remaining = self._regrade(lead, base)
+            if _score(after) < _score(told) and not (told.carried or told.mistakes):
+                base = Mended()  # what mends another exercise does harm here
+            elif _score(after) >= _score(told):
+                now, left = after, remaining
+                told = telling.carried(told, after, shared)
+        self._after_edits[exercise.id] = now
+        if now.status == "passed":
+            return told
+        found = self._search(left, left.search, base, now) if left and left.search else None
+        if found is None or not found.proposal.complete:
+            self._unmended.append(lead)
+        return self._credit(left, base, told, found) if left and found else told
+
+    def _search(self, lead: Lead, search: Search, base: Mended, now: ExerciseResult) -> _Confirmed | None:
+        attempt = self._attempt(lead, base)
+        work = Work(
+            files=files_of(attempt.submission),
+            asked=lead.names,
+            starters=self._starters(),
+            sound=self._sound(lead),
+            lent=[each.name for each in search.lent],
+            script=lead.script,
+        )
+        program = work.program()
+        if not any(map(program.may_edit, program.pieces)):
+            return None
+        partial = None
+        with closing(proposals(attempt, search, work, program)) as proposed:
+            for proposal in proposed:
+                if lead.exercise.broken_rule(base.plus(self._own(lead), proposal.sources).apply(self._own(lead))):
+                    continue
+                tried = self._confirm(lead, base, proposal)
+                if tried.result.status == "passed" or tried.result.mistakes:
+                    return self._through_a_mistake(lead, base, program, tried) or tried
+                if partial is None and len(proposal.changes) == 1 and telling.groups_gained(now, tried.result):
+                    partial = replace(tried, proposal=replace(proposal, complete=False))
+        return partial
+
+    def _confirm(self, lead: Lead, base: Mended, proposal: Proposal) -> _Confirmed:
+        mended = base.plus(self._own(lead), proposal.sources)
+        return _Confirmed(replace(proposal, complete=True), mended, self._regrade(lead, mended)[0])
+
+    def _through_a_mistake(self, lead: Lead, base: Mended, program: Program, whole: _Confirmed) -> _Confirmed | None:
+        """A known mistake may keep less than a slip does. Then a slip on top of it must not pass for two slips."""
+        if len(whole.proposal.changes) > 1 and lead.exercise.least_credit < lead.exercise.near_miss:
+            for lesser in with_one_edit_less(program, whole.proposal):
+                tried = self._confirm(lead, base, lesser)
+                if tried.result.mistakes and _score(tried.result) < lead.exercise.near_miss * lead.exercise.points:
+                    return tried
+        return None
+
+    def _credit(self, lead: Lead, base: Mended, told: ExerciseResult, found: _Confirmed) -> ExerciseResult:
+        exercise, own = lead.exercise, self._own(lead)
+        changes = [base.as_handed_in(own, change) for change in found.proposal.changes]
+        if not found.proposal.complete:
+            return telling.partly_mended(told, found.result, own, changes)
+        shared = self._charged_already(changes, found.mended)
+        fresh = [change for change in changes if not _among(change, shared)]
+        self._after_edits[exercise.id] = found.result
+        if base is self._mended:
+            self._mended = found.mended
+            self._edits += [*shared, *((exercise.id, change) for change in fresh)]
+        if not fresh:
+            return telling.carried(told, found.result, shared)
+        pieces = reached(own, lead.names, lead.script)
+        is_given = any(is_in_starter(piece, change, self._starters()) for piece in pieces for change in fresh)
+        share = 0 if is_given else exercise.near_miss ** len(fresh)
+        assert lead.search
+        named = [mistake for mistake in found.result.mistakes if mistake in lead.search.resembles]
+        repair = telling.repair_of(base.apply(own), found.mended.apply(own), changes, self._reveal)
+        return telling.mended(
+            self._key, replace(told, repair=repair, mistakes=named), found.result, own, changes, share
+        )
+
+    def _charged_already(self, changes: list[Change], mended: Mended) -> list[tuple[str, Change]]:
+        """Those of the edits whose fault has cost an earlier exercise points, perhaps under a mistake's name."""
+        for earlier in self._unmended:
+            inside = [change for change in changes if self._reaches(earlier, change)]
+            if inside and _score(self._regrade(earlier, mended)[0]) > _score(self._after_edits[earlier.exercise.id]):
+                return [(earlier.exercise.id, change) for change in inside]
+        return []
+
+    def _reaches(self, lead: Lead, change: Change) -> bool:
+        return any(piece.holds(change) for piece in reached(self._own(lead), lead.names, lead.script))
+
+    def _regrade(self, lead: Lead, mended: Mended) -> tuple[ExerciseResult, Lead | None]:
+        return lead.regrade(self._attempt(lead, mended))
+
+    def _attempt(self, lead: Lead, mended: Mended) -> Attempt:
+        attempt = self._sandbox.attempt(mended.apply(self._own(lead)), self._reveal)
+        return replace(attempt, earlier=self._after_edits)
+
+    def _own(self, lead: Lead) -> Submission:
+        return self._submission.about(lead.exercise.file)
+
+    def _starters(self) -> list[str]:
+        supplied = [decode_source(data).text for path, data in self._key.files.items() if path.endswith(".py")]
+        return [*(text for path, text in self._key.starter.items() if path.endswith(".py")), *supplied]
+
+    def _sound(self, lead: Lead) -> list[str]:
+        """What other exercises ask for and found right. A class may serve this exercise too."""
+        results = [(each, self._after_edits.get(each.id)) for each in self._key.exercises]
+        passed = [each for each, result in results if result and result.status == "passed" and not result.carried]
+        return [name for each in passed for name in each.asks_for if name not in lead.exercise.asks_for]
+
+
+def _among(change: Change, shared: list[tuple[str, Change]]) -> bool:
+    return any(change == other for _, other in shared)
+
+
+def _score(result: ExerciseResult) -> float:
+    return result.score or 0
