@@ -8,7 +8,7 @@ from grader.classroom.marks.model import Mark, Work
 from grader.classroom.marks.standing import Standing, accepts_upload
 from grader.results.model import Status, points
 
-FINAL = "final"
+FINAL, NO_TIME = "final", "time_unknown"
 
 
 class ExerciseScore(Struct, frozen=True, array_like=True, gc=False):
@@ -70,7 +70,9 @@ class Grade(Struct, frozen=True):
         seen = (accepts_upload(mark, self.work.graded.hashes) for mark in self.marks.applied)
         if self.work.problem and not any(seen):
             return "unreadable"
-        return "pending" if self.scores.pending or self.marks.to_confirm else FINAL
+        if self.scores.pending or self.marks.to_confirm:
+            return "pending"
+        return NO_TIME if self.lateness.is_undecided and self.scores.total else FINAL
 
     @property
     def final_score(self) -> float | None:
@@ -79,7 +81,7 @@ class Grade(Struct, frozen=True):
     @property
     def is_held(self) -> bool:
         """Whether the score says too little of the work to count in the class's figures."""
-        return self.state not in (FINAL, "pending")
+        return self.state not in (FINAL, "pending", NO_TIME)
 
     @property
     def late(self) -> bool:

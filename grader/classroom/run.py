@@ -103,10 +103,9 @@ def run_batch(key: Key, settings: BatchOptions) -> BatchSummary:
         students = [replace(student, files=[]) for student in cohort.students]
         run = LastRun(settings, replace(cohort, students=students), lists, stamp, failures, lateness)
         remember(output, key, stamp, run)
-        summary = _write_outputs(key, output, book, run, outcomes, graded)
-        similar = similarity.write_similarity(key, output, stamp, summary.grades, earlier_work)
-        output.save_memory()
-        return replace(summary, similar=similar)
+        names = {student.id: lists.name_of(student) for student in students}
+        similarity.write_similarity(key, output, stamp, names, _works(outcomes), earlier_work)
+        return _write_outputs(key, output, book, run, outcomes, graded)
 
 
 def update_outputs(folder: Path) -> BatchSummary:
@@ -145,12 +144,14 @@ def _write_outputs(
         *attention.about_strays(marks),
         *attention.about_files(cohort.not_graded, grades),
     ]
-    facts = ClassFacts(grades, items, history.changes, run.lateness.terms)
+    facts = ClassFacts(grades, items, history.changes, run.lateness.terms, output.memory.similar)
     reports = _write_files(key, output, stamp, facts, uploads)
     save_history(output, history)
     moved = history.changes[len(earlier.changes) :]
     notes = [note for note in (*book.notes, _note_on_gone(earlier, grades), facts.deadline) if note]
-    return BatchSummary(cohort.platform, grades, graded, moved, items, notes, uploads, reports, output.locked)
+    return BatchSummary(
+        cohort.platform, grades, graded, moved, items, notes, uploads, reports, output.locked, facts.similar
+    )
 
 
 def _grade_changed_work(

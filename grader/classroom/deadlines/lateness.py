@@ -36,6 +36,7 @@ class Lateness(Struct, frozen=True, kw_only=True):
     extended: bool = False
     penalty: Penalty | None = None
     doubt: str = ""  # for the instructor
+    is_undecided: bool = False  # lateness would cost points, and the time is not known
 
 
 class ClassLateness(Struct, frozen=True):
@@ -93,12 +94,12 @@ class Deadline:
         receipt, extension = self.receipts[student], self.extensions.get(student, Extension())
         doubt = "" if extension.handed_in or extension.excused else receipt.doubt
         if not extension.handed_in and not receipt.handed_in:
-            return Lateness(doubt=doubt and f"{doubt}; no points are taken")
+            return self._without_time(doubt, extension)
         try:
             times = [extension.handed_in] if extension.handed_in else moments(receipt.handed_in, self.zone)
             due = extension.due or max([self.due, *(moments(each, self.zone)[-1] for each in receipt.extended_to)])
         except BadTime as problem:
-            return Lateness(doubt="" if extension.excused else f"{problem}; no points are taken")
+            return self._without_time(str(problem), extension)
         handed_in = show(times[0], self.zone)
         if extension.excused:
             return Lateness(handed_in=handed_in, extended=True)
@@ -114,6 +115,14 @@ class Deadline:
             penalty=self._penalty(units, due, handed_in),
             doubt=doubt,
         )
+
+    def _without_time(self, why: str, extension: Extension) -> Lateness:
+        """To upload the score as it is would be to guess that the work was on time."""
+        if extension.excused:
+            return Lateness()
+        if not self.rule.cost(1, self.max_score):
+            return Lateness(doubt=why)
+        return Lateness(doubt=f"{why}; the grade is held until that is settled", is_undecided=True)
 
     def _penalty(self, units: int, due: datetime, handed_in: str) -> Penalty | None:
         if not (cost := points(self.rule.cost(units, self.max_score))):

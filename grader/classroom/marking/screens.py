@@ -68,7 +68,8 @@ def _is_held(desk: Desk, student: str) -> bool:
     """For a cause that no question's progress shows."""
     record = desk.records.get(student)
     has_adjustments = any(not subject.exercise for subject in desk.history.get(student, {}))
-    if record and not record.work.problem and not has_adjustments:
+    lacks_time = desk.run.lateness.of(student).is_undecided
+    if record and not (record.work.problem or has_adjustments or lacks_time):
         return False
     return desk.grade(student)[0].state not in ("final", "pending")
 

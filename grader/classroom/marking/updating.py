@@ -10,7 +10,7 @@ from grader.classroom.exports.uploads import UPLOADS
 from grader.classroom.grades import FINAL
 from grader.classroom.run import update_outputs
 
-HOLDS_BACK = ("grader_error", "conflict", "to confirm", "unreadable", "check sheets", "not uploaded")
+HOLDS_BACK = ("grader_error", "conflict", "to confirm", "unreadable", "check sheets", "check time", "not uploaded")
 
 
 class Update(Struct, frozen=True):

@@ -15,11 +15,12 @@ class ClassFacts(Struct, frozen=True):
     items: list[Item] = []
     changes: list[ScoreChange] = []
     deadline: str = ""  # in words
+    similar: int = 0  # pairs
 
     def digest(self, stamp: str) -> str:
         rows = [
             (each.label, each.username, each.late, each.lateness, each.state, each.scores, each.marks.applied)
             for each in self.grades
         ]
-        shown = stamp, rows, self.items, self.changes, self.deadline
+        shown = stamp, rows, self.items, self.changes, self.deadline, self.similar
         return sha256(msgspec.msgpack.encode(shown)).hexdigest()

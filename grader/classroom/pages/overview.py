@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from grader.classroom.attention import KINDS, in_brief
 from grader.classroom.exports.gradebooks import max_score
-from grader.classroom.grades import FINAL, Grade
+from grader.classroom.grades import FINAL, NO_TIME, Grade
 from grader.classroom.history import ScoreChange
 from grader.classroom.pages.facts import ClassFacts
 from grader.classroom.pages.faults import shared_faults
@@ -23,6 +23,7 @@ TEMPLATE = Path(__file__).with_name("templates") / "index.html"
 STATES = {
     FINAL: "final",
     "pending": "pending marks",
+    NO_TIME: "held: time unknown",
     "conflict": "held: conflict",
     "unreadable": "held: unreadable",
     "grader_error": "held: grader_error",
@@ -63,6 +64,8 @@ def render_overview(key: Key, facts: ClassFacts, files: Sequence[str]) -> str:
         final=sum(grade.state == FINAL for grade in grades),
         waiting=sum(grade.state == "pending" for grade in grades),
         held=len(grades) - len(counted),
+        without_time=sum(grade.state == NO_TIME for grade in grades),
+        similar=facts.similar,
         late=sum(grade.late for grade in grades),
         deadline=facts.deadline,
         any_adjusted=any(grade.adjustment for grade in grades),

@@ -1,6 +1,6 @@
-"""A batch's last step: compare the class, and write similarity.csv and similarity.html if anything has changed."""
+"""Compares the class, and writes similarity.csv and similarity.html if anything has changed."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from grader.classroom.grades import Grade
+from grader.classroom.marks.model import Work
 from grader.classroom.output import Output
 from grader.classroom.sheets import to_csv
 from grader.classroom.similarity.model import Answers, Author
@@ -26,15 +26,17 @@ class Kept(Struct, frozen=True):
     fingerprinted: Answers = {}
 
 
-def write_similarity(key: Key, output: Output, stamp: str, grades: Sequence[Grade], earlier: Sequence[Author]) -> int:
-    """Gives the number of pairs."""
+def write_similarity(
+    key: Key, output: Output, stamp: str, names: Mapping[str, str], works: Mapping[str, Work], earlier: Sequence[Author]
+) -> None:
+    """`names` and `works` are by student. The output's memory keeps the number of pairs."""
 
     @cache
     def comparison() -> Comparison:
         authors = []
-        for grade in grades:
-            if kept := output.student(grade.student.id).load(Kept):
-                authors.append(Author(grade.student.id, grade.name, "class", kept.fingerprinted))
+        for student, name in names.items():
+            if kept := output.student(student).load(Kept):
+                authors.append(Author(student, name, "class", kept.fingerprinted))
         compared = compare(key, [*authors, *earlier])
         output.memory.similar = len(compared.pairs)
         return compared
@@ -44,11 +46,10 @@ def write_similarity(key: Key, output: Output, stamp: str, grades: Sequence[Grad
 
         path.write_bytes(render_similarity(key, comparison()).encode("utf-8", "replace"))
 
-    works = [(grade.student.id, grade.name, grade.work and grade.work.digest) for grade in grades]
-    signature = sha256(msgspec.msgpack.encode((stamp, works, earlier))).hexdigest()
+    digests = {student: works[student].digest for student in names if student in works}
+    signature = sha256(msgspec.msgpack.encode((stamp, names, digests, earlier))).hexdigest()
     output.make(SHEET, signature, lambda path: path.write_bytes(similarity_csv(comparison())))
     output.make(PAGE, signature, write_page)
-    return output.memory.similar
 
 
 def compare(key: Key, authors: Sequence[Author]) -> Comparison:

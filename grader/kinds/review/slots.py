@@ -14,6 +14,7 @@ PLACEHOLDERS = {
     "text": "*Type your answer here, in place of this text.*",
     "figure": "# Draw your figure here. Run this cell before you save, so that the notebook holds the picture.",
 }
+_CLOSING = lines_of(f"{ANSWERS_HEADING}\n{CHECK_HEADING}")  # what a handout adds to any notebook
 _USUAL_PLACEHOLDER = re.compile(r"(?i)(answer|response|solution|code|text) (goes )?here\b")
 
 
@@ -22,13 +23,12 @@ def slot_in_handout(spec: ReviewExercise, assignment: Assignment) -> Slot:
     question = lines_of(f"{spec.title}\n{spec.prompt}")
     elsewhere = {line for each in others for line in lines_of(f"{each.title}\n{each.prompt}")}
     elsewhere.update(lines_of(f"{assignment.settings.title}\n{assignment.settings.introduction}"))
-    headings = [ANSWERS_HEADING, CHECK_HEADING, *(each.title for each in others)]
     return Slot(
         labels=[spec.id],
         placeholder=PLACEHOLDERS[spec.of],
         question=question,
         signs=telling([line for line in question if line not in elsewhere]),
-        other_signs=lines_of("\n".join(headings)),
+        other_signs=_CLOSING + [line for each in others for line in lines_of(each.title)],
     )
 
 
@@ -69,7 +69,7 @@ def slot_in_starter(answer: SavedCell, cells: list[SavedCell]) -> Slot:
         placeholder=answer.text,
         question=question,
         signs=unique(question + signs_in(answer)),
-        other_signs=[sign for cell in others for sign in unique(signs_in(cell))[:1]],
+        other_signs=_CLOSING + [sign for cell in others for sign in unique(signs_in(cell))[:1]],
         other_texts=sorted(unsigned - {answer.text.strip(), ""}),
         other_labels=sorted(label for cell in others for label in sole_labels & cell.labels),
         code_between=answer.number - first > 1,

@@ -91,3 +91,17 @@ def test_an_update_from_the_marking_page_keeps_the_penalty(late):
     update_outputs(late.out)
     assert late.grades()["ada"] == "8"
     assert "Late penalty: -2." in late.report("ada")
+
+
+def test_a_grade_is_not_uploaded_while_an_unknown_time_could_cost_it_points(late, write):
+    late.save(late.marked({"ada": ("4", ""), "王伟": ("4", "")}))
+    export = write(late.folder, {"export.csv": "Student,ID,SIS Login ID,Section\nAda,1,ada,A\nWei,2,王伟,A\n"})
+
+    def uploaded(**terms):
+        late.again(roster=export / "export.csv", deadline=DeadlineOptions(**terms))
+        return [row["ID"] for row in late.rows("canvas-upload.csv")[1:]], late.grades("status")["王伟"]
+
+    assert uploaded() == (["1"], "time_unknown")
+    assert uploaded(late="none") == (["1", "2"], "final")
+    write(late.folder, {"times.csv": "student,due,handed in\nada,,2027-02-01 09:00\n王伟,none,\n"})
+    assert uploaded(late="1/day") == (["1", "2"], "final")

@@ -58,7 +58,9 @@ def test_a_file_and_its_disguise_in_a_notebook_are_listed_and_so_is_copied_prose
 
 
 def test_only_the_staffs_pages_tell_of_it(compared):
-    assert 'href="similarity.html"' in (compared.out / "index.html").read_text(encoding="utf-8")
+    assert 'href="similarity.html">2 pairs with similar work' in (compared.out / "index.html").read_text(
+        encoding="utf-8"
+    )
     assert compared.grades()["ada"] == compared.grades()["ed"] == "6"
     for path in [*(compared.out / "students" / "ada").iterdir(), compared.out / "grades.csv"]:
         assert "similar" not in path.read_text(encoding="utf-8").lower()
