@@ -1,12 +1,11 @@
 """The examples in docs/authoring.md and docs/fields.md, done as a reader would do them."""
 
+import json
 import re
 import shlex
 from typing import get_args
 
-import msgspec
-
-from grader.spec import model
+from grader.kinds.function.spec import InputKind
 
 # A block of code, and the file that the line before it names, if it does.
 BLOCK = re.compile(r"(?:`([^`\n]+)`:\n\n)?^```(\w+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
@@ -52,7 +51,9 @@ def test_the_examples_of_the_fields_make_a_sound_assignment(root, command, write
 
 
 def test_every_field_and_input_kind_is_described(root):
-    records = [r for r in vars(model).values() if isinstance(r, type) and issubclass(r, model.Spec)]
-    names = {field.encode_name for record in records for field in msgspec.structs.fields(record)}
-    text = page(root, "fields.md")
-    assert [name for name in (*names, *get_args(model.InputKind)) if f"`{name}`" not in text] == []
+    schemas = [json.loads(path.read_bytes()) for path in root.glob("docs/schema/*.json")]
+    records = [record for schema in schemas for record in schema["definitions"].values()]
+    names = {name for record in records for name in record["properties"]} | set(get_args(InputKind))
+    text = "".join(path.read_text(encoding="utf-8") for path in root.glob("docs/*.md"))
+    assert {"call", "points", "int array"} <= names
+    assert sorted(name for name in names if f"`{name}`" not in text) == []
