@@ -1,6 +1,7 @@
 """The student's end of the bridge. It runs in the child, so nothing here is a defence."""
 
 import inspect
+import linecache
 import os
 import sys
 import warnings
@@ -43,11 +44,15 @@ class StudentEnd(End):
         self._printed = _Printed()
         self._originals: dict[tuple[str, str], Any] = {}  # of what is patched
         self._warnings = 0
+        self._loop: Any = None
         self._main, self._home = sys.modules["__main__"], os.getcwd()
         self._actions: dict[str, Callable[..., Any]] = {
             **ACTIONS,
             "import": lambda name: builtins["__import__"](name, None, None, ("__name__",)),
             "main": lambda _: self._main,
+            "reload": self._reload,
+            "logs": self._pass_logs_on,
+            "await": self._await,
             "exports": _exports,
             "chdir": lambda folder: os.chdir(folder or self._home),
             "setenv": _set_variable,
@@ -93,6 +98,25 @@ class StudentEnd(End):
         self._warnings += 1
         if self._warnings <= MAX_WARNINGS and not self._asides and not isinstance(message, ResourceWarning):
             self.ask("warn", message)
+
+    def _pass_logs_on(self, _: None) -> None:
+        """All of them: the tests' own loggers choose by level."""
+        import logging
+
+        handler = logging.Handler()
+        vars(handler)["emit"] = lambda record: self.ask("log", (record.name, record.levelno, record.getMessage()))
+        logging.root.addHandler(handler)
+        logging.root.setLevel(logging.NOTSET)
+
+    def _await(self, coroutine: Any) -> Any:
+        self._loop = self._loop or import_module("asyncio").new_event_loop()
+        return self._loop.run_until_complete(coroutine)
+
+    def _reload(self, module: ModuleType) -> None:
+        """A notebook stays as it is, as its cells need not be plain Python."""
+        path = str(module.__file__).removeprefix(f"{os.curdir}/")
+        if path in self._origins:
+            exec(compile("".join(linecache.getlines(path)), path, "exec"), vars(module))
 
     def _names_in(self, module: str) -> dict[str, Any]:
         return self._builtins if module == "builtins" else vars(import_module(module))

@@ -8,7 +8,7 @@ from grader.key.model import Key
 from grader.kinds.attempts import Sandbox
 from grader.kinds.suite.grade import whole_suite
 from grader.kinds.suite.key import SuiteKey
-from grader.kinds.suite.model import Plan, SuiteRun
+from grader.kinds.suite.model import Plan, SuiteRun, Test
 from grader.kinds.suite.runner import SuiteRunner
 from grader.kinds.suite.sandboxed import Sandboxed
 from grader.sandbox.wire import Cell, Loaded
@@ -28,7 +28,11 @@ class Bench:
         return self._run(exercise, code, exercise.plan, stop_at_failure=False)
 
     def passes(self, exercise: SuiteKey, code: Submission) -> bool:
-        return not self._run(exercise, code, exercise.plan, stop_at_failure=True).failed
+        return self.first_failure(exercise, code) is None
+
+    def first_failure(self, exercise: SuiteKey, code: Submission) -> Test | None:
+        failed = self._run(exercise, code, exercise.plan, stop_at_failure=True).failed
+        return failed[0].test if failed else None
 
     def _run(self, exercise: SuiteKey, code: Submission, plan: Plan | None, stop_at_failure: bool) -> SuiteRun:
         with closing(Sandboxed(self._sandbox.attempt(code), list(exercise.asks_for))) as sandboxed:

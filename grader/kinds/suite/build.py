@@ -40,7 +40,7 @@ class _Builder:
         self._origin = building.origin(spec)
         self._folder = self._reference.folder
         self._files = {_tidy(name): (self._folder / name).read_bytes() for name in spec.named_files}
-        code = [decode_source(content).text for name, content in self._files.items() if _may_hold_tests(name, content)]
+        code = [decode_source(content).text for name, content in self._files.items() if _is_code(name, content)]
         self._words = set(re.findall(r"\w+", "\n".join(code)))
 
     def build(self) -> SuiteKey:
@@ -143,18 +143,25 @@ class _Builder:
             found = "every test is skipped" if run.outcomes else "pytest finds no test in these files"
             raise SpecError(f"{self._origin.at('tests')}: {found}. A test is a function whose name starts `test`.")
         worth = self._worth(tests)
+        public_files = {name: self._public(name, tests) for name in map(_tidy, self._spec.tests)}
+        for imports in run.imports.values():  # the reference's other names are its own business
+            imports.starred = [name for name in imports.starred if name in self._words]
         taken = {name for module in suite.main if (each := run.imports.get(module)) for name in each.named}
-        taken |= {name for each in run.imports.values() for name in each.starred} & self._words
+        taken |= {name for each in run.imports.values() for name in each.starred}
         outline = self._reference.outline
         asked = [name for name in self._reference.names if name in taken and name in outline.defined]
         return replace(
             draft,
             points=sum(worth.values()) if self._spec.points is None else self._spec.points,
             suite=replace(suite, seconds=self._spec.limits.seconds or USUAL_SECONDS),
-            plan=Plan(tests, run.imports, {} if self._spec.limits.seconds else _longer_limits(run.seconds)),
+            plan=Plan(
+                hiding.with_public_steps(tests, public_files),
+                run.imports,
+                {} if self._spec.limits.seconds else _longer_limits(run.seconds),
+            ),
             worth=worth,
             signatures={name: outline.signature(name) for name in asked},
-            public_files={name: self._public(name, tests) for name in map(_tidy, self._spec.tests)},
+            public_files=public_files,
         )
 
     def _worth(self, tests: list[Test]) -> dict[str, float]:
@@ -198,6 +205,10 @@ def _may_hold_tests(name: str, content: bytes) -> bool:
     if path.suffix == ".py":
         return path.stem not in ("conftest", "__init__")
     return path.suffix in (".txt", ".rst", ".md") and b">>>" in content
+
+
+def _is_code(name: str, content: bytes) -> bool:
+    return name.endswith(".py") or _may_hold_tests(name, content)
 
 
 def _tidy(name: str) -> str:

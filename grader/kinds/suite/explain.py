@@ -18,7 +18,7 @@ _OUT_OF_REACH = {
     "file as a script; `kind: program` does that.",
     r"No such file|can't open file": "Tests can read only what is listed in `tests`, `hidden_tests` or `files`, "
     "which never includes the student's file.",
-    r"coroutine|awaitable|'await'|async def": "Tests cannot await a student's code.",
+    r"async def functions are not": "Write it with `asyncio.run` or `unittest.IsolatedAsyncioTestCase`.",
     r"fixture '\w+' not found|FixtureLookupError": "No plugin of pytest's is loaded.",
 }
 

@@ -1,13 +1,15 @@
 """What students may have of a suite: no hidden file, and no test that a decorator hides in a file that they get."""
 
 import ast
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 
 from msgspec.structs import replace
 
 from grader.decoding import decode_source
 from grader.kinds.suite.key import SuiteKey
 from grader.kinds.suite.model import Test
+from grader.kinds.suite.recording import constants_in, only_known
 
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
@@ -48,6 +50,17 @@ def without_tests(content: bytes, hidden: Iterable[Test]) -> bytes:
     # Its first two lines may name an encoding, which no longer holds.
     lines[:2] = ["#" if line.startswith("#") and "coding" in line else line for line in lines[:2]]
     return "\n".join(lines).encode()
+
+
+def with_public_steps(tests: list[Test], public_files: Mapping[str, bytes]) -> list[Test]:
+    """Only with the steps that tell no more than those files do."""
+    constants: set[object] = set()
+    for name, content in public_files.items():
+        text = decode_source(content).text if name.endswith((".py", ".txt", ".rst", ".md")) else ""
+        for part in [text] if name.endswith(".py") else text.splitlines():
+            with suppress(SyntaxError, ValueError):
+                constants.update(constants_in(part.strip().removeprefix(">>> ")))
+    return [replace(test, steps=[] if test.hidden else only_known(test.steps, constants)) for test in tests]
 
 
 def _definitions(tree: ast.Module, name: str) -> list[Definition]:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from contextlib import closing
 from typing import TYPE_CHECKING
 
 from grader.key.model import Key
 from grader.kinds.attempts import Attempt
-from grader.kinds.base import Judged, Kind, by_file
+from grader.kinds.base import Judged, Kind, Verifying, by_file
 from grader.kinds.suite.grade import grade_suites
 from grader.kinds.suite.key import SuiteKey
 from grader.kinds.suite.runner import SuiteRunner
@@ -14,6 +15,7 @@ from grader.kinds.suite.runner import SuiteRunner
 if TYPE_CHECKING:
     from grader.key.build import Building
     from grader.kinds.suite.spec import SuiteExercise
+    from grader.results.findings import Review
     from grader.spec.checks import Checking
     from grader.spec.model import Assignment
 
@@ -52,6 +54,12 @@ class SuiteKind(Kind["SuiteExercise", SuiteKey]):
 
     def grade(self, exercises: list[SuiteKey], attempt: Attempt) -> Judged:
         return grade_suites(exercises, attempt, self._runner)
+
+    def verify(self, exercises: list[SuiteKey], verifying: Verifying) -> Review:
+        from grader.kinds.suite.verify.review import review
+
+        with closing(self._runner):
+            return review(exercises, verifying, self._runner)
 
     def close(self) -> None:
         self._runner.close()

@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from grader.diagnosis.steps import Step
 from grader.sandbox.wire import Failure
 
 Verdict = Literal["passed", "failed", "skipped"]
@@ -26,6 +27,7 @@ class Test(Struct, frozen=True, omit_defaults=True):
     hidden: bool = False
     # Those that it applies to one of the reference's objects and a value of its own, as in `3 in stack`.
     operators: list[str] = []
+    steps: list[Step] = []  # what it did with the reference, if that can be written down
 
     @property
     def file(self) -> str:

@@ -1,6 +1,7 @@
 """The student's modules as tests import them: stand-ins that forward every name to the child."""
 
 import dis
+import re
 import sys
 from collections.abc import Callable
 from importlib import import_module
@@ -24,6 +25,8 @@ class Finder:
         self._end, self._suite, self._run, self._lack = end, suite, run, lack
         self.imports = run.plan.imports if run.plan else {}
         self.is_collecting = False
+        self._imported: set[str] = set()
+        self._logs_are_read = any(re.search(rb"caplog|assert(No)?Logs", suite.files[file]) for file in run.files)
 
     def find_spec(self: Any, name: str, *_: object) -> ModuleSpec | None:
         if name.partition(".")[0] in self._suite.modules:
@@ -32,7 +35,7 @@ class Finder:
 
     def create_module(self, spec: ModuleSpec) -> ModuleType:
         end, finder = self._end, self
-        module = end.ask("main" if spec.name in self._suite.main else "import", spec.name)
+        module = self._module(spec.name)
         imports = self.imports.setdefault(spec.name, Imports())
 
         class StandIn(ModuleType):
@@ -57,8 +60,20 @@ class Finder:
 
         return StandIn(spec.name)
 
-    def exec_module(self, _: ModuleType) -> None:
-        """It has run in the child."""
+    def exec_module(self, module: ModuleType) -> None:
+        """It has run in the child already. A test that imports it anew has it run again."""
+        name = module.__spec__.name if module.__spec__ else ""
+        if name in self._imported:
+            self._end.ask("reload", self._module(name))
+        elif name in self._suite.main:
+            sys.stdout.write(self._run.printed)
+        self._imported.add(name)
+
+    def _module(self, name: str) -> Any:
+        if self._logs_are_read:
+            self._logs_are_read = False
+            self._end.ask("logs", None)
+        return self._end.ask("main" if name in self._suite.main else "import", name)
 
     def _star_names(self, module: Any, imports: Imports) -> list[str]:
         """Only the reference's, or a student could replace the test's `pytest`, `len` or helpers."""

@@ -37,6 +37,7 @@ class Run(Struct, tag=True):
     workplace: Workplace | None  # None where tests could not safely open what a child leaves there
     spares_missing: bool  # whether to go on importing a test file when a name that it imports is missing
     stops_at_failure: bool
+    printed: str  # as the student's file was loading
 
 
 class Relay(Struct, tag=True):

@@ -19,6 +19,7 @@ from grader.kinds.suite.model import Outcome, Problem, Suite, Test, Verdict
 from grader.kinds.suite.modules import Finder
 from grader.kinds.suite.pipe import Began, Ended, Finished, Halt, Pipe, Relay, Run, Took, Unread, seconds_for
 from grader.kinds.suite.problems import explain
+from grader.kinds.suite.recording import Recorder
 from grader.kinds.suite.trusted import TrustedEnd
 from grader.sandbox.clock import BACKSTOP
 from grader.sandbox.wire import Failure
@@ -31,6 +32,7 @@ class Running:
         self._folders = Folders(folder, suite, run.workplace)
         tempfile.tempdir = self._folders.temporary
         self._end = TrustedEnd(self._exchange, lambda cause: self._stop(Failure(cause)), self._folders.temporary)
+        self._end.recorder = None if run.plan else Recorder()
         self._finder: Any = Finder(self._end, suite, run, self._lack)
         self._step = Began("")
         self._began, self._deadline = process_time(), math.inf
@@ -85,8 +87,8 @@ class Running:
         self._begin(Began(test.file, test))
         item.repr_failure = item._repr_failure_py = lambda *_, **__: ""  # slow, and no one would read it
         item.ihook.pytest_runtest_protocol(item=item, nextitem=following)
-        if self._planned is None:
-            test = replace(test, operators=sorted(self._end.operators))
+        if recorder := self._end.recorder:
+            test = replace(test, operators=sorted(self._end.operators), steps=recorder.steps or [])
         verdict = "failed" if self._problem else self._verdict
         outcome = Outcome(test, verdict, self._problem, _number(_label(item, "score")))
         self._report_time()

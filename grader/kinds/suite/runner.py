@@ -8,6 +8,8 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from grader.kinds.suite.model import Outcome, Plan, Problem, Suite, SuiteRun
 from grader.kinds.suite.pipe import (
     OUT_OF_MEMORY,
@@ -63,8 +65,16 @@ class SuiteRunner:
                 self._host = self._host or _Host()
                 number = self._host.number_of(suite)
                 code.restart()
-                spares_missing = any(not each.empty for each in code.loaded.definitions.values())
-                run = Run(number, files, plan, list(seen.outcomes), code.workplace, spares_missing, stop_at_failure)
+                run = Run(
+                    suite=number,
+                    files=files,
+                    plan=plan and replace(plan, tests=[replace(test, steps=[]) for test in plan.tests]),
+                    finished=list(seen.outcomes),
+                    workplace=code.workplace,
+                    spares_missing=any(not each.empty for each in code.loaded.definitions.values()),
+                    stops_at_failure=stop_at_failure,
+                    printed=code.loaded.printed,
+                )
                 if self._with_one_child(self._host, suite, run, code, seen) or (stop_at_failure and seen.failed):
                     break
         except BaseException:

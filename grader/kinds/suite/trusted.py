@@ -1,11 +1,13 @@
 """The tests' end of the bridge, which believes nothing that it is told."""
 
 import inspect
+import logging
 import reprlib
 import sys
 import threading
 import warnings
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from typing import Any, NoReturn
 
 from grader.bridge.copies import content_type
@@ -14,6 +16,7 @@ from grader.bridge.handles import EQUALITY, Mirror, is_handle, is_special
 from grader.bridge.messages import Message
 from grader.kinds.suite import reach
 from grader.kinds.suite.model import Call
+from grader.kinds.suite.recording import Recorder
 from grader.kinds.suite.surroundings import Surroundings
 from grader.sandbox.wire import PRINT_LIMIT, Cause, Failure
 from grader.values.convert import clean
@@ -62,11 +65,14 @@ class TrustedEnd(End):
         self._surroundings = Surroundings(shared)
         self._turn = threading.RLock()  # a test may call from several threads
         self._labels: dict[int, str] = {}  # by a handle's `id`, the attribute that it was read as
+        self.recorder: Recorder | None = None
         self.begin(None)
 
     def begin(self, operators: Collection[str] | None) -> None:
         """A test begins. It may show its own values only to these operators of a handle; None allows any."""
         self._allowed = operators
+        if self.recorder:
+            self.recorder.begin()
         self.operators: set[str] = set()  # those that it has so used
         self.last_call: Call | None = None
         self.last_result: Any = None
@@ -85,17 +91,42 @@ class TrustedEnd(End):
 
     def ask(self, action: str, target: Any, /, *arguments: Any, **keywords: Any) -> Any:
         with self._turn:
-            if not self._depth:
-                for question in self._surroundings.news():
-                    super().ask(*question)
-            if action != "__call__" or self._depth:
+            if self._depth:  # on behalf of the student's code
                 return super().ask(action, target, *arguments, **keywords)
+            for question in self._surroundings.news():
+                if self.recorder:
+                    self.recorder.give_up()
+                super().ask(*question)
+            if action != "__call__":
+                return self._recorded(action, target, arguments, keywords)
             shown = [*map(show, arguments), *(f"{name}={show(value)}" for name, value in keywords.items())]
             text = f"{self._labels.get(id(target)) or show(target)}({', '.join(shown)})"
-            self.last_call = Call(text)
+            result = self._call(text, action, target, arguments, keywords)
+            is_coroutine = is_handle(result) and type(result).__name__ == "coroutine"
+            return self._await(text, result) if is_coroutine else result
+
+    def _call(self, text: str, action: str, target: Any, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+        self.last_call = Call(text)
+        result = self._recorded(action, target, arguments, keywords)
+        self.last_call, self.last_result = Call(text, show(result)), result
+        return result
+
+    async def _await(self, text: str, coroutine: Any) -> Any:
+        """It runs to its end on the child's own event loop."""
+        with self._turn:
+            return self._call(text, "await", coroutine, (), {})
+
+    def _recorded(self, action: str, target: Any, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+        if self.recorder is None:
+            return super().ask(action, target, *arguments, **keywords)
+        question, passed = (action, target, arguments, keywords), self.recorder.before(arguments, keywords)
+        try:
             result = super().ask(action, target, *arguments, **keywords)
-            self.last_call, self.last_result = Call(text, show(result)), result
-            return result
+        except BaseException as error:
+            self.recorder.after(question, passed, None, type(error).__name__)
+            raise
+        self.recorder.after(question, passed, result)
+        return result
 
     def forwards(self, attribute: str) -> bool:
         if is_special(attribute):
@@ -131,13 +162,17 @@ class TrustedEnd(End):
     def perform(self, action: str, target: Any, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
         if action == "warn" and isinstance(target, Warning):
             return warnings.warn(target, stacklevel=1)
+        if action == "log":
+            name, level, text = target
+            return logging.getLogger(str.__str__(name)).log(int.__int__(level), "%s", str.__str__(text))
         if not self.packer.was_handed_over(target):
             raise TypeError("the test did not hand this object over")
         return reach.perform(action, target, arguments, keywords)
 
     def received(self, message: Message, body: Any) -> None:
         for is_error, text in message.printed:
-            (sys.stderr if is_error else sys.stdout).write(text)
+            with suppress(ValueError):  # the test has closed it
+                (sys.stderr if is_error else sys.stdout).write(text)
             self.printed += text[: PRINT_LIMIT - len(self.printed)]
         if message.kind == "raise" and message.failure:
             told = message.failure

@@ -3,7 +3,13 @@
 import pytest
 
 RIGHT = """
-import math, os, random
+import asyncio, logging, math, os, random
+calls = []
+def count(): calls.append(1); return len(calls)
+def warn(): logging.getLogger("work").warning("low %s", 1)
+async def later(x):
+    await asyncio.sleep(0)
+    return x
 class Empty(ValueError): pass
 class Box:
     def __init__(self, items): self.items = items
@@ -21,7 +27,7 @@ def shout(source, target):
     with open(source) as old, open(target, "w") as new: new.write(old.read().upper())
 """
 TESTS = '''
-import collections, datetime, decimal, pathlib, random, unittest, pytest
+import asyncio, collections, datetime, decimal, importlib, pathlib, random, unittest, pytest
 from unittest import mock
 from gradescope_utils.autograder_utils.decorators import weight
 from work import *
@@ -62,6 +68,14 @@ def test_files_here():
     pathlib.Path("in.txt").write_text("b")
     shout("in.txt", "out.txt")
     assert pathlib.Path("out.txt").read_text() == pathlib.Path("wanted.txt").read_text()
+def test_await(): assert asyncio.run(later(2)) == 2
+def test_log(caplog):
+    warn()
+    assert caplog.messages == ["low 1"]
+def test_reload():
+    import work
+    work.count()
+    assert importlib.reload(work).count() == 1
 @pytest.mark.skip
 def test_skipped(): pass
 '''
@@ -88,7 +102,7 @@ def failures(result):
 
 def test_right_code_passes_every_test_that_is_not_skipped(run):
     result = run(RIGHT)
-    assert (failures(result), result["status"], result["score"], len(result["groups"])) == ({}, "passed", 20, 20)
+    assert (failures(result), result["status"], result["score"], len(result["groups"])) == ({}, "passed", 23, 23)
 
 
 def test_an_always_equal_object_earns_nothing(run):
