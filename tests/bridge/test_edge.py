@@ -4,6 +4,7 @@ import random
 import sys
 import threading
 from collections import Counter, OrderedDict, deque
+from functools import partial
 from queue import SimpleQueue
 
 import msgspec
@@ -77,7 +78,7 @@ def no_surroundings():
 
 @pytest.fixture(scope="module")
 def student(no_surroundings):
-    """The student's functions by name, as handles."""
+    """Gives a handle to one of the student's functions, by name."""
     to_student, to_tests = SimpleQueue(), SimpleQueue()
 
     def from_student(data):
@@ -97,27 +98,27 @@ def student(no_surroundings):
     thread.start()
     end = TrustedEnd(from_tests, halt, "")
     end.begin(operators=[])
-    yield {name: end.ask("import", name) for name in FUNCTIONS}
+    yield partial(end.ask, "import")
     to_student.put(b"")
     thread.join()
 
 
 @given(PLAIN)
 def test_a_plain_value_comes_back_as_it_went(student, value):
-    (back,) = student["echo"]((value,))
+    (back,) = student("echo")((value,))
     assert (back, type(back)) == (value, type(value))
 
 
 @given(st.lists(PLAIN, max_size=3), PLAIN)
 def test_a_change_to_an_argument_comes_back(student, items, item):
     wanted = [*items, item]
-    student["append"](items, item)
+    student("append")(items, item)
     assert items == wanted
 
 
 @given(PLAIN)
 def test_a_handle_never_equals_a_plain_value(student, value):
-    handle = student["same"]()
+    handle = student("same")()
     assert not (handle == value or value == handle or handle in [value] or [handle] == [value])
     for compare in (lambda: handle <= value, lambda: abs(handle - value) < 1, lambda: value in handle):
         with pytest.raises(TypeError):
@@ -131,11 +132,11 @@ NAMES += ["__closure__", "gi_frame", "gi_code", "f_back", "f_locals", "mro", "__
 @given(st.sampled_from([Secretive(), Secretive, walk, (n for n in [1])]), st.lists(st.sampled_from(NAMES), max_size=4))
 def test_only_public_attributes_of_what_a_test_hands_over_are_reached(student, thing, names):
     try:
-        found = student["walk"](thing, names)
+        found = student("walk")(thing, names)
     except AttributeError:
         return
     is_allowed = found is thing or found is Secretive.public or getattr(found, "__func__", None) is Secretive.public
-    is_students_own = is_handle(found) or is_handle(type(found)) or isinstance(found, type(type(student["echo"])))
+    is_students_own = is_handle(found) or is_handle(type(found)) or isinstance(found, type(type(student("echo"))))
     assert is_allowed or is_students_own or "secret" not in repr(found)
     assert found is not globals()
 

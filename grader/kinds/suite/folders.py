@@ -8,6 +8,8 @@ import os
 import shutil
 import sys
 from contextlib import suppress
+from functools import partial
+from typing import Any
 
 from grader.kinds.suite.model import Suite
 from grader.kinds.suite.pipe import Workplace
@@ -25,6 +27,8 @@ class Folders:
         with suppress(OSError):  # a file of the student's has taken the name
             os.mkdir(self.temporary)
         self._stamps = {folder: self._look(folder) for folder in (own, workplace.folder)} if workplace else {}
+        if workplace and workplace.may_hold_links:
+            sys.addaudithook(partial(_follow_no_link, os.path.join(workplace.folder, "")))
 
     def before_child(self) -> None:
         if self._workplace is None:
@@ -67,3 +71,10 @@ class Folders:
                         status = os.stat(path)
                         stamps[name] = status.st_mtime_ns, status.st_size
         return stamps
+
+
+def _follow_no_link(folder: str, event: str, arguments: tuple[Any, ...]) -> None:
+    if event == "open" and not isinstance(arguments[0], int):
+        path = os.path.abspath(os.fsdecode(arguments[0]))
+        if path.startswith(folder) and not os.path.realpath(path).startswith(folder):
+            raise PermissionError(f"{os.path.basename(path)} is a link")

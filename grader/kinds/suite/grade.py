@@ -2,11 +2,13 @@
 
 from contextlib import closing
 
+import msgspec
 from msgspec.structs import replace
 
 from grader.key.model import Key
 from grader.kinds.attempts import Attempt
 from grader.kinds.base import Judged
+from grader.kinds.leads import Lead, Search
 from grader.kinds.load_limits import SLOW
 from grader.kinds.suite.judge import judge, judge_absent
 from grader.kinds.suite.key import SuiteKey
@@ -14,6 +16,7 @@ from grader.kinds.suite.model import Suite, SuiteRun
 from grader.kinds.suite.runner import SuiteRunner
 from grader.kinds.suite.sandboxed import Sandboxed
 from grader.results.failures import skipped_notes
+from grader.results.model import ExerciseResult
 from grader.sandbox.wire import PRINT_LIMIT
 
 
@@ -40,7 +43,28 @@ def grade_suites(exercises: list[SuiteKey], attempt: Attempt, runner: SuiteRunne
     for exercise, run in zip(exercises, runs, strict=True):
         results[exercise.id] = judge(exercise, run, attempt, code, results)
     notes = skipped_notes(code.loaded.skipped, attempt.submission, attempt.key.packages)
-    return Judged([results[exercise.id] for exercise in exercises], notes, code.loaded.printed[:PRINT_LIMIT])
+    own = [results[exercise.id] for exercise in exercises]
+    leads = [_lead(*each, attempt, code, runner) for each in zip(exercises, own, runs, strict=True)]
+    return Judged(own, notes, code.loaded.printed[:PRINT_LIMIT], [lead for lead in leads if lead])
+
+
+def _lead(
+    exercise: SuiteKey, result: ExerciseResult, run: SuiteRun, attempt: Attempt, code: Sandboxed, runner: SuiteRunner
+) -> Lead | None:
+    """For the repair search, whose child replays what the public tests did with the reference."""
+    if result.status in ("passed", "missing", "pending") or code.not_loaded or not attempt.key.search:
+        return None
+
+    def regrade(mended: Attempt) -> tuple[ExerciseResult, Lead | None]:
+        judged = grade_suites([exercise], mended, runner)
+        return judged.results[0], next(iter(judged.leads), None)
+
+    cases = {test.id: test.steps for test in exercise.plan.tests if test.steps}
+    search = None
+    if not result.mistakes and any(outcome.test.id in cases for outcome in run.failed):
+        aim = msgspec.msgpack.encode(list(cases.values()))
+        search = Search(service="grader.diagnosis.step_search", aims=[aim], stops=code.loader.limits.stops)
+    return Lead(exercise=exercise, result=result, names=list(exercise.asks_for), regrade=regrade, search=search)
 
 
 def _fails_quickly(run: SuiteRun) -> bool:

@@ -134,9 +134,8 @@ def _groups(
         elif any(outcome is each for each in explained):
             detail = _detail(outcome, attempt)
         worth, share = exercise.worth[test.id], _share(outcome)
-        if 0 < share < 1:
-            detail = replace(detail, message=f"It earns {points(worth * share)}. {detail.message}".strip())
-        groups.append(GroupResult(name, points(worth), outcome.verdict == "passed" and share == 1, test=detail))
+        group = GroupResult(name, points(worth), outcome.verdict == "passed" and share == 1, test=detail)
+        groups.append(replace(group, earned=points(worth * share)) if share and not group.passed else group)
     return groups
 
 

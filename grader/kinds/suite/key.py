@@ -28,6 +28,10 @@ class SuiteKey(CodeKey, frozen=True, kw_only=True, tag="suite"):
         return {mistake for variant in self.variants for mistake in variant.mistakes}
 
     @property
+    def least_credit(self) -> float:
+        return min((variant.credit for variant in self.variants), default=1)
+
+    @property
     def needs(self) -> Needs:
         return Needs(preload=[BRIDGE])
 

@@ -21,10 +21,11 @@ class Offer(Struct, tag=True):
 
 
 class Workplace(Struct, frozen=True):
-    """A child's working folder, in which it can make no link."""
+    """A child's working folder."""
 
     folder: str
     owner: int | None = None  # the child's user, if that is not the grader's
+    may_hold_links: bool = False  # whether nothing stops the child from making one
 
 
 class Run(Struct, tag=True):

@@ -17,7 +17,7 @@ MAX_STEPS = 200
 MAX_TEXT = 5_000  # characters of one value
 MAX_ITEMS = 500
 
-_BRACKETS = {list: "[{}]", tuple: "({},)", set: "{{{}}}"}
+_BRACKETS: dict[type, str] = {list: "[{}]", tuple: "({},)", set: "{{{}}}"}
 
 
 class Unwritable(Exception):

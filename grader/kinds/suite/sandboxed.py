@@ -25,9 +25,10 @@ class Sandboxed:
     def workplace(self) -> Workplace | None:
         """A child that is another user and can make links could have tests open the grader's files for it."""
         setup, confinement = self.loader.runner.setup, self.loader.runner.confinement
-        if setup.user is None or {"landlock", "seccomp"}.intersection(confinement.layers):
-            return Workplace(setup.scratch, setup.user)
-        return None
+        may_hold_links = {"landlock", "seccomp"}.isdisjoint(confinement.layers)
+        if may_hold_links and setup.user is not None:
+            return None
+        return Workplace(setup.scratch, setup.user, may_hold_links)
 
     def restart(self) -> None:
         """End the child if there is one, and start one with the submission loaded."""

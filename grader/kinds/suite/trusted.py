@@ -153,8 +153,9 @@ class TrustedEnd(End):
         if operator not in EQUALITY and (self._allowed is None or operator in self._allowed):
             self.operators.add(operator)
             return self.ask(operator, handle, other)
-        if method := getattr(content_type(type(handle)), operator, None):
-            return method(handle, other)
+        base = content_type(type(handle))
+        if base and hasattr(base, operator):
+            return getattr(base, operator)(handle, other)
         if operator == "__contains__":
             return other in iter(handle)
         return NotImplemented

@@ -142,9 +142,16 @@ def test_code_cannot_change_what_the_tests_read(run):
     assert set(failures(run(RIGHT + cheat))) == {"test_temporary_files", "test_files_here"}
 
 
-def test_tests_run_where_nothing_can_fork(make_suite, grade, monkeypatch):
+def test_without_forks_or_confinement_tests_still_run_and_follow_no_link(make_suite, grade, monkeypatch, tmp_path):
     monkeypatch.setenv("GRADER_RUNNER", "subprocess")
-    tests = "from work import half, fail\ndef test_a(): assert half(2) == 1\ndef test_b(): assert half(4) == 2\n"
-    folder = make_suite(RIGHT, {"work_test.py": tests})
-    result = grade({"work.py": "def half(x): return 1"}, folder)["exercises"]["work"]
-    assert set(failures(result)) == {"test_b"}
+    (tmp_path / "private.txt").write_text("A")
+    tests = """from work import half, shout
+def test_half(): assert half(2) == 1
+def test_shout(tmp_path):
+    (tmp_path / "in").write_text("a")
+    shout(tmp_path / "in", tmp_path / "out")
+    assert (tmp_path / "out").read_text() == "A"
+"""
+    source = f"{RIGHT}def shout(source, target): os.symlink({str(tmp_path / 'private.txt')!r}, target)"
+    result = grade({"work.py": source}, make_suite(RIGHT, {"work_test.py": tests}))["exercises"]["work"]
+    assert set(failures(result)) == {"test_shout"}

@@ -1,0 +1,82 @@
+"""The repair search, rules and mistakes that are carried, for suites."""
+
+import pytest
+import yaml
+
+from grader.assignments import load_key, public
+
+RIGHT = """class Stack:
+    def __init__(self):
+        self.items = []
+
+    def push(self, item):
+        self.items.append(item)
+
+    def pop(self):
+        if len(self.items) == 0:
+            raise IndexError("empty")
+        return self.items.pop()
+
+def top_two(items):
+    stack = Stack()
+    for item in items:
+        stack.push(item)
+    return [stack.pop(), stack.pop()]
+
+def password(user):
+    return "swordfish"
+"""
+TESTS = """import pytest
+from work import Stack, password
+def test_one():
+    stack = Stack()
+    stack.push(3)
+    assert stack.pop() == 3
+def test_two():
+    stack = Stack()
+    stack.push(3)
+    stack.push(4)
+    assert (stack.pop(), stack.pop()) == (4, 3)
+def test_three():
+    stack = Stack()
+    stack.push(5)
+    stack.pop()
+    with pytest.raises(IndexError): stack.pop()
+def test_password(): assert len(password("al")) == 9
+"""
+QUEUE = {"in": "Stack.pop", "from": "self.items.pop()", "to": "self.items.pop(0)"}
+
+
+@pytest.fixture(scope="module")
+def folder(make_suite):
+    second = {"id": "top", "title": "Top", "kind": "suite", "file": "work.py", "prompt": "", "tests": ["top.py"]}
+    files = {
+        "work_test.py": TESTS,
+        "top.py": "from work import top_two\ndef test_top(): assert top_two([1, 2, 3]) == [3, 2]",
+        "2-top.yaml": yaml.safe_dump(second | {"forbid": ["reversed"]}),
+    }
+    return make_suite(RIGHT, files, {"mistakes": [{"id": "queue", "change": QUEUE, "hint": "h"}]}, near_miss=0.5)
+
+
+def test_the_search_points_to_a_slip_and_near_miss_credits_it(folder, grade):
+    source = RIGHT.replace("len(self.items) == 0", "len(self.items) == 1")
+    result = grade({"work.py": source}, folder, search=True)["exercises"]["work"]
+    assert (result["repair"]["lines"], result["score"]) == ([9], 2)
+
+
+def test_a_known_mistake_is_charged_once(folder, grade):
+    results = grade({"work.py": RIGHT.replace("items.pop()", "items.pop(0)")}, folder, search=True)["exercises"]
+    assert (results["work"]["mistakes"], results["work"]["score"]) == (["queue"], 3)
+    assert (results["top"]["carried"], results["top"]["score"]) == (["work"], 1)
+
+
+def test_a_broken_rule_loses_the_exercise(folder, grade):
+    source = RIGHT + "def top_two(items): return list(reversed(items))[:2]"
+    results = grade({"work.py": source}, folder, search=True)["exercises"]
+    assert (results["work"]["score"], results["top"]["score"]) == (4, 0)
+
+
+def test_a_handout_holds_no_answer_that_its_tests_do_not_spell_out(folder):
+    plan = public(load_key(str(folder))).exercises[0].plan
+    assert "wanted='4'" in repr(plan)
+    assert "swordfish" not in repr(plan)
