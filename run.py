@@ -20,7 +20,7 @@ TASKS = {
     "demo": [["-m", "grader", "batch", SAMPLES, "-a", "decision-trees", "-o", "graded", "--unconfined"]],
     "test": [["-m", "pytest", "-n", "auto", "--dist", "loadfile"]],
     "lint": [["-m", "ruff", "check"], ["-m", "ruff", "format", "--check"], ["-m", "mypy"]],
-    "verify": [["-m", "grader", "verify", "-a", name] for name in ("decision-trees", "tree-pruning")],
+    "verify": [["-m", "grader", "verify", "-a", name] for name in ("decision-trees", "tree-pruning", "bike-hire")],
     "bench": [["benchmarks/run.py"]],
 }
 

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from grader.decoding import decode
 from grader.errors import SpecError
+from grader.key import notebooks
 from grader.key.figures import render_figure
 from grader.key.loading import load_step
 from grader.key.model import FORMAT, ExerciseKey, Hint, Key, Text
@@ -25,6 +26,7 @@ from grader.rules.model import Rules
 from grader.spec.model import Assignment, CodeExercise, Exercise, Limits, Origin, split_requirement
 from grader.spelling import did_you_mean
 from grader.submission.model import Submission
+from grader.submission.names import SOLUTION
 from grader.values.convert import to_value
 from grader.values.data import native
 
@@ -68,6 +70,7 @@ def build_with(kinds: Mapping[str, BuildKind], assignment: Assignment, secret: s
         sources = fingerprints(folder, read)
         handed_in = reference.as_submission()
     _check_rules(assignment, building.earlier, handed_in)
+    own_files, notebook = _own_starter(folder / "starter")
     return Key(
         format=FORMAT,
         id=settings.id,
@@ -84,7 +87,8 @@ def build_with(kinds: Mapping[str, BuildKind], assignment: Assignment, secret: s
         load_step=load_step(reference),
         files=reference.files,
         templates=building.templates,
-        starter=_starter(assignment, building.earlier, kinds),
+        starter=_starter(assignment, own_files, building.earlier, kinds),
+        notebook=notebook,
         share_written_answers=settings.share_written_answers,
         search=settings.search,
         lendable=dict(sorted(building.lendable.items())),
@@ -120,9 +124,21 @@ def _figure_files(assignment: Assignment) -> dict[str, Path]:
     return {name: folder / name for name in names}
 
 
-def _starter(assignment: Assignment, exercises: list[ExerciseKey], kinds: Mapping[str, BuildKind]) -> dict[str, str]:
+def _own_starter(folder: Path) -> tuple[dict[str, str], tuple[str, str] | None]:
+    """The author's files, and their notebook, if it is there in place of solution.py."""
+    files = _files_in(folder)
+    names = [name for name in files if name.endswith(notebooks.SUFFIX) and "/" not in name]
+    if len(names) != 1 or SOLUTION in files:
+        return files, None
+    del files[names[0]]
+    text, files[SOLUTION] = notebooks.as_starter(folder / names[0])
+    return files, (names[0], text)
+
+
+def _starter(
+    assignment: Assignment, own: dict[str, str], exercises: list[ExerciseKey], kinds: Mapping[str, BuildKind]
+) -> dict[str, str]:
     """The author's own files, and for each other that students write in, one that the kinds make up."""
-    own = _files_in(assignment.folder / "starter")
     made: dict[str, list[str]] = {}
     for name, kind in sorted(kinds.items()):
         lacking = [exercise for exercise in exercises if exercise.kind == name and exercise.file not in own]

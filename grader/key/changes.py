@@ -63,7 +63,7 @@ def edited(source: str, edits: Sequence[Edit]) -> str | None:
 
 @lru_cache(maxsize=16)
 def places_in(source: str) -> dict[str, tuple[int, int]]:
-    """Where each function, class and `Class.method` starts and ends."""
+    """Where each function, class and `Class.method` starts and ends, and the statements that set each variable."""
     starts = _line_starts(source)
 
     def within(body: list[ast.stmt], prefix: str) -> Iterator[tuple[str, tuple[int, int]]]:
@@ -73,7 +73,15 @@ def places_in(source: str) -> dict[str, tuple[int, int]]:
                 yield prefix + node.name, (starts[first - 1], starts[node.end_lineno or first])
                 yield from within(node.body, f"{prefix}{node.name}.")
 
-    return dict(within(ast.parse(source).body, ""))
+    body = ast.parse(source).body
+    variables: dict[str, tuple[int, int]] = {}
+    for statement in body:
+        if isinstance(statement, ast.Assign | ast.AnnAssign | ast.AugAssign):
+            targets = statement.targets if isinstance(statement, ast.Assign) else [statement.target]
+            for name in (node.id for each in targets for node in ast.walk(each) if isinstance(node, ast.Name)):
+                first, _ = variables.get(name, (starts[statement.lineno - 1], 0))
+                variables[name] = first, starts[statement.end_lineno or statement.lineno]
+    return variables | dict(within(body, ""))
 
 
 def _find(source: str, bounds: tuple[int, int], change: Change) -> tuple[int, int]:

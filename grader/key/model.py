@@ -154,6 +154,7 @@ class Key(Struct, frozen=True, kw_only=True):
     starter: dict[str, str]  # by path
     share_written_answers: bool
     pins: dict[str, str] = {}  # distribution: its versions, such as "==2.1.*"
+    notebook: tuple[str, str] | None = None  # the name and text of a starter notebook, whose code is solution.py
     load_seconds: float | None = None  # as the author set it
     load_step: float = 5.0  # the seconds that the reference's loading calls for
     search: bool = True  # whether to look for repairs

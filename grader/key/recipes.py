@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from grader.key.cases import MOST_TOGETHER
 from grader.key.changes import BadChange, Edit, edit_for, edited, places_in
+from grader.key.notebooks import execute
 from grader.key.reference import Reference
 from grader.spec.model import Change, Mistake
 from grader.spelling import did_you_mean
@@ -79,7 +80,11 @@ def committing(reference: Reference, recipes: Sequence[Recipe]) -> Iterator[None
             # Where nothing else has kept hold of them, it is enough to define them anew.
             only = changed if reference.outline.only_called(changed) else None
             try:
-                reference.call(exec, _compiled(source_with(reference, recipes), str(reference.path), only), names)
+                source = source_with(reference, recipes)
+                if only:
+                    reference.call(exec, _compiled(source, str(reference.path), only), names)
+                else:
+                    reference.call(execute, source, reference.path, names)
             except Exception as error:
                 raise DoesNotLoad(reference.explain(error)) from None
         for recipe in recipes:
@@ -115,7 +120,7 @@ def _check_change(files: Sequence[Reference], change: Change) -> None:
     homes = [file for file in files if _holds(file, change)]
     if not homes:
         known = [place for file in files for place in (*places_in(file.source), *_file_names(file))]
-        advice = did_you_mean(change.place, known, "Give a function, `Class.method`, or a file's name.")
+        advice = did_you_mean(change.place, known, "Give a function, `Class.method`, a variable, or a file's name.")
         raise BadChange(f"the reference has no `{change.place}`. {advice}", "in")
     # Two files may each have a `main`: the change is to those that have its text.
     if not any(_edit_in(file, change) for file in homes):
@@ -145,12 +150,11 @@ def _lines_of(source: str, edit: Edit) -> tuple[int, int]:
 
 
 @lru_cache(maxsize=512)
-def _compiled(source: str, path: str, only: frozenset[str] | None) -> CodeType:
+def _compiled(source: str, path: str, only: frozenset[str]) -> CodeType:
     module = ast.parse(source)
-    if only:
-        module.body = [
-            statement
-            for statement in module.body
-            if getattr(statement, "name", None) in only or getattr(statement, "module", None) == "__future__"
-        ]
+    module.body = [
+        statement
+        for statement in module.body
+        if getattr(statement, "name", None) in only or getattr(statement, "module", None) == "__future__"
+    ]
     return compile(module, path, "exec")

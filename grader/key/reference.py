@@ -21,6 +21,7 @@ from typing import Any
 
 from grader import decoding
 from grader.errors import SpecError
+from grader.key import notebooks
 from grader.key.reads import Reads
 from grader.key.source import Outline
 from grader.sandbox import scratch
@@ -31,7 +32,6 @@ from grader.spelling import did_you_mean
 from grader.submission.choose import Source, modules_used
 from grader.submission.model import Submission
 from grader.submission.names import SOLUTION
-from grader.submission.outline import unix_lines
 from grader.values.convert import toolbox
 from grader.values.model import Value
 
@@ -83,6 +83,8 @@ class Reference:
     def __enter__(self) -> "Reference":
         importlib.import_module("numpy")  # generators and `np` in an author's expressions need it
         with ExitStack() as exits:
+            if "matplotlib" in self.assignment.settings.packages:
+                exits.enter_context(_drawing_as_a_child_does())
             work = exits.enter_context(tempfile.TemporaryDirectory(prefix="grader-"))
             scratch.fill(work, self.files, None)
             exits.callback(os.chdir, os.getcwd())
@@ -120,7 +122,7 @@ class Reference:
 
     @cached_property
     def source(self) -> str:
-        return _read(self.path) if self.path.is_file() else ""
+        return notebooks.source_of(self.path) if self.path.is_file() else ""
 
     @cached_property
     def names(self) -> dict[str, Any]:
@@ -191,15 +193,16 @@ class Reference:
         modules = {}
         for name, path in self.modules.items():
             place = name.replace(".", "/") + ("/__init__.py" if path.stem == "__init__" else ".py")
-            modules[place] = [Cell(decode_source(path.read_bytes()))]
+            if path.suffix != notebooks.SUFFIX:
+                modules[place] = [Cell(decode_source(path.read_bytes()))]
         if self._names_files:
             return self._as_named_files(modules)
-        modules[self.path.name] = [Cell(self.source)]
+        modules[self.path.name] = notebooks.cells_of(self.source)
         return Submission(student="reference", main=self.path.name, modules=modules, data=self._data_beside())
 
     def _as_named_files(self, imported: dict[str, list[Cell]]) -> Submission:
-        cells = imported | {place: [Cell(_read(path))] for place, path in self._in_folder().items()}
-        cells |= {file: [Cell(self.about(file).source)] for file in self._files}
+        cells = imported | {place: [Cell(notebooks.source_of(path))] for place, path in self._in_folder().items()}
+        cells |= {file: notebooks.cells_of(self.about(file).source) for file in self._files}
         layout = {place: Source(place, each) for place, each in cells.items()}
         by_file = {}
         for file in self._files:
@@ -263,7 +266,7 @@ class Reference:
 
     def is_own(self, name: str) -> bool:
         """Whether the author wrote this name of the reference, and did not import it from a library."""
-        return name in self.outline.defined or getattr(self.names[name], "__module__", None) in self.modules
+        return name in self.outline.defined or getattr(self.names.get(name), "__module__", None) in self.modules
 
     def explain(self, error: BaseException) -> str:
         """An exception from the author's code, with the last of their lines."""
@@ -284,11 +287,16 @@ class Reference:
             module = ModuleType(name)
             module.__file__ = str(path)
             sys.modules["solution" if name in sys.stdlib_module_names else name] = module
-            self.call(exec, compile(decode_source(path.read_bytes()), path, "exec"), vars(module))
+            is_notebook = path.suffix == notebooks.SUFFIX
+            source = notebooks.source_of(path) if is_notebook else decode_source(path.read_bytes())
+            self.call(notebooks.execute, source, path, vars(module))
+        except SpecError:
+            raise
         except Exception as error:
             lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
             line = lines[-1] if lines else getattr(error, "lineno", 1)
-            problem = f"{path}:{line or 1}: {type(error).__name__}: {getattr(error, 'msg', error)}"
+            where = notebooks.line_in(notebooks.source_of(path), line or 1)
+            problem = f"{path}:{where}: {type(error).__name__}: {getattr(error, 'msg', error)}"
             if isinstance(error.__context__, Overrun):
                 problem += ". If it needs more time, set `load_seconds` in assignment.yaml."
             raise SpecError(problem) from None
@@ -321,8 +329,15 @@ class Reference:
             sys.path[:], sys.dont_write_bytecode = path, writing
 
 
-def _read(path: Path) -> str:
-    return unix_lines(decoding.decode_source(path.read_bytes()).text)
+@contextmanager
+def _drawing_as_a_child_does() -> Iterator[None]:
+    """With no window, and without the author's own style, which may set a histogram's bins."""
+    matplotlib = importlib.import_module("matplotlib")
+    matplotlib.use("agg")
+    importlib.import_module("matplotlib.pyplot")
+    with matplotlib.rc_context():
+        matplotlib.rcdefaults()
+        yield
 
 
 def _is_inside(name: str) -> bool:

@@ -6,6 +6,10 @@ import dis
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from types import CodeType
 
+from grader.sandbox.wire import heading_in
+
+_UNNAMED = "(no name)"  # what a statement that sets no name is said to set
+_DRAWING = ("plot", "hist", "boxplot")  # pandas' methods that draw a table and leave it as it is
 _READS = ("LOAD_GLOBAL", "LOAD_NAME", "LOAD_FROM_DICT_OR_GLOBALS")
 _WRITES = ("STORE_NAME", "STORE_GLOBAL")
 _SCRIPT_TESTS = ("__name__ == '__main__'", "'__main__' == __name__")
@@ -39,6 +43,8 @@ class Outline:
     def reach(self, names: Iterable[str]) -> set[str]:
         """`names`, and every name that they need in turn."""
         found = set(names)
+        if any(map(heading_in, found)):  # any statement may bear on a figure that a cell draws
+            found |= {*self.defined, _UNNAMED}
         while True:
             needed = {name for index in self._defining(found) for name in self._needs[index]}
             if needed <= found:
@@ -65,10 +71,12 @@ class Outline:
             start = min(node.lineno for node in (statement, *getattr(statement, "decorator_list", ())))
             if start <= last and first <= (statement.end_lineno or start):
                 bound |= names - {"*"}
-        return bound or set(self.defined)
+        return bound or {*self.defined, _UNNAMED}
 
     def only_called(self, names: Collection[str]) -> bool:
         """Whether they are plain functions, and so is all that needs them: then nothing holds on to their work."""
+        if _UNNAMED in names:
+            return False
         affected = set(names)
         while True:
             rows = zip(self._statements, self._binds, self._needs, strict=True)
@@ -164,5 +172,7 @@ def _changed(node: ast.AST) -> set[str]:
         case ast.Expr(value=ast.Call(func=ast.Attribute() as method)):
             target = method
     while isinstance(target, ast.Subscript | ast.Attribute | ast.Call):
+        if isinstance(target, ast.Attribute) and target.attr in _DRAWING:
+            return set()
         target = target.func if isinstance(target, ast.Call) else target.value
     return {target.id} if isinstance(target, ast.Name) else set().union(*map(_changed, ast.iter_child_nodes(node)))

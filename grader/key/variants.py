@@ -10,7 +10,7 @@ from grader.key.cases import MOST_TOGETHER, Case, GroupKey, Variant, share_earne
 from grader.key.recipes import Recipe, combinable
 from grader.key.reference import Reference
 from grader.values.data import digest
-from grader.values.model import Value
+from grader.values.model import Plot, Table, Value
 
 # The work that one exercise may spend on combinations, in calls of the author's functions: about a quarter
 # of a second. It is not counted in seconds, as every machine must build the same key.
@@ -81,6 +81,8 @@ def _is_telling(variant: Variant, trial: Trial) -> bool:
     """One output nearly everywhere, such as a crash, is also what any broken code gives."""
     if not variant.distance and len(variant.shares) == 1:
         return bool(variant.wrong)
+    if len(trial.cases) == 1:  # such as a variable, which has only one output to go by
+        return any(isinstance(output, Table | Plot) for output in variant.wrong.values())
     is_blanket = len(variant.wrong) > 0.75 * len(trial.cases) and len(set(map(digest, variant.wrong.values()))) == 1
     return bool(variant.wrong) and not is_blanket
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from msgspec import Struct
 
 from grader.decoding import decode_source
+from grader.disk import cache_folder
 from grader.key.model import ExerciseKey, Key
 from grader.results.model import ExerciseResult
 from grader.sandbox.backends.base import Runner
@@ -14,6 +15,8 @@ from grader.sandbox.pool import Sandboxes
 from grader.sandbox.wire import FILE_SIZE, Cell, Load, Setup
 from grader.submission.model import Submission
 from grader.submission.outline import unix_lines
+
+_DRAWS = r"\.(plot|hist|boxplot)|seaborn|pylab"
 
 
 class Attempt(Struct, frozen=True, kw_only=True):
@@ -49,7 +52,9 @@ class Sandbox:
         expressions = [text for each in needs for text in each.expressions]
         file_size = max([FILE_SIZE, *(each.file_size for each in needs)])
         preload = sorted({module for each in needs for module in each.preload})
-        setup = Setup(expressions, key.memory_mb, user, preload, file_size=file_size)
+        setup = Setup(
+            expressions, key.memory_mb, user, preload, file_size=file_size, font_cache=str(cache_folder() / "fonts")
+        )
         hidden = [*key.sources, *{os.path.dirname(path) for path in key.sources}, *secrets]
         self.pool = Sandboxes(setup, self._allowed, key.preload, hidden)
 
@@ -65,6 +70,8 @@ class Sandbox:
 
     def _to_preload(self, code: str) -> list[str]:
         preload = _imported(code, self._allowed)
+        if "matplotlib" in self._allowed and re.search(_DRAWS, code):  # pandas and seaborn import it unseen
+            preload.append("matplotlib.pyplot")
         if "random" in code:  # numpy loads its own late, and each must be there to be seeded
             if any(name.partition(".")[0] == "numpy" for name in (*preload, *self._key.preload)):
                 preload.append("numpy.random")

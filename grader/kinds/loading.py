@@ -1,7 +1,8 @@
 """Gets a child that has a submission's code loaded, for any kind that goes on to call that code."""
 
 import time
-from contextlib import closing
+from collections.abc import Sequence
+from contextlib import closing, suppress
 
 from msgspec.structs import replace
 
@@ -104,6 +105,25 @@ class Loader:
         child, self.child = self.child, None
         if child:
             child.close()
+
+
+def ask_afresh(attempt: Attempt, calls: Sequence[tuple[Routine, dict[str, Value]]]) -> list[Outcome]:
+    """Load the code in a new child and make the calls. If the child is stopped, the later outcomes are lacking."""
+    outcomes: list[Outcome] = []
+    names = list(dict.fromkeys(name for routine, _ in calls for name in routine.names))
+    with closing(Loader(attempt, names)) as loader, suppress(Stopped, TryAgain):
+        loader.load = replace(loader.load, keeps_history=any(routine.earlier for routine, _ in calls))
+        loader.limits.allow_all_the_time()
+        loader.start()
+        assert loader.child
+        for routine, inputs in calls:
+            for reply in loader.child.ask(Calls([routine], [(0, inputs)]), routine.reply_bytes):
+                if isinstance(reply, Outcome):
+                    outcomes.append(reply)
+                    break
+                if loader.child.on_step > routine.seconds:
+                    raise loader.child.overrun()
+    return outcomes
 
 
 def _has_overrun(child: Child, running: Running | None, limits: LoadLimits) -> bool:

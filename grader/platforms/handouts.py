@@ -13,7 +13,7 @@ from grader.platforms.engine import Wheel
 from grader.platforms.notebook import make_notebook
 from grader.platforms.templating import fill
 from grader.report.html import render_tasks
-from grader.submission.names import ANSWERS
+from grader.submission.names import ANSWERS, SOLUTION
 
 VISIBILITIES = ("visible", "after_due_date", "after_published", "hidden")  # Gradescope's
 BUNDLE_LIMIT = 10 * 2**20  # Classroom 50's runner refuses a larger download
@@ -22,7 +22,7 @@ BUNDLE_LIMIT = 10 * 2**20  # Classroom 50's runner refuses a larger download
 def student(key: Key, wheel: Wheel, platform: str | None = None) -> dict[str, bytes]:
     key = public(key)
     engine = {HANDOUT_KEY: pack(key), f".grader/{wheel.name}": wheel.content}
-    notebook = f"{key.id}.ipynb"
+    notebook = key.notebook[0] if key.notebook else f"{key.id}.ipynb"
     purpose = "Checks your work. The first run installs the grader."
     ours = engine | _encoded(
         {
@@ -34,6 +34,8 @@ def student(key: Key, wheel: Wheel, platform: str | None = None) -> dict[str, by
         }
     )
     theirs = key.given_files | key.files | _encoded(key.starter)
+    if key.notebook:
+        del theirs[SOLUTION]  # students write in the notebook alone
     if taken := sorted({name.lower() for name in ours} & {name.lower() for name in theirs}):
         raise UsageError(f"A handout has its own {' and '.join(taken)}. Rename the assignment's file.")
     return ours | theirs
@@ -76,7 +78,7 @@ def gradescope(key: Key, wheel: Wheel, visibility: str = "visible") -> dict[str,
 
 def _readme(key: Key, notebook: str, platform: str | None) -> str:
     files = sorted(dict.fromkeys(exercise.file for exercise in key.exercises), key=ANSWERS.__eq__)
-    *others, last = (f"`{name}`" for name in files)
+    *others, last = (f"`{notebook if key.notebook and name == SOLUTION else name}`" for name in files)
     work = f"{', '.join(others)} and {last}" if others else last
     return fill("README.md", key=key, work=work, has_answers=ANSWERS in files, notebook=notebook, platform=platform)
 

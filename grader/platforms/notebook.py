@@ -40,6 +40,27 @@ def make_notebook(key: Key, wheel: str, packed: bytes) -> str:
         cells.append(_cell("markdown", _markdown(key.introduction, palette)))
     work = {ANSWERS, SOLUTION, *key.code_files}
     cells += [_file_cell(name, text) for name, text in key.starter.items() if name not in work]
+    cells += json.loads(key.notebook[1])["cells"] if key.notebook else _exercise_cells(key, palette)
+    if any(exercise.file == ANSWERS for exercise in key.exercises):
+        cells += [
+            _cell("markdown", f"## {ANSWERS_HEADING}\n\nKeep the first line. Run the cell after each change."),
+            _file_cell("answers.yaml", key.starter["answers.yaml"]),
+        ]
+    cells += [_cell("markdown", f"## {CHECK_HEADING}"), _cell("code", "# grader: skip\ncheck()")]
+    notebook = {
+        "cells": [{**cell, "id": f"cell-{number}"} for number, cell in enumerate(cells, 1)],
+        "metadata": {
+            "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
+            "language_info": {"name": "python"},
+        },
+        "nbformat": 4,
+        "nbformat_minor": 5,
+    }
+    return json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
+
+
+def _exercise_cells(key: Key, palette: str) -> list[dict[str, object]]:
+    cells = []
     unwritten = set(key.code_files)
     opening, stubs = split_starter(key)
     if opening.strip():
@@ -61,22 +82,7 @@ def make_notebook(key: Key, wheel: str, packed: bytes) -> str:
             cells += [_cell("markdown", prompt), _file_cell(exercise.file, key.starter[exercise.file])]
         else:
             cells.append(_cell("markdown", f"{prompt}\n\nWrite it in the `{exercise.file}` cell above."))
-    if any(exercise.file == ANSWERS for exercise in key.exercises):
-        cells += [
-            _cell("markdown", f"## {ANSWERS_HEADING}\n\nKeep the first line. Run the cell after each change."),
-            _file_cell("answers.yaml", key.starter["answers.yaml"]),
-        ]
-    cells += [_cell("markdown", f"## {CHECK_HEADING}"), _cell("code", "# grader: skip\ncheck()")]
-    notebook = {
-        "cells": [{"id": f"cell-{number}", **cell} for number, cell in enumerate(cells, 1)],
-        "metadata": {
-            "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
-            "language_info": {"name": "python"},
-        },
-        "nbformat": 4,
-        "nbformat_minor": 5,
-    }
-    return json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
+    return cells
 
 
 def _has_no_code_of_its_own(exercise: ExerciseKey, key: Key) -> bool:
@@ -92,11 +98,14 @@ def split_starter(key: Key) -> tuple[str, dict[str, str]]:
     It goes by lines and not by syntax, since a debugging exercise's starter need not parse.
     """
     owners = {name: exercise.id for exercise in key.exercises if exercise.needs for name in exercise.asks_for}
+    drawing = {exercise.id for exercise in key.exercises if exercise.needs and not exercise.asks_for}
     opening: list[str] = []
     stubs: dict[str, list[str]] = {}
     current = opening
     for line in key.starter.get("solution.py", "").splitlines(keepends=True):
-        if (definition := _DEFINITION.match(line)) and definition[1] in owners:
+        if line.startswith("# ") and (named := line[2:].partition(": ")[0]) in drawing:
+            current = stubs.setdefault(named, [])
+        elif (definition := _DEFINITION.match(line)) and definition[1] in owners:
             start = len(current)
             while start and current[start - 1].startswith(("#", "@")):
                 start -= 1

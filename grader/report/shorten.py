@@ -8,6 +8,8 @@ from msgspec import Struct
 Record = TypeVar("Record", bound=Struct)
 
 _FROM_THE_KEY = {"id", "status", "cases", "name", "mistake", "mistakes", "carried", "fix_first"}
+# These are small already, and go only where texts are cut to less than this.
+_ALL_OR_NOTHING = {"picture": 1_000, "your_table": 200, "expected_table": 200}
 _WHOLE_LISTS = {"exercises", "groups", "parts"}
 
 
@@ -18,6 +20,9 @@ def shorten(record: Record, characters: int, items: int) -> Record:
         value = getattr(record, name)
         if name == "value":  # half a value would draw a false picture
             changes[name] = value if len(repr(value)) <= characters else None
+        elif name in _ALL_OR_NOTHING:
+            is_kept = characters >= _ALL_OR_NOTHING[name]
+            changes[name] = value if is_kept else ("" if name == "picture" else None)
         elif name in _WHOLE_LISTS:
             changes[name] = [shorten(item, characters, items) for item in value]
         elif name not in _FROM_THE_KEY:

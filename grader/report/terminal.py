@@ -5,7 +5,7 @@ import textwrap
 
 from grader.key.model import Key
 from grader.report.wording import SIGNS, WORDS, amount, failed_tests, first_to_fix, hint_ids, needs_work, told_by_part
-from grader.results.model import ExerciseResult, Result
+from grader.results.model import ExerciseResult, Result, ShownTable
 
 WIDTH = 100
 MAX_NOTES = 5
@@ -93,11 +93,28 @@ def _details(key: Key, exercise: ExerciseResult, told: set[str]) -> list[str]:
             code = example.code.strip().split("\n")
             lines += [f"      {_one_line(line, 300)}" for line in code[:8] if line]
             lines += ["      …"] * (len(code) > 8)
-            lines.append(f"      expected {_one_line(' or '.join(example.expected[:3]), 200)}")
-            lines.append(f"      got      {_one_line(example.got, 200)}")
+            if not exercise.expected_table:
+                lines.append(f"      expected {_one_line(' or '.join(example.expected[:3]), 200)}")
+            if not exercise.your_table:
+                lines.append(f"      got      {_one_line(example.got, 200)}")
+        for table in filter(None, (exercise.expected_table, exercise.your_table)):
+            lines += _aligned(table)
     for comment in (exercise.comment, *(part.comment for part in exercise.parts)):
         if comment:
             lines += _wrapped(f"Marker: {comment}")
+    return lines
+
+
+def _aligned(table: ShownTable) -> list[str]:
+    """With `>` before the row that differs, and `^` under the column."""
+    rows = [[_one_line(cell, 40) for cell in row] for row in (table.header, *table.rows)]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    if table.column is not None:
+        rows.append(["^" * width if column == table.column else "" for column, width in enumerate(widths)])
+    lines = [f"      {table.caption}:"]
+    for number, (label, *cells) in enumerate(rows, -1):
+        aligned = [label.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]
+        lines.append(f"      {'>' if number == table.row else ' '} {'  '.join(aligned)}".rstrip())
     return lines
 
 

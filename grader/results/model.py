@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from grader.sandbox.wire import Place
 
 FORMAT = 1
+GAP = "…"  # in a shown table, for rows or columns that are left out
 
 Status = Literal["grader_error", "pending", "passed", "partial", "missing", "timeout", "error", "failed"]
 
@@ -72,6 +73,22 @@ class TraceRow(Struct, frozen=True):
     place: Place | None  # None stands for lines that are left out
     code: str = ""
     changes: list[str] = []
+
+
+class ShownTable(Struct, frozen=True):
+    """Part of a table, as text. The first column holds the rows' labels."""
+
+    caption: str
+    header: list[str]
+    rows: list[list[str]]
+    row: int | None = None  # where the difference lies: in a row, in a column, or in the cell where both meet
+    column: int | None = None
+
+    def is_marked(self, row: int | None, column: int) -> bool:
+        """The header's `row` is None."""
+        if self.row is None and self.column is None:
+            return False
+        return self.row in (None, row) and self.column in (None, column)
 
 
 class GroupResult(Struct, frozen=True):
@@ -150,6 +167,9 @@ class ExerciseResult(Struct, frozen=True, kw_only=True):
     groups: list[GroupResult] = []
     parts: list[PartResult] = []
     example: Example | None = None
+    your_table: ShownTable | None = None
+    expected_table: ShownTable | None = None
+    picture: str = ""  # the student's figure, as a PNG in base 64
     source: Excerpt | None = None
     trace: list[Excerpt] = []  # an exception's frames, a line each, outermost first
     steps: list[TraceRow] = []  # on the example

@@ -1,5 +1,6 @@
 """The messages between the grader and a child. Whatever a child sends is a student's word, no more."""
 
+import re
 from typing import Literal, get_args
 
 from msgspec import Struct
@@ -11,6 +12,8 @@ FILE_SIZE = 40 * 2**20  # the usual limit on a file that a child writes, the one
 OUTCOME_BYTES = 20_000  # beside its value
 BYTES_PER_ITEM = 16
 BRIDGE = "grader.bridge.student"  # the module that answers `Bridged` requests, if the setup preloads it
+PICTURE_BYTES = 80_000
+PICTURE_PIXELS = 1_200  # of its longer side
 
 
 class Cell(Struct, frozen=True):
@@ -20,6 +23,30 @@ class Cell(Struct, frozen=True):
     number: int | None = None
     needs_ipython: bool = False
     typed: str = ""  # the same lines as the student wrote them, if they were not plain Python
+    above: str = ""  # the headings that it stands under in a notebook, a line each
+
+    def is_under(self, heading: str) -> bool:
+        """Whether a heading above it, or a comment in it, has these words."""
+        return _mentions(self.above, heading) or self.comment_line(heading) is not None
+
+    def comment_line(self, heading: str) -> int | None:
+        comments = ((number, line) for number, line in enumerate(self.text.split("\n"), 1) if line.startswith("#"))
+        return next((number for number, line in comments if _mentions(line, heading)), None)
+
+
+def _mentions(text: str, heading: str) -> bool:
+    """`Question 1` is neither in `Question 10` nor in `Question 1.2`."""
+    words = r"\s+".join(map(re.escape, heading.split()))
+    return bool(re.search(rf"(?i)(?<!\w){words}(?!\w|\.\d)", text))
+
+
+def drawn_name(heading: str) -> str:
+    """Stands for that figure among the names that an exercise asks for."""
+    return f"drawn({heading})"
+
+
+def heading_in(name: str) -> str | None:
+    return name[len("drawn(") : -1] if name.startswith("drawn(") else None
 
 
 class Place(Struct, frozen=True):
@@ -45,6 +72,9 @@ class Routine(Struct, frozen=True, omit_defaults=True):
     seconds: float = 1.0
     room: int = 5_000  # the most items and characters that a value, or a case's inputs, may hold
     stepped_over: list[str] = []  # in a trace, the functions whose lines are not followed
+    plot: list[str] = []  # the aspects of a figure that are kept in place of the result, such as "data"
+    picture: bool = False  # keep that figure as a PNG
+    earlier: int = 0  # use the variables as they stood this many changes before the end of the file
 
     @property
     def reply_bytes(self) -> int:
@@ -87,6 +117,7 @@ class Load(Struct, frozen=True, tag=True):
     lent: list[Lent] = []
     skip: list[Place] = []  # statements that stopped an earlier child
     definitions_only: bool = False
+    keeps_history: bool = False  # of the variables in `names`, for `Routine.earlier`
 
 
 class Calls(Struct, frozen=True, tag=True):
@@ -229,4 +260,5 @@ class Setup(Struct, frozen=True):
     preload: list[str] = []
     extras: list[str] = []  # imported as a child would import them: confined, and with no harm if one fails
     scratch: str = ""  # the runner makes it
+    font_cache: str = ""  # a folder for matplotlib's list of fonts
     file_size: int = FILE_SIZE  # more where one case needs it

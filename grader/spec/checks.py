@@ -30,8 +30,9 @@ def check_settings(folder: Path, settings: Settings, problems: Problems) -> None
         name = getattr(settings, field)
         if field == "reference" and os.path.isdir(folder / name):
             continue
-        if name is not None and check_file(folder, name, (field,), problems) and not name.endswith(".py"):
-            problems.add((field,), f"`{field}` must be a Python file, whose name ends in `.py`.")
+        endings = (".py", ".ipynb") if field == "reference" else (".py",)
+        if name is not None and check_file(folder, name, (field,), problems) and not name.endswith(endings):
+            problems.add((field,), f"`{field}` must be a Python file, whose name ends in `{'` or `'.join(endings)}`.")
     _check_data_files(folder, settings, problems)
     for index, package in enumerate(settings.packages):
         _check_package(package, ("packages", index), problems)

@@ -53,6 +53,25 @@ class _Saved(Struct):
     cells: list[_SavedCell]
 
 
+class _Headings:
+    """Follows the headings down a notebook. A line that opens in bold counts as one of the lowest level."""
+
+    def __init__(self) -> None:
+        self._by_level: dict[int, str] = {}
+
+    def read(self, markdown: str) -> None:
+        for hashes, title, bold in re.findall(r"(?m)^ {0,3}(?:(#{1,6}) +(.+)|\*\*(.+?)\*\*)", markdown):
+            level = len(hashes) or 7
+            if bold and level in self._by_level and not re.search(r"\d", bold):
+                continue  # "**Hint**" does not end "**Question 4**"
+            self._by_level = {above: text for above, text in self._by_level.items() if above < level}
+            self._by_level[level] = (title or bold)[:200]
+
+    @property
+    def in_force(self) -> str:
+        return "\n".join(self._by_level.values())
+
+
 def read_notebook(data: bytes) -> Notebook:
     """Cells are numbered from 1 as they stand on the page, text cells included. Raises Unreadable."""
     decoded = decode(data)
@@ -63,6 +82,7 @@ def read_notebook(data: bytes) -> Notebook:
     if len(saved) > MAX_CELLS:
         raise Unreadable(f"it has more than the limit of {MAX_CELLS:,} cells")
     cells, idle, counts = [], [], {}
+    headings = _Headings()
     for number, cell in enumerate(saved, 1):
         tags = cell.metadata and cell.metadata.tags
         if isinstance(tags, list) and SKIP_TAG in tags:
@@ -71,8 +91,9 @@ def read_notebook(data: bytes) -> Notebook:
         if cell.cell_type != "code":
             kind = "raw" if cell.cell_type == "raw" else "Markdown"
             idle.append(IdleCell(text[:MAX_IDLE_TEXT], number, kind))
+            headings.read(text[:MAX_IDLE_TEXT])
         else:
-            cells.append(Cell(text, number))
+            cells.append(Cell(text, number, above=headings.in_force))
             if isinstance(cell.execution_count, int) and cell.execution_count > 0:
                 counts[number] = cell.execution_count
     if sum(len(cell.text) for cell in cells) > LIMITS["code"].each:
@@ -95,7 +116,7 @@ def _from_cells(raw: Sequence[Cell], idle: list[IdleCell], counts: dict[int, int
         body = "".join(source.split("\n", start)[start:])
         if not magic or magic[0] == "timeit":
             python = plain_python(outline.plain_spaces(source))
-            code.append(Cell(python, cell.number, needs_ipython=True, typed="" if python == source else source))
+            code.append(replace(cell, text=python, needs_ipython=True, typed="" if python == source else source))
         if magic and magic[0] in ("writefile", "file") and (path := _target(magic[1:])):
             head = "" if kind_of(path) == "data" else "\n" * start
             body = outline.plain_spaces(body) if kind_of(path) == "code" else body

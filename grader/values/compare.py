@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from grader.values import tables, times
+from grader.values import plots, tables, times
 from grader.values.difference import Difference
 from grader.values.model import (
     Array,
@@ -15,6 +15,7 @@ from grader.values.model import (
     Interval,
     Missing,
     Moment,
+    Plot,
     Set,
     Table,
     Value,
@@ -41,6 +42,10 @@ def difference(got: Value, want: Value, comparison: Comparison) -> Difference | 
     if found and length(got) and size(want) <= LARGE and _outermost(got, want, comparison, any_order=True) is None:
         return Difference("order", got, want)
     return found
+
+
+def plot_mismatch(got: Plot, want: Plot, comparison: Comparison) -> plots.Mismatch | None:
+    return plots.mismatch(got, want, lambda given, wanted: _close(given, wanted, comparison))
 
 
 def _outermost(got: Value, want: Value, comparison: Comparison, any_order: bool) -> Difference | None:
@@ -84,6 +89,8 @@ def _same_single(got: Value, want: Value, comparison: Comparison) -> bool:
             return _close(times.in_nanoseconds(got) / 1e9, times.in_nanoseconds(want) / 1e9, comparison)
         case (Moment(), Moment()) | (Interval(), Interval()):
             return identity(got) == identity(want)
+        case Plot(), Plot():
+            return plot_mismatch(got, want, comparison) is None
     given, wanted = number(got), number(want)
     return given is not None and wanted is not None and _close(given, wanted, comparison)
 

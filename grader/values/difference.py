@@ -62,6 +62,11 @@ def describe(difference: Difference) -> str:
     return f"gives {_quoted(got, digits)}{_place(path)}, where {_quoted(want, digits)} is wanted"
 
 
+def describe_given(difference: Difference) -> str:
+    """The same without what is wanted."""
+    return f"gives {_quoted(difference.got)}{_place(difference.path)}"
+
+
 def _place(path: tuple[Step, ...]) -> str:
     return f" at {', '.join(map(_step, path))}" if path else ""
 

@@ -208,6 +208,35 @@ class Frame(Record, frozen=True):
         _require(all(column.length == self.index.length for column in self.columns))
 
 
+Coordinate: TypeAlias = float | str  # a number, a category or a date
+Mark: TypeAlias = tuple[Coordinate, Coordinate, str]  # x, y or a bar's length, and its name in the legend
+
+
+class Marks(Record, frozen=True):
+    """One line of a plot, or all of its points, or all of its bars."""
+
+    kind: Annotated[str, Meta(pattern=r"^[a-z ]{1,20}$")]
+    items: Annotated[list[Mark], Meta(min_length=1)]
+    name: str = ""  # in the legend
+    is_ordered: bool = False
+
+
+class Panel(Record, frozen=True):
+    """One set of axes."""
+
+    marks: list[Marks]
+    unnamed: list[Marks]  # where ticks have names: the same marks by their positions
+    settings: dict[str, str | bool]  # such as {"x label": "Month"}; True where any text will do
+
+
+class Plot(Record, frozen=True):
+    """What a matplotlib figure holds, as far as the exercise judges it."""
+
+    panels: list[Panel]
+    others: list[list[Panel]] = []  # a file's other figures, of which one may be the answer
+    is_answer: bool = False  # a right one, and not what a mistake gives
+
+
 class Opaque(Record, frozen=True):
     """An object whose content cannot cross."""
 
@@ -263,6 +292,7 @@ Value: TypeAlias = (
     | ObjectArray
     | Series
     | Frame
+    | Plot
     | Opaque
     | Raised
     | Function

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
-from grader.values import model, times
+from grader.values import model, plots, times
 from grader.values.model import AnyArray, Column, Duration, Index, Moment, Value
 from grader.values.parts import cells, items, labels, length, number
 
@@ -216,6 +216,8 @@ def _single(value: Value) -> str:
             return f"pd.Period({text!r}, {frequency!r})"
         case model.Missing(kind):
             return f"pd.{kind}"
+        case model.Plot():
+            return f"<{plots.summary(value)}>"
         case model.Function(source):
             return source
         case model.Raised(exception) | model.Crash(exception):

@@ -14,9 +14,10 @@ from grader.key.reference import Reference
 from grader.key.source import globals_read, globals_written
 from grader.kinds.function.cases import build_cases, comparison_of
 from grader.kinds.function.key import FunctionKey, lent_name
+from grader.kinds.function.plots import PLOT_ROOM, aspects_of, drawn_names
 from grader.kinds.function.spec import FunctionExercise
 from grader.kinds.function.variants import variants_in
-from grader.sandbox.wire import Routine
+from grader.sandbox.wire import Routine, heading_in
 from grader.spelling import did_you_mean
 from grader.values.convert import toolbox
 from grader.values.model import MAX_ROOM
@@ -48,7 +49,7 @@ def build_function(exercise: FunctionExercise, building: Building, by_file: dict
     owners.update(dict.fromkeys(functions, (exercise.id, uses)))
     functions = functions or [name for name in asked if name not in uses] or asked
     # To lend a function that holds this exercise's own would give the answer away.
-    answers = {name for name in functions if callable(reference.names[name])}
+    answers = {name for name in functions if callable(reference.names.get(name))}
     earlier = {name: owner for name, (owner, _) in owners.items() if owner != exercise.id}
     lendable = {name: owner for name, owner in earlier.items() if not answers & reference.outline.reach([name])}
     uses = {name: owner for name, owner in lendable.items() if name in uses}
@@ -58,7 +59,7 @@ def build_function(exercise: FunctionExercise, building: Building, by_file: dict
     cases, problems = build_cases(reference, exercise, routine)
     if problems:
         raise SpecError(*dict.fromkeys(problems))
-    routine = msgspec.structs.replace(routine, room=_room(cases))
+    routine = msgspec.structs.replace(routine, room=_room(cases) + (PLOT_ROOM if routine.plot else 0))
     building.preload |= _packages_needed(routine, cases)
     building.memory_mb = max(building.memory_mb, exercise.limits.memory_mb)
     files = {each.id: each.file for each in reference.assignment.code_exercises}
@@ -108,10 +109,11 @@ def _routine(reference: Reference, exercise: FunctionExercise) -> Routine:
     names = [name for name in dict.fromkeys(mentioned) if name in reference.names and name not in toolbox()]
     return Routine(
         call=exercise.call,
-        names=names,
+        names=names + drawn_names(reference, exercise),
         read=exercise.read,
         raises=list(dict.fromkeys([*exercise.raises, *(case["raises"] for case in listed if "raises" in case)])),
         prints=exercise.prints,
+        plot=aspects_of(exercise),
         unchanged=exercise.unchanged,
         object=exercise.object,
         seconds=exercise.limits.seconds,
@@ -137,6 +139,10 @@ def _array_arguments(exercise: FunctionExercise, functions: list[str]) -> dict[s
 def _unknown_names(reference: Reference, exercise: FunctionExercise, routine: Routine) -> Iterator[str]:
     at, file = reference.assignment.origins[exercise.id].at, reference.path.name
     known = {*routine.names, *exercise.inputs, *toolbox(), *dir(builtins)}
+    if any(map(heading_in, routine.names)):
+        known.add("drawn")
+    if routine.plot and "matplotlib" not in reference.assignment.settings.packages:
+        yield f"{at('plot')}: a plot needs `matplotlib` among the `packages` of assignment.yaml"
     unknown = _unknown(exercise.call, known)
     for name in unknown:
         hint = did_you_mean(name, {*reference.outline.defined, *exercise.inputs})

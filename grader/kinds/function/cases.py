@@ -10,13 +10,14 @@ import numpy as np
 
 from grader.key.cases import Case
 from grader.key.reference import Reference
+from grader.kinds.function.plots import as_answer
 from grader.kinds.function.spec import FunctionExercise
 from grader.sandbox.child.calls import seed_generators, tidy
 from grader.sandbox.wire import Outcome, Routine
 from grader.values.compare import among, same
 from grader.values.convert import TooBig, to_value
 from grader.values.data import digest, read_like
-from grader.values.model import MAX_DEPTH, MAX_ROOM, Comparison, Function, List, Opaque, Raised, Value
+from grader.values.model import MAX_DEPTH, MAX_ROOM, Comparison, Function, List, Opaque, Plot, Raised, Value
 from grader.values.parts import items, walk
 from grader.values.rebuild import rebuild
 from grader.values.show import as_python, clipped
@@ -86,7 +87,7 @@ def accepted(
     reference: Reference, exercise: FunctionExercise, routine: Routine, inputs: dict[str, Value]
 ) -> list[Value]:
     """The reference's answer, then each other one that `accept` lists."""
-    answers = [_answer(reference.run(routine, inputs), inputs)]
+    answers = [as_answer(_answer(reference.run(routine, inputs), inputs))]
     if exercise.accept:
         comparison = comparison_of(exercise)
         given = _crossing(_ask(reference, exercise.accept, **_rebuilt(inputs)), f"`{exercise.accept}` ")
@@ -175,6 +176,8 @@ def _answer(outcome: Outcome, inputs: dict[str, Value]) -> Value:
             "changed": f"the reference changes `{failure.text}`, which is listed under `unchanged`",
         }.get(failure.cause, f"the reference raises {failure.type}: {failure.text}{where}")
         raise BadCase(f"for {_shown(inputs)} {what}")
+    if isinstance(outcome.value, Plot) and not outcome.value.panels:
+        raise BadCase(f"for {_shown(inputs)} the reference draws nothing")
     _check_crosses(outcome.value, "the reference ")
     return outcome.value
 

@@ -55,6 +55,8 @@ def check_function(exercise: FunctionExercise, checking: Checking) -> None:
     if exercise.figure_data and exercise.figure is None and problems.is_readable(("figure",)):
         problems.add(("figure_data",), "`figure_data` is for a `figure`, and this exercise has none.")
     _check_groups(exercise, problems)
+    if exercise.plot:
+        _check_plot(exercise, problems)
     if exercise.figure and not is_inside(exercise.figure):
         problems.add(("figure",), "a figure must be inside the assignment's folder. Copy it to figures/.")
     elif exercise.figure is not None:
@@ -63,6 +65,14 @@ def check_function(exercise: FunctionExercise, checking: Checking) -> None:
         called = _called_by(checking.earlier)
         if called is not None:
             _check_uses(exercise, called, problems)
+
+
+def _check_plot(exercise: FunctionExercise, problems: Problems) -> None:
+    for field in ("read", "prints", "object", "accept"):
+        if getattr(exercise, field):
+            problems.add((field,), f"`plot` judges the figure, so this exercise cannot have `{field}`.")
+    if isinstance(exercise.plot, list) and "order" in exercise.plot and "data" not in exercise.plot:
+        problems.add(("plot",), "`order` is that of the data. Add `data`.")
 
 
 def _called_by(exercises: list[Exercise | None]) -> set[str] | None:

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from grader.kinds.function.explain import subject
 from grader.kinds.function.key import FunctionKey
 from grader.sandbox.wire import Outcome
-from grader.values.compare import among, difference, same
+from grader.values.compare import among, difference, plot_mismatch, same
 from grader.values.difference import Difference, describe
-from grader.values.model import Raised, Table, Value
+from grader.values.model import Plot, Raised, Table, Value
 from grader.values.parts import LARGE, items, real_numbers, size, walk
 from grader.values.show import as_python, kind_of
 
@@ -24,6 +24,8 @@ def diagnose(exercise: FunctionKey, outcomes: Mapping[int, Outcome], smallest: i
         return _first_wrong_step(exercise, case.steps, items(got) or [], items(want) or [])
     if isinstance(want, Raised):
         return f"{name} should raise `{want.exception}` on the case below, but it returns a value."
+    if isinstance(got, Plot) and isinstance(want, Plot) and (unlike := plot_mismatch(got, want, exercise.comparison)):
+        return about_plot(exercise, got, unlike.told)
     if exercise.routine.prints and exercise.routine.read is None and isinstance(want, str):
         return _first_wrong_line(name, got, want)
     if got is None:
@@ -35,7 +37,7 @@ def diagnose(exercise: FunctionKey, outcomes: Mapping[int, Outcome], smallest: i
         return f"{name} returns `None` on the case below. {advice}"
     if case.accepted == [None]:
         return f"{name} should return `None` on the case below. Read again what the task says of such a case."
-    if any(map(_is_hard_to_survey, (got, want))) and (found := _nearest_difference(exercise, got, case.accepted)):
+    if any(map(_is_hard_to_survey, (got, want))) and (found := nearest_difference(exercise, got, case.accepted)):
         pattern = _pattern(exercise, outcomes) if found.problem == "value" else None
         return f"On the case below, {name} {describe(found)}." + (f" It {pattern}" if pattern else "")
     if _has_nan(got) and not _has_nan(want):
@@ -52,6 +54,12 @@ def diagnose(exercise: FunctionKey, outcomes: Mapping[int, Outcome], smallest: i
     return (
         f"{name} is wrong on {count} of {len(outcomes)} cases. Work the smallest, below, by hand and compare each step."
     )
+
+
+def about_plot(exercise: FunctionKey, got: Plot, mismatch: str) -> str:
+    if not got.panels:
+        return f"{subject(exercise)} draws nothing."
+    return f"Your plot {mismatch}."
 
 
 def _pattern(exercise: FunctionKey, outcomes: Mapping[int, Outcome]) -> str | None:
@@ -95,7 +103,7 @@ def _is_hard_to_survey(value: Value) -> bool:
     return size(value) > LARGE or any(isinstance(part, Table) for part in walk(value))
 
 
-def _nearest_difference(exercise: FunctionKey, got: Value, answers: list[Value]) -> Difference | None:
+def nearest_difference(exercise: FunctionKey, got: Value, answers: list[Value]) -> Difference | None:
     """From the reference's answer, unless another right one differs only in order."""
     found = [each for answer in answers if (each := difference(got, answer, exercise.comparison))]
     return min(found, key=lambda each: each.problem != "order", default=None)

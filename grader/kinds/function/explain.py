@@ -7,7 +7,7 @@ from grader.kinds.function.key import FunctionKey
 from grader.kinds.function.observation import Observation
 from grader.results.failures import what_happened
 from grader.results.model import Status
-from grader.sandbox.wire import Failure, Outcome, Place, Skipped
+from grader.sandbox.wire import Failure, Outcome, Place, Skipped, heading_in
 from grader.spelling import near
 from grader.submission import outline
 from grader.submission.model import Submission
@@ -15,6 +15,8 @@ from grader.submission.model import Submission
 
 def subject(exercise: FunctionKey) -> str:
     """Of several functions, the fault may lie in any."""
+    if heading_in(exercise.functions[0]):
+        return "Your plot"
     return f"`{exercise.functions[0]}`" if len(exercise.functions) == 1 else "Your code"
 
 
@@ -42,6 +44,8 @@ def absence(
         definition, skipped = seen.loaded.definitions.get(name), _skipped_definition(seen, name)
         if definition and not definition.empty:
             continue
+        if heading := heading_in(name):
+            return _nothing_drawn(key, heading, submission, seen)
         if name in submission.idle:
             return "missing", submission.idle[name], None
         if skipped:
@@ -75,6 +79,19 @@ def carried(exercise: FunctionKey, exercises: list[str], whole: bool) -> str:
     if whole:
         return f"This goes wrong only through the fault in {names}, which is not charged again here."
     return f"The fault in {names} is not charged again here, but this exercise has one of its own as well."
+
+
+def _nothing_drawn(
+    key: Key, heading: str, submission: Submission, seen: Observation
+) -> tuple[Status, str, Place | None]:
+    message = f"Nothing is drawn under `{heading}`."
+    cells = {cell.number for cell in submission.modules[submission.main or ""] if cell.is_under(heading)} - {None}
+    for skipped in seen.loaded.skipped:
+        if skipped.place.cell in cells:
+            what, advice = what_happened(skipped.failure, key.packages)
+            message += f" The statement at {_place(skipped.place)} {what}. {advice}"
+            return _status(skipped.failure), message.strip(), skipped.place
+    return "missing", message, None
 
 
 def _place(place: Place) -> str:

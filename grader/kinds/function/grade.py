@@ -17,7 +17,9 @@ from grader.kinds.function.lending import judge_after_lending, to_lend
 from grader.kinds.function.observation import Observation
 from grader.kinds.function.observe import Observer
 from grader.kinds.function.one_answer import judge_unshared, without_answer
+from grader.kinds.function.showing import with_exhibits
 from grader.kinds.function.tracing import traced
+from grader.kinds.function.variables import with_earlier_values
 from grader.kinds.groups import with_hidden_groups_pending
 from grader.kinds.leads import Lead
 from grader.kinds.load_limits import SLOW
@@ -32,6 +34,7 @@ def grade_functions(exercises: list[FunctionKey], attempt: Attempt) -> Judged:
     with closing(Observer(attempt, exercises)) as observer:
         seen = first_run(observer, exercises) if attempt.submission.main else Observation()
         attempt.pool.learn(attempt.load.preload, seen.loaded.missing)
+        seen = with_earlier_values(exercises, seen, observer)
         for exercise in exercises:
             results[exercise.id], lead = _grade(exercise, attempt, observer, seen, results)
             if lead:
@@ -96,6 +99,7 @@ def _grade(
         result = judge_after_lending(key, exercise, submission, seen, last_seen, result, earlier, reveal)
     if may_share and result.mistakes and result.status != "passed":
         result = sharing.without_shared_mistake(key, exercise, submission, result, earlier)
+    result = with_exhibits(exercise, result, seen, observer)
     if exercise.has_one_answer and not reveal:
         result = without_answer(exercise, result, seen)
     if result.status == "passed" or not is_attempted or not key.search:

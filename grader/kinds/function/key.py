@@ -54,7 +54,7 @@ class FunctionKey(CodeKey, frozen=True, kw_only=True, tag="function"):
 
     @property
     def asks_for(self) -> dict[str, str]:
-        return {name: self.signatures.get(name, name) for name in self.functions}
+        return {name: self.signatures.get(name, name) for name in self.functions if name.isidentifier()}
 
     @property
     def start(self) -> Start:

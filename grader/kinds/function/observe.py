@@ -32,6 +32,7 @@ class Observer:
 
     def __init__(self, attempt: Attempt, exercises: Sequence[FunctionKey]) -> None:
         names = dict.fromkeys(name for exercise in exercises for name in (*exercise.routine.names, *exercise.uses))
+        self.attempt = attempt
         self._loader = Loader(attempt, list(names))
         self._visitors: set[str] = set()  # the exercises that have run in the loader's child
         self._limits = CallLimits()
@@ -96,6 +97,11 @@ class Observer:
                 outcomes.append(outcome)
         self.close()
         return outcomes
+
+    def set_aside(self) -> Attempt:
+        """Ends its child, so that the attempt's runner is free to start another."""
+        self.close()
+        return self.attempt
 
     def close(self) -> None:
         self._loader.close()

@@ -4,15 +4,18 @@ from msgspec.structs import replace
 
 from grader.key.model import Key
 from grader.kinds.function import explain
+from grader.kinds.function.diagnose import about_plot, nearest_difference
 from grader.kinds.function.key import FunctionKey
 from grader.kinds.function.observation import Observation
 from grader.results import excerpts
-from grader.results.model import ExerciseResult, points
-from grader.sandbox.wire import PRINT_LIMIT
+from grader.results.model import ExerciseResult, ShownTable, points
+from grader.sandbox.wire import PRINT_LIMIT, heading_in
 from grader.submission.model import Submission
-from grader.values.compare import difference
-from grader.values.difference import Difference
-from grader.values.model import Frame, Series, Value
+from grader.values.compare import plot_mismatch
+from grader.values.difference import Difference, Step, describe, describe_given
+from grader.values.model import Frame, Plot, Series, Table, Value
+from grader.values.parts import walk
+from grader.values.show import kind_of
 
 
 def judge_unshared(key: Key, exercise: FunctionKey, submission: Submission, seen: Observation) -> ExerciseResult:
@@ -40,28 +43,54 @@ def without_answer(exercise: FunctionKey, result: ExerciseResult, seen: Observat
     if result.example is None:
         return result
     outcome = seen.outcomes[exercise.id][result.example.case]
-    failure = outcome.failure
+    failure, answers = outcome.failure, exercise.cases[result.example.case].accepted
     if result.mistakes or result.carried or (failure and failure.cause != "shape"):
         message = result.message
     elif failure:
         message = _wrong_shape(exercise)
-    elif remark := _about_labels(exercise, outcome.value, exercise.cases[result.example.case].accepted):
+    elif isinstance(outcome.value, Plot) and isinstance(answers[0], Plot):
+        message = _about_figure(exercise, outcome.value, answers[0], seen)
+    elif remark := _about_table(exercise, outcome.value, answers, result.your_table):
         message = f"{explain.subject(exercise)} {remark}."
     else:
         got = result.example.got[:200].replace("`", "'")
         message = f"{explain.subject(exercise)} gives `{got}`, which is not the right answer."
-    return replace(result, example=None, message=message)
+    return replace(result, example=None, expected_table=None, message=message)
 
 
-def _about_labels(exercise: FunctionKey, got: Value, answers: list[Value]) -> str | None:
-    """What is wrong with a table, where that gives away none of its labels or values."""
-    for answer in answers:
-        match difference(got, answer, exercise.comparison):
-            case Difference("order", want=Series() | Frame()):
-                return "gives the right values, and only their order differs"
-            case Difference("unlabelled"):
-                return "gives values without their labels"
-    return None
+def _about_table(exercise: FunctionKey, got: Value, answers: list[Value], shown: ShownTable | None) -> str | None:
+    """What is wrong with a table. It names only labels and values that are the student's own."""
+    found = nearest_difference(exercise, got, answers)
+    if found is None or not any(isinstance(part, Table) for value in (got, *answers) for part in walk(value)):
+        return None
+    match found:
+        case Difference("order"):
+            return "gives the right values, and only their order differs"
+        case Difference("unlabelled"):
+            return "gives values without their labels"
+        case Difference("unmatched") if shown and shown.column and shown.header[shown.column]:
+            return f"gives wrong values in the column `{shown.header[shown.column]}`"
+        case Difference("extra"):
+            return describe(found)
+        case Difference("missing", path=(*_, Step(part))):
+            return f"lacks a {'row' if part == 'label' else part} that it should have, or has it under another name"
+        case Difference("value", path=(_, *_)):
+            return f"{describe_given(found)}, which is not the right value"
+        case Difference("shape", Series() | Frame() as given, Series() | Frame() as wanted) if type(given) is type(
+            wanted
+        ):
+            spare = given.index.length - wanted.index.length
+            return f"has too {'many' if spare > 0 else 'few'} rows" if spare else "has the wrong number of columns"
+    return f"gives {kind_of(got)}, which is not the right answer" if isinstance(got, Table) else None
+
+
+def _about_figure(exercise: FunctionKey, got: Plot, want: Plot, seen: Observation) -> str:
+    heading = heading_in(exercise.functions[0])
+    definition = seen.loaded.definitions.get(exercise.functions[0])
+    if heading and definition and definition.place is None:
+        return f"None of your plots is the one asked for. Put it under `{heading}`, to be told what differs."
+    found = plot_mismatch(got, want, exercise.comparison)
+    return about_plot(exercise, got, found.discreet if found else "is not right")
 
 
 def _wrong_shape(exercise: FunctionKey) -> str:

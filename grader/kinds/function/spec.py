@@ -7,7 +7,9 @@ from msgspec import Meta
 from grader.spec.model import CodeExercise, Group, Limits, Tolerance
 
 InputKind = Literal["plain", "array", "int array", "float array", "set", "tuple", "function"]
-
+Aspect = Literal[
+    "data", "order", "labels", "title", "legend", "scales", "limits", "any labels", "any title", "any legend"
+]
 
 # What a listed case may hold beside its inputs. Only the first two cannot also be the names of inputs.
 RESERVED = ("expect", "raises")
@@ -28,6 +30,9 @@ class FunctionExercise(CodeExercise, frozen=True, kw_only=True, tag="function"):
     read: Annotated[str | None, Meta(description="An expression over `result`, judged in its place.")] = None
     raises: Annotated[list[str], Meta(description="Exceptions that can be a right answer.")] = []
     prints: Annotated[bool, Meta(description="Judge the printed text in place of the result.")] = False
+    plot: Annotated[
+        bool | list[Aspect], Meta(description="Judge the figure that is drawn: its data, or the aspects listed.")
+    ] = False
     seeded: Annotated[bool, Meta(description="The answer depends on the seeded global generators.")] = False
     unchanged: Annotated[list[str], Meta(description="Inputs that the call must not change.")] = []
     object: Annotated[str | None, Meta(description="Names the value of `call` for a case's `steps`.")] = None

@@ -2,14 +2,15 @@
 
 import ast
 
-from grader.decoding import decode_source
+from grader.key.notebooks import source_of
 from grader.kinds.function.key import FunctionKey
 from grader.kinds.starters import comment, stub_of
+from grader.sandbox.wire import heading_in
 from grader.spec.model import Assignment
 
 
 def blank_solution(assignment: Assignment, exercises: list[FunctionKey]) -> str:
-    reference = ast.parse(decode_source(assignment.reference_for(exercises[0].file).read_bytes()).text)
+    reference = ast.parse(source_of(assignment.reference_for(exercises[0].file)))
     head = comment(assignment.settings.title)
     imports = ["import numpy as np"] if "numpy" in assignment.settings.packages else []
     asked = {name for exercise in exercises for name in exercise.functions}
@@ -21,7 +22,10 @@ def blank_solution(assignment: Assignment, exercises: list[FunctionKey]) -> str:
             if name in stubbed:
                 continue
             stubbed.add(name)
-            stub = stub_of(name, reference, exercise.signatures.get(name, name), exercise.prompt.markdown)
+            if heading := heading_in(name):
+                stub = comment(f"{heading}: draw the figure below this line.")
+            else:
+                stub = stub_of(name, reference, exercise.signatures.get(name, name), exercise.prompt.markdown)
             blocks.append(f"{comment(f'{exercise.id}: {exercise.title}')}\n{stub}")
     return "\n\n\n".join(blocks) + "\n"
 

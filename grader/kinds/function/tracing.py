@@ -25,7 +25,7 @@ def traced(
     asked = {name for exercise in exercises for name in exercise.functions}
     shown = {}
     for exercise, result in zip(exercises, results, strict=True):
-        if result.example and not result.example.hidden and result.status != "passed":
+        if result.example and not result.example.hidden and result.status != "passed" and not exercise.routine.plot:
             failure = seen.outcomes[exercise.id][result.example.case].failure
             if failure is None or failure.cause in _TRACED:
                 routine = replace(exercise.routine, stepped_over=sorted(asked.difference(exercise.functions)))

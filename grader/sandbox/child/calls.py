@@ -8,11 +8,12 @@ from functools import cache
 from types import CodeType
 from typing import Any, TextIO
 
+from grader.sandbox.child.drawings import GALLERY, Drawn, meant_by, plot_of, png_of, watching
 from grader.sandbox.child.imports import NotAllowed
 from grader.sandbox.child.shapes import shape_of
 from grader.sandbox.wire import PRINT_LIMIT, Cause, Failure, Outcome, Place, Routine
 from grader.values.convert import TooBig, clean, to_value, toolbox
-from grader.values.model import List, Raised, Value, encode
+from grader.values.model import Bytes, List, Raised, Value, encode
 from grader.values.rebuild import rebuild
 
 # The file name of a code object: the student's file and cell that it stands for.
@@ -129,6 +130,8 @@ def run_case(
     routine: Routine, names: Mapping[str, Any], inputs: dict[str, Value], origins: Origins, seed: int = 0
 ) -> Outcome:
     scope = toolbox()
+    if routine.plot and GALLERY in names:
+        scope["drawn"] = names[GALLERY].drawn
     scope.update({name: names[name] for name in routine.names if name in names})
     scope.update({name: rebuild(value) for name, value in inputs.items()})
     before = {name: encode(to_value(scope[name])) for name in routine.unchanged}
@@ -136,11 +139,14 @@ def run_case(
     capture = Capture(routine.room, with_errors=False) if routine.prints else Capture()
     shape = None
     try:
-        with capture:
+        with capture, watching({}, bool(routine.plot)) as drawings:
             result = eval(compiled(routine.call), scope)
             with suppress(Exception):  # a student's own kind of list may refuse to be looked at
                 shape = shape_of(result)
-            value, failure = _observe(routine, result, scope, capture, origins)
+            if routine.plot:
+                value, failure = _figure(routine, meant_by(result, drawings)), None
+            else:
+                value, failure = _observe(routine, result, scope, capture, origins)
         for name, original in before.items():
             if encode(to_value(scope[name])) != original:
                 failure = Failure("changed", text=name)
@@ -169,6 +175,10 @@ def _observe(
             raise
         return to_value(result, routine.room), Failure("shape", type(error).__name__)
     return to_value(evened, routine.room), None
+
+
+def _figure(routine: Routine, drawn: Drawn) -> Value:
+    return Bytes(png_of(drawn)) if routine.picture else plot_of(drawn, routine.plot, routine.room)
 
 
 def _step(line: str, routine: Routine, scope: dict[str, Any]) -> Value:

@@ -26,6 +26,7 @@ class Lender:
             with suppress(Exception):  # it needs what only the author has; the student's own then stays
                 self._lent.append((each, _define(each)))
         self._placed: list[object] = []
+        self._set_in_cell: set[str] = set()
 
     def swap(self, names: dict[str, Any]) -> None:
         """After each statement, so that an alias or a default argument gets the lent function too."""
@@ -33,6 +34,15 @@ class Lender:
             if lent.name in names and not any(names[lent.name] is each for each in self._placed):
                 names[lent.name] = _replacement(lent, reference, names[lent.name])
                 self._placed.append(names[lent.name])
+                self._set_in_cell.add(lent.name)
+
+    def end_cell(self, names: dict[str, Any]) -> None:
+        """The cell that sets a variable may go on to change it in place, which the reference's value has had."""
+        for lent, reference in self._lent:
+            if lent.name in self._set_in_cell and not callable(reference):
+                names[lent.name] = _replacement(lent, reference, None)
+                self._placed.append(names[lent.name])
+        self._set_in_cell.clear()
 
     def finish(self, names: dict[str, Any]) -> None:
         """After the main file, for the functions that the student has not defined."""
@@ -42,12 +52,15 @@ class Lender:
 
 
 def _define(lent: Lent) -> object:
-    names: dict[str, Any] = {"__name__": "builtins"}
+    names: dict[str, Any] = {"__name__": "builtins", "display": print}
     exec(compile(lent.source, "<reference>", "exec"), names)
     return names[lent.name]
 
 
 def _replacement(lent: Lent, reference: object, own: Any) -> object:
+    if not callable(reference):
+        with suppress(Exception):  # one that cannot be copied is lent as it is
+            return deepcopy(reference)
     if not isinstance(reference, FunctionType):
         return reference
     try:

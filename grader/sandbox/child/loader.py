@@ -15,12 +15,14 @@ from types import FunctionType
 from typing import Any, NoReturn
 
 from grader.sandbox.child.calls import Capture, NoKeyboard, describe
+from grader.sandbox.child.drawings import GALLERY, Gallery, watching
+from grader.sandbox.child.history import History
 from grader.sandbox.child.imports import Absent, Importer
 from grader.sandbox.child.lending import Lender
 from grader.sandbox.child.notebooks import ZMQInteractiveShell
 from grader.sandbox.child.recovery import Broken
 from grader.sandbox.child.statements import ANNOTATIONS_AS_TEXT, Statement, split
-from grader.sandbox.wire import Cell, Definition, Failure, Load, Loaded, Place, Running, Skipped
+from grader.sandbox.wire import Cell, Definition, Failure, Load, Loaded, Place, Routine, Running, Skipped, heading_in
 from grader.values.convert import clean
 
 MAX_NOTED = 200
@@ -47,6 +49,7 @@ class Loader:
         self._skipped: list[Skipped] = []
         self._lender = Lender(request.lent)
         self._capture = Capture()
+        self._history = History(request.names if request.keeps_history else [])
         self._shell = ZMQInteractiveShell()
         self._importer = _BUILTINS["__import__"] = Importer(
             request.modules, request.allowed, self._statements, self._run_file, self._shell.stand_in
@@ -56,11 +59,21 @@ class Loader:
 
     def load(self) -> Loaded:
         self._importer.install()
-        self.names = vars(self._importer.main_module(self._request.main))
+        headings = {name: heading for name in self._request.names if (heading := heading_in(name))}
+        with watching(self.origins, bool(headings)) as drawings:
+            self.names = vars(self._importer.main_module(self._request.main))
         self._load_late_siblings()
         self._lender.finish(self.names)
         definitions = {name: self._describe(name) for name in self._request.names if name in self.names}
+        if headings:
+            gallery = self.names[GALLERY] = Gallery(drawings, self._request.modules[self._request.main])
+            definitions |= {name: gallery.definition(heading) for name, heading in headings.items()}
         return Loaded(definitions, self._others(), self._skipped[:MAX_NOTED], self._capture.text)
+
+    def names_for(self, routine: Routine) -> dict[str, Any]:
+        if not routine.earlier:
+            return self.names
+        return self.names | self._history.before_end(routine.names, routine.earlier)
 
     def unload(self) -> None:
         self._importer.uninstall()
@@ -89,6 +102,10 @@ class Loader:
                         too_early.append((statement, label, skipped))
                     else:
                         self._skipped.append(skipped)
+            if path == self._request.main:
+                self._history.note(names)
+            if cell.number is not None:
+                self._lender.end_cell(names)
         # A notebook's cell may need one that stands below it.
         for statement, label, skipped in too_early:
             superseded = any(name in names for name in skipped.names)

@@ -20,6 +20,7 @@ from msgspec.structs import replace
 
 from grader.sandbox.child import surroundings, trespass
 from grader.sandbox.child.calls import STREAMS, run_case, seed_generators
+from grader.sandbox.child.drawings import prepare_matplotlib
 from grader.sandbox.child.loader import Loader
 from grader.sandbox.child.tracing import run_traced
 from grader.sandbox.wire import BRIDGE, MEMORY_EXIT, Bridged, Calls, Errand, Probe, Reply, Request, Served
@@ -31,7 +32,11 @@ _read, _write, _seek, _exit = os.read, os.write, os.lseek, os._exit
 _kept: dict[str, Any] = {}  # the grader's own modules, once they are out of a student's sight
 
 
-def preload(modules: Iterable[str]) -> None:
+def preload(modules: Iterable[str], font_cache: str = "") -> None:
+    modules = list(modules)
+    if font_cache and "matplotlib" in modules:
+        preload(name for name in modules if name == "pandas")
+        prepare_matplotlib(font_cache)
     for module in modules:
         __import__(module.removesuffix(".*"), fromlist=["*"] * module.endswith(".*"))
     if "numpy" in sys.modules:
@@ -102,7 +107,8 @@ def serve(exchange: int, wake_in: int, wake_out: int) -> NoReturn:
                 if type(request) is Calls:
                     run = run_traced if request.traced else run_case
                     for routine, inputs in request.cases:
-                        send(run(request.routines[routine], loader.names, inputs, loader.origins))
+                        names = loader.names_for(request.routines[routine])
+                        send(run(request.routines[routine], names, inputs, loader.origins))
                 else:
                     if request.service:
                         replies = _kept[request.service].serve(loader, request.data)

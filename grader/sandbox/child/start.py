@@ -50,7 +50,7 @@ def _fork_children(setup: Setup, channel: socket.socket) -> NoReturn:
     assert sys.platform == "linux"
     from grader.sandbox.child.confine import Restraints
 
-    serve.preload(setup.preload)
+    serve.preload(setup.preload, setup.font_cache)
     rehearse()
     for expression in setup.expressions:
         compiled(expression)
@@ -94,7 +94,7 @@ def _be_child(setup: Setup, exchange_path: str) -> NoReturn:
     wake_in, wake_out = os.dup(0), os.dup(1)
     exchange = os.open(exchange_path, os.O_RDWR | getattr(os, "O_BINARY", 0))
     _silence()
-    serve.preload(setup.preload)
+    serve.preload(setup.preload, setup.font_cache)
     serve.prepare()
     if sys.platform != "win32":
         import resource

@@ -7,11 +7,12 @@ from msgspec.structs import replace
 
 from grader.key.cases import Case
 from grader.key.model import Key
+from grader.key.notebooks import cells_of
 from grader.kinds.attempts import Sandbox
 from grader.kinds.function.grade import first_run
 from grader.kinds.function.key import FunctionKey, lent_name
 from grader.kinds.function.observe import Observer
-from grader.sandbox.wire import Cell, Lent, Outcome
+from grader.sandbox.wire import Lent, Outcome
 from grader.values.model import Value
 
 
@@ -24,7 +25,7 @@ class Bench:
         assert self.key.reference
         reference = self.key.reference.about(file)
         assert reference.main
-        submission = replace(reference, modules={**reference.modules, reference.main: [Cell(source)]})
+        submission = replace(reference, modules={**reference.modules, reference.main: cells_of(source)})
         exercises = [each for each in self.key.exercises if isinstance(each, FunctionKey) and each.file == file]
         return Observer(self._sandbox.attempt(submission), exercises)
 
