@@ -31,42 +31,44 @@ introduction: |
 mistakes:
   - id: natural-log
     title: You used the natural logarithm
-    instead: {information: nats}
+    change: {in: information, from: np.log2, to: np.log}
     credit: 0.5
     hint: |
       Your values are $\ln 2 = 0.693$ times the right ones: they are in nats, not bits. One toss of a fair coin
       should give exactly 1. Which base makes that so? In Python, a plain `log` is the natural one.
   - id: log10
     title: You used the base-10 logarithm
-    instead: {information: decimal_digits}
+    change: {in: information, from: np.log2, to: np.log10}
     credit: 0.5
     hint: |
       Your values are $\log_{10} 2 = 0.301$ times the right ones. A calculator's `log` key has base 10, but bits
       count yes-or-no questions. You can change base with $\log_b p = \log p / \log b$.
   - id: missing-minus
     title: You dropped the minus sign
-    instead: {information: no_minus}
+    change: {in: information, from: "-np", to: np}
     credit: 0.5
     hint: |
       Information is never negative. A probability is at most 1, so its logarithm is 0 or less.
       Compare your signs with the formula's.
   - id: weighted-information
     title: You multiplied the information by its probability
-    instead: {information: times_probability}
+    change: {in: information, from: log2(p), to: log2(p) * p}
     credit: 0.3
     hint: |
       The information of one event grows as the event gets rarer, and yours falls towards 0. Weighting by
       probability belongs to the *average* over all outcomes, and is done there just once.
   - id: zero-probability
     title: You took the logarithm of 0
-    instead: {entropy_of: [zero_raises, zero_gives_nan]}
+    change: {in: entropy_of, from: if p > 0, to: ""}
+    instead: {entropy_of: zero_raises}
     credit: 0.75
     hint: |
       An outcome that never happens adds nothing to the average, but Python cannot work out $0 \log_2 0$: it gives
       `nan` or raises an error. Which outcomes of `[0.5, 0, 0.5]` belong in the sum?
   - id: unweighted-outcomes
     title: You did not weight the outcomes by their probabilities
-    instead: {entropy_of: [plain_sum, plain_mean, plain_mean_of_all]}
+    change: {in: entropy_of, from: p * information, to: information}
+    instead: {entropy_of: [plain_mean, plain_mean_of_all]}
     credit: 0.25
     hint: |
       A failure once in 256 mornings carries 8 bits, yet most mornings tell you almost nothing. In your sum a rare
@@ -81,53 +83,61 @@ mistakes:
 
   - id: strict-threshold
     title: You sent points on the threshold to the right
-    instead: {classify: less_goes_left}
+    change:
+      - in: classify
+        from: 'goes_left(tree, point[tree["feature"]])'
+        to: 'point[tree["feature"]] < tree["threshold"]'
     credit: 0.75
     hint: |
       Only a point that lies exactly on a threshold gets the wrong label. Read the question in the flowchart's box:
       what is its answer when the two numbers are equal?
   - id: sides-swapped
     title: You swapped left and right
-    instead: {classify: [more_goes_left, at_least_goes_left]}
+    change: {in: classify, from: if goes_left, to: if not goes_left}
+    instead: {classify: at_least_goes_left}
     credit: 0.4
     hint: |
       At each split your points take the other branch. Follow one point through the flowchart by hand, then through
       your code. Which side is for the smaller values?
   - id: split-feature-ignored
     title: You compared feature 0 at every split
-    instead: {classify: always_feature_0}
+    change: {in: classify, from: 'tree["feature"]', to: "0"}
     credit: 0.3
     hint: |
       Some splits cut the plane with an upright line and some with a level one. Each split says which coordinate it
       asks about. Where does your code read that?
   - id: percentage
     title: You gave a percentage, not a share
-    instead: {accuracy: percent_right}
+    change: {in: accuracy, from: "/ len(y)", to: "/ len(y) * 100"}
     credit: 0.7
     hint: Your count is right, but your value is 100 times too large. Accuracy here runs from 0 to 1.
   - id: count-not-share
     title: You gave the number of right labels, not their share
-    instead: {accuracy: count_right}
+    change: {in: accuracy, from: "/ len(y)", to: ""}
     credit: 0.5
     hint: |
       Three right out of four is good, and three out of a hundred is not. What must the count be set against
       so that it runs from 0 to 1?
   - id: error-rate
     title: You gave the share of wrong labels
-    instead: {accuracy: share_wrong}
+    change: {in: accuracy, from: "==", to: "!="}
     credit: 0.5
     hint: A tree that is always right should score 1, and with your function it scores 0. Which points do you count?
 
   - id: empty-side-kept
     title: You kept splits that have an empty side
-    instead: {prune_singletons: exactly_one_point}
+    change:
+      - {in: prune_singletons, from: "min(left.sum(), (~left).sum()) <= 1", to: "1 in (left.sum(), (~left).sum())"}
     credit: 0.75
     hint: |
       A side that no point reaches has even less evidence behind it than a side with one point.
       Which sizes does your test catch?
   - id: wrong-side-size
     title: You drew the line at the wrong number of points
-    instead: {prune_singletons: [no_points, up_to_two_points, up_to_two_points_other_tie]}
+    change:
+      - {in: prune_singletons, from: "<= 1", to: "< 1"}
+      - {in: prune_singletons, from: "<= 1", to: "<= 2"}
+    instead: {prune_singletons: [up_to_two_points, up_to_two_points_other_tie]}
     credit: 0.5
     hint: |
       A side with two points is large enough, and a side with one is not. Try your comparison by hand on sides of
@@ -171,7 +181,10 @@ mistakes:
       may be the common one. Which points should have a vote?
   - id: not-the-majority
     title: You gave leaves a label that is not their majority
-    instead: {majority: [first_label, first_by_name, last_by_name]}
+    change:
+      - {in: majority, from: ", key=counts.get", to: ""}
+      - {in: majority, from: "max(counts, key=counts.get)", to: min(counts)}
+      - {in: majority, from: "max(counts, key=counts.get)", to: "str(y[0])"}
     credit: 0.6
     hint: |
       Your splits are right, but a mixed leaf gets the label that comes first or last, not the one that occurs most.
@@ -213,7 +226,7 @@ mistakes:
       column, and does it return only after the last?
   - id: data-value-threshold
     title: You put thresholds on data values, not between them
-    instead: {best_split: at_a_data_value}
+    change: {in: best_split, from: (low + high) / 2, to: low}
     credit: 0.6
     hint: |
       Your splits divide the training points well, but each boundary touches one of them. If Red ends at 3 and Blue
@@ -243,7 +256,7 @@ mistakes:
       At what number does your count start, and where does it stop?
   - id: one-too-deep
     title: You grew one split past the depth limit
-    instead: {grow: one_level_more}
+    change: {in: grow, from: max_depth > 0, to: max_depth >= 0}
     credit: 0.6
     hint: |
       Follow your code with `max_depth = 0`, which allows no split at all. Does it stop when it *reaches* the limit,
@@ -257,7 +270,7 @@ mistakes:
       side learn that fewer are left?
   - id: gain-not-weighted
     title: You compared leaves by gain, without their size
-    instead: {grow_leaves: by_gain_alone}
+    change: {in: grow_leaves, from: len(y) * gain, to: gain}
     credit: 0.6
     hint: |
       Gain is measured in bits *per point*. Splitting a leaf of 2 points may gain a whole bit and a leaf of 20 only half a
@@ -271,27 +284,31 @@ mistakes:
       leaf may have no good split. Before you choose, find out what each leaf's best split would achieve.
   - id: leaf-count-off-by-one
     title: You miscounted the leaves by one
-    instead: {grow_leaves: [one_leaf_more, one_leaf_fewer]}
+    change:
+      - {in: grow_leaves, from: max_leaves - 1, to: max_leaves}
+      - {in: grow_leaves, from: max_leaves - 1, to: max_leaves - 2}
     credit: 0.6
     hint: |
       A tree starts as one leaf, and each split turns one leaf into two. How many splits give three leaves?
       How many does your loop make?
   - id: no-leaf-left-crash
     title: You kept going when no leaf could be split
-    instead: {grow_leaves: fails_when_done}
+    change: {in: grow_leaves, from: if splittable, to: if True}
     credit: 0.75
     hint: |
       `max_leaves` is a ceiling, and the data may not need that many. What does your loop do once every leaf is pure?
 
   - id: strictly-above
     title: You turned down a tree that just reaches the accuracy
-    instead: {simplest_tree: above_the_limit}
+    change: {in: simplest_tree, from: ">=", to: ">"}
     credit: 0.75
     hint: |
       `min_accuracy` is the lowest accuracy that will do. With your test, could any tree satisfy `min_accuracy = 1`?
   - id: index-for-none
     title: You gave an index when no tree is accurate enough
-    instead: {simplest_tree: [minus_one_for_none, zero_for_none]}
+    change:
+      - {in: simplest_tree, from: default=None, to: default=-1}
+      - {in: simplest_tree, from: default=None, to: default=0}
     credit: 0.75
     hint: |
       In Python both 0 and -1 are real indexes, so the caller would go on to use a tree that is not good enough.
@@ -310,14 +327,18 @@ mistakes:
       of a split follow from those of its two sides?
   - id: size-ignored
     title: You chose a tree without comparing sizes
-    instead: {simplest_tree: [most_accurate, most_accurate_of_all, first_accurate, last_accurate]}
+    change:
+      - {in: simplest_tree, from: "count_leaves(trees[index])", to: index}
+      - {in: simplest_tree, from: "count_leaves(trees[index])", to: "-index"}
+      - {in: simplest_tree, from: "count_leaves(trees[index])", to: "-accuracy(trees[index], X, y)"}
+    instead: {simplest_tree: most_accurate_of_all}
     credit: 0.3
     hint: |
       Accuracy only decides which trees may take part, and the list is in no order. Among all that are accurate enough,
       the smallest wins, even if another is more accurate or comes earlier.
   - id: accuracy-ignored
     title: You took the smallest tree, however inaccurate
-    instead: {simplest_tree: whatever_the_accuracy}
+    change: {in: simplest_tree, from: ">= min_accuracy", to: ">= 0"}
     credit: 0.3
     hint: |
       A lone leaf would always win that contest. Print each tree's accuracy beside `min_accuracy`: are both between
@@ -325,7 +346,7 @@ mistakes:
 
   - id: purity-not-impurity
     title: You gave the chance that two labels agree
-    instead: {gini: purity}
+    change: {in: gini, from: 1 - sum, to: sum}
     credit: 0.5
     hint: |
       $\sum p^2$ is the chance that two labels drawn at random are the *same*, so it is 1 for a pure set.
@@ -339,20 +360,22 @@ mistakes:
       which classes there are.
   - id: entropy-for-gini
     title: You used entropy in place of Gini impurity
-    instead: {gini: entropy_of_labels, fit_sklearn: fitted_by_entropy}
+    change:
+      - {in: gini, from: "1 - sum(share**2", to: "-sum(share * math.log2(share)"}
+      - {in: fit_sklearn, from: '"gini"', to: '"entropy"'}
     credit: 0.25
     hint: |
       Both measure how mixed labels are, but they are different measures and can prefer different splits. For an even mix
       of two classes, entropy is 1 and Gini impurity is 0.5. This exercise asks for Gini.
   - id: model-not-limited
     title: You did not hold the model to depth 3
-    instead: {fit_sklearn: fitted_without_limit}
+    change: {in: fit_sklearn, from: max_depth=3, to: max_depth=None}
     credit: 0.5
     hint: |
       Left to itself, scikit-learn grows a tree until every leaf is pure. See what your model's `get_depth()` gives, and look
       through the classifier's parameters for the one that limits it.
   - id: model-not-fitted
     title: You returned a model that has seen no data
-    instead: {fit_sklearn: never_fitted}
+    change: {in: fit_sklearn, from: ".fit(X, y)", to: ""}
     credit: 0.4
     hint: Creating a classifier only records its settings. It has no tree until you train it on the points and their labels.

@@ -265,12 +265,7 @@ def region_figure(X, y, points):
     return {"ranges": ranges, "cells": list(zip(*cells, strict=True))}
 
 
-# Mistakes in entropy. Two students with one mistake still differ on no labels and on absent classes,
-# so each mistake has a form for each way of failing there.
-
-
-def shares(y):
-    return [count / len(y) for count in Counter(y).values()]
+# Stand-ins for mistakes in entropy. Students with one mistake still differ on no labels and on absent classes.
 
 
 def term(p):
@@ -312,29 +307,12 @@ def unless_pure(measure):
     return lambda y: measure(y) if len(set(y)) > 1 else 0.0
 
 
-def scaled(factor):
-    """The forms of an entropy that is out by a constant factor."""
-
-    def form(y):
-        return factor * true_entropy(y)
-
-    return form, refusing_empty(form), counting_absent(form), counting_absent(form, raises=True)
-
-
-nats, nats_not_empty, nats_with_nan, nats_or_raises = scaled(math.log(2))
-dits, dits_not_empty, dits_with_nan, dits_or_raises = scaled(math.log10(2))
-negated, negated_not_empty, negated_with_nan, negated_or_raises = scaled(-1)
-
 nan_for_absent = counting_absent(true_entropy)
 raises_for_absent = refusing_empty(counting_absent(true_entropy, raises=True))
 nan_for_absent_of_two = counting_absent(true_entropy, classes=2)
 raises_for_absent_of_two = on_empty(counting_absent(true_entropy, classes=2, raises=True), math.nan)
 nan_for_absent_of_three = counting_absent(true_entropy, classes=3)
 nan_for_absent_if_mixed = unless_pure(nan_for_absent)
-
-raises_for_empty = refusing_empty(true_entropy)
-nan_for_empty = on_empty(true_entropy, math.nan)
-none_for_empty = on_empty(true_entropy, None)
 
 
 def share(y, label):
@@ -366,55 +344,41 @@ def one_term(pick):
     return lambda y: term(share(y, pick(y)))
 
 
-highest_class = on_empty(one_term(max), 0.0)
 lowest_class = on_empty(one_term(min), None)
 class_zero = on_empty(one_term(lambda y: 0), 0.0)
 first_class_seen = one_term(lambda y: y[0])
-last_class_seen = on_empty(one_term(lambda y: list(Counter(y))[-1]), 0.0)
 first_class_in_set = on_empty(one_term(lambda y: next(iter(set(y)))), 0.0)
 last_class_in_set = on_empty(one_term(lambda y: list(set(y))[-1]), 0.0)
 
 
-def gini_one_if_empty(y):
-    return 1 - sum(p * p for p in shares(y))
-
-
-gini = on_empty(gini_one_if_empty, 0.0)
-gini_not_empty = refusing_empty(gini_one_if_empty)
-
-
-# Mistakes in the gain, each with and without an early `return 0` for an empty side.
+# Mistakes in the gain, after an early `return 0` for an empty side.
 
 
 def gain_by(formula):
     def form(parent, left, right):
+        if len(left) == 0 or len(right) == 0:
+            return 0.0
         whole, low, high = (solution.entropy(labels) for labels in (parent, left, right))
         return formula(whole, low, high, len(left) / len(parent))
 
-    return form, lambda parent, left, right: form(parent, left, right) if len(left) and len(right) else 0.0
+    return form
 
 
-summed, _ = gain_by(lambda whole, low, high, w: whole - low - high)
-averaged, averaged_guarded = gain_by(lambda whole, low, high, w: whole - (low + high) / 2)
-swapped, swapped_guarded = gain_by(lambda whole, low, high, w: whole - (1 - w) * low - w * high)
-from_one, from_one_guarded = gain_by(lambda whole, low, high, w: 1 - w * low - (1 - w) * high)
-children, children_guarded = gain_by(lambda whole, low, high, w: w * low + (1 - w) * high)
+averaged_guarded = gain_by(lambda whole, low, high, w: whole - (low + high) / 2)
+swapped_guarded = gain_by(lambda whole, low, high, w: whole - (1 - w) * low - w * high)
+from_one_guarded = gain_by(lambda whole, low, high, w: 1 - w * low - (1 - w) * high)
+children_guarded = gain_by(lambda whole, low, high, w: w * low + (1 - w) * high)
 
 
 # Mistakes in the search. Where a mistake has ties, one form keeps the first and another the last.
 
 
-def search(thresholds=midpoints, pick=max, last=False, features=None):
+def search(thresholds, last=False):
     def form(X, y):
-        found = gains(X[:, :features], y, thresholds)
-        return pick(reversed(found) if last else found, key=lambda split: round(found[split], 9), default=None)
+        found = gains(X, y, thresholds)
+        return max(reversed(found) if last else found, key=lambda split: round(found[split], 9), default=None)
 
     return form
-
-
-def assuming_a_split(find):
-    """`find`, but it raises where there is no candidate, as `max([])` does."""
-    return lambda X, y: find(X, y) or max([])
 
 
 def just_under(values):
@@ -441,28 +405,20 @@ def by_position(last):
     return form
 
 
-lower_value = search(lambda column: sorted(set(column))[:-1])
-upper_value = search(lambda column: just_under(sorted(set(column))[1:]))
 any_value = search(lambda column: sorted(set(column)))
 any_upper_value_last = search(lambda column: just_under(sorted(set(column))), last=True)
-lower_value_or_raises = assuming_a_split(lower_value)
 
 neighbours = search(between)
 neighbours_last = search(between, last=True)
 unequal_neighbours = search(lambda column: [(a + b) / 2 for a, b in pairwise(column) if a != b])
-unequal_neighbours_or_raises = assuming_a_split(unequal_neighbours)
 in_order_seen = search(lambda column: between(dict.fromkeys(column)))
 in_order_of_set = search(lambda column: between(set(column)))
 by_first_position, by_last_position = by_position(last=False), by_position(last=True)
 
-first_column = search(features=1)
-first_column_or_raises = assuming_a_split(first_column)
 
-lowest = search(pick=min)
-lowest_last = search(pick=min, last=True)
-lowest_or_raises = assuming_a_split(lowest)
-
-split_or_raises = assuming_a_split(true_best_split)
+def split_or_raises(X, y):
+    """Raises where there is no candidate, as `max([])` does."""
+    return true_best_split(X, y) or max([])
 
 
 # Mistakes in the tree. The reference recurs through its global name, so a stand-in sees every node.
@@ -472,17 +428,15 @@ def to_depth(limit):
     return lambda X, y, depth=limit: true_fit_tree(X, y, depth if len(set(y)) > 1 else 0)
 
 
-stump, depth_three, full_depth = to_depth(1), to_depth(3), to_depth(math.inf)
-
-
 def stump_other_tie(X, y, depth=1):
-    return stump(X, y, depth) if depth else {"label": max(sorted(set(y), reverse=True), key=list(y).count)}
+    if depth:
+        return to_depth(depth)(X, y)
+    return {"label": max(sorted(set(y), reverse=True), key=list(y).count)}
 
 
-# These three meet `split_or_raises`, at more or fewer nodes.
+# These two meet `split_or_raises`, at more or fewer nodes.
 def splits_two_rows_or_more(X, y, depth=2):
     return true_fit_tree(X, y, depth if len(y) > 1 else 0)
 
 
 splits_mixed_nodes = to_depth(2)
-splits_every_node = true_fit_tree

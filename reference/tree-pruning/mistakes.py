@@ -5,7 +5,6 @@ from functools import partial
 from itertools import pairwise
 
 import solution
-from sklearn.tree import DecisionTreeClassifier
 from ties import (
     after_split,
     assembled,
@@ -23,28 +22,8 @@ from trees import SIDES, depth_of, leaves_in, points_of, sides_of
 # Information, entropy and impurity
 
 
-def nats(p):
-    return -math.log(p)
-
-
-def decimal_digits(p):
-    return -math.log10(p)
-
-
-def no_minus(p):
-    return math.log2(p)
-
-
-def times_probability(p):
-    return -p * math.log2(p)
-
-
 def zero_raises(probabilities):
     return -sum(p * math.log2(p) for p in probabilities)
-
-
-def zero_gives_nan(probabilities):
-    return sum(p * solution.information(p) for p in probabilities)
 
 
 def plain_sum(probabilities):
@@ -75,10 +54,6 @@ def purity(y):
     return 1 - impurity(counts_of(y))
 
 
-def entropy_of_labels(y):
-    return bits(counts_of(y))
-
-
 def classes_0_and_1(y):
     return 1 - sum((list(y).count(label) / len(y)) ** 2 for label in (0, 1))
 
@@ -101,22 +76,7 @@ def follow(tree, point, left_if):
     return tree["label"]
 
 
-less_goes_left = partial(follow, left_if=lambda point, feature, threshold: point[feature] < threshold)
-more_goes_left = partial(follow, left_if=lambda point, feature, threshold: point[feature] > threshold)
 at_least_goes_left = partial(follow, left_if=lambda point, feature, threshold: point[feature] >= threshold)
-always_feature_0 = partial(follow, left_if=lambda point, feature, threshold: point[0] <= threshold)
-
-
-def count_right(tree, X, y):
-    return sum(solution.classify(tree, point) == label for point, label in zip(X, y, strict=True))
-
-
-def percent_right(tree, X, y):
-    return 100 * count_right(tree, X, y) / len(y)
-
-
-def share_wrong(tree, X, y):
-    return 1 - count_right(tree, X, y) / len(y)
 
 
 def choose(trees, X, y, min_accuracy, key, enough=lambda score, least: score >= least, nothing=None):
@@ -127,14 +87,8 @@ def choose(trees, X, y, min_accuracy, key, enough=lambda score, least: score >= 
 
 
 fewest_leaves = partial(choose, key=lambda tree, score, index: leaves_in(tree))
-above_the_limit = partial(fewest_leaves, enough=lambda score, least: score > least)
-whatever_the_accuracy = partial(fewest_leaves, enough=lambda score, least: True)
-minus_one_for_none = partial(fewest_leaves, nothing=-1)
-zero_for_none = partial(fewest_leaves, nothing=0)
 most_accurate = partial(choose, key=lambda tree, score, index: -score)
 most_accurate_of_all = partial(most_accurate, enough=lambda score, least: True)
-first_accurate = partial(choose, key=lambda tree, score, index: index)
-last_accurate = partial(choose, key=lambda tree, score, index: -index)
 first_shallowest = partial(choose, key=lambda tree, score, index: (depth_of(tree), index))
 last_shallowest = partial(choose, key=lambda tree, score, index: (depth_of(tree), -index))
 
@@ -168,8 +122,6 @@ def prune(tree, X, y, when=lambda a, b: min(a, b) <= 1, slip=None, tie=0):
     return visit(tree, everything)
 
 
-exactly_one_point = partial(prune, when=lambda a, b: 1 in (a, b))
-no_points = partial(prune, when=lambda a, b: 0 in (a, b))
 up_to_two_points = partial(prune, when=lambda a, b: min(a, b) <= 2)
 left_side_only = partial(prune, when=lambda a, b: a <= 1)
 right_side_only = partial(prune, when=lambda a, b: b <= 1)
@@ -197,18 +149,6 @@ def tie_to_first_seen(y):
     return max(y.tolist(), key=y.tolist().count)
 
 
-def first_label(y):
-    return str(y[0])
-
-
-def first_by_name(y):
-    return min(y.tolist())
-
-
-def last_by_name(y):
-    return max(y.tolist())
-
-
 # Growing
 
 
@@ -234,14 +174,6 @@ def lowest(X, y):
 def lowest_or_stop(X, y):
     best = lowest(X, y)
     return best if best and best[0] > 1e-9 else None
-
-
-def at_a_data_value(X, y):
-    if best := search(X, y):
-        value, split = best
-        column = X[:, split["feature"]]
-        return value, split | {"threshold": float(column[column <= split["threshold"]].max())}
-    return None
 
 
 def unsorted(X, y, order=list, trial=list, last=False):
@@ -283,7 +215,6 @@ def grow_to(X, y, max_depth, limit, last=False):
 
 one_level_short = partial(grow_to, limit=lambda depth: depth - 1)
 one_level_short_or_endless = partial(grow_to, limit=lambda depth: depth - 1 if depth else math.inf)
-one_level_more = partial(grow_to, limit=lambda depth: depth + 1)
 no_limit = partial(grow_to, limit=lambda depth: math.inf)
 limit_never_lowered = partial(grow_to, limit=lambda depth: depth and math.inf)
 limit_never_lowered_other_tie = partial(limit_never_lowered, last=True)
@@ -307,33 +238,11 @@ def grow_in_order(X, y, max_leaves, priority=lambda value, counts, path: value *
     return assembled(splits, leaves)[0]
 
 
-by_gain_alone = partial(grow_in_order, priority=lambda value, counts, path: value)
 by_size = partial(grow_in_order, priority=lambda value, counts, path: sum(counts))
 by_entropy = partial(grow_in_order, priority=lambda value, counts, path: bits(counts))
 by_size_times_entropy = partial(grow_in_order, priority=lambda value, counts, path: sum(counts) * bits(counts))
 breadth_first = partial(grow_in_order, priority=lambda value, counts, path: -len(path))
 depth_first = partial(grow_in_order, priority=lambda value, counts, path: len(path))
-fails_when_done = partial(grow_in_order, fails=True)
-
-
-def one_leaf_more(X, y, max_leaves):
-    return grow_in_order(X, y, max_leaves + 1)
-
-
-def one_leaf_fewer(X, y, max_leaves):
-    return grow_in_order(X, y, max_leaves - 1)
 
 
 # scikit-learn
-
-
-def fitted_by_entropy(X, y):
-    return DecisionTreeClassifier(criterion="entropy", max_depth=3, random_state=0).fit(X, y)
-
-
-def fitted_without_limit(X, y):
-    return DecisionTreeClassifier(random_state=0).fit(X, y)
-
-
-def never_fitted(X, y):
-    return DecisionTreeClassifier(max_depth=3)

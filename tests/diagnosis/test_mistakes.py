@@ -117,3 +117,13 @@ def test_beside_a_carried_mistake_only_the_new_one_is_charged(grade, assignment)
 def test_a_change_that_does_not_fit_is_a_spec_error(write, tmp_path, old, new, message):
     with pytest.raises(SpecError, match=message):
         load_key(str(write(tmp_path, FILES | {"assignment.yaml": SETTINGS.replace(old, new)})))
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "score", "mistakes"),
+    [(40, 56, 4.5 + 5, ["no-fee", "largest"]), (43, 56, 5 + 4.5, ["largest", "no-fee"]), (41, 57, 0, [])],
+)
+def test_written_values_show_mistakes_together_each_charged_once(grade, assignment, first, second, score, mistakes):
+    answers = f"by-hand:\n  first: {first}\n  second: {second}\n"
+    result = grade({"answers.yaml": answers}, assignment)["exercises"]["by-hand"]
+    assert (result["score"], result["mistakes"]) == (score, mistakes)

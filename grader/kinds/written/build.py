@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
 from grader.errors import SpecError
-from grader.key.recipes import DoesNotLoad, committing, recipes_in
+from grader.key.cases import MOST_TOGETHER
+from grader.key.recipes import DoesNotLoad, Recipe, combinable, committing, recipes_in
 from grader.key.source import globals_read
 from grader.kinds.rubrics import build_rubric
 from grader.kinds.written.build_formula import PartProblem, build_formula
@@ -42,6 +44,8 @@ if TYPE_CHECKING:
     from grader.kinds.written.spec import WrittenExercise
     from grader.spec.model import Origin
 
+MAX_COMBINATIONS = 16  # for one number: with more, a slip in arithmetic would too often hit one by chance
+
 
 def build_parts(exercise: WrittenExercise, reference: Reference, origin: Origin, elsewhere: Elsewhere) -> list[PartKey]:
     """`elsewhere` holds the right answers of the exercises before this one."""
@@ -67,7 +71,8 @@ def build_parts(exercise: WrittenExercise, reference: Reference, origin: Origin,
             problems.append(f"{origin.at('parts', name, *problem.place)}: part `{name}`: {problem}")
     if problems:
         raise SpecError(*problems)
-    return _with_mistakes(parts, exercise, reference, credits())
+    specs = exercise.parts.values()
+    return [_with_mistakes(part, spec, reference, credits()) for part, spec in zip(parts, specs, strict=True)]
 
 
 def without_answers(parts: list[PartKey]) -> list[PartKey]:
@@ -204,36 +209,34 @@ def _check_follows(part: NumberKey | ChoiceKey, follows: str, earlier: list[Part
         raise PartProblem(f"on the right answers `follows` gives {value!r}, not {part.right}", "follows")
 
 
-def _with_mistakes(
-    parts: list[PartKey], exercise: WrittenExercise, reference: Reference, credits: Mapping[str, float]
-) -> list[PartKey]:
-    """The parts, with what their `value` gives under each known mistake."""
-    computed = {
-        number: (part, spec.value)
-        for number, (part, spec) in enumerate(zip(parts, exercise.parts.values(), strict=True))
-        if isinstance(part, NumberKey | ChoiceKey)
-        and isinstance(spec, NumberPart | ChoicePart)
-        and isinstance(spec.value, str)
-    }
-    outcomes: dict[int, dict[str, list[float | str | None]]] = {number: {} for number in computed}
-    reached = {number: reference.outline.reach(globals_read(text)) for number, (_, text) in computed.items()}
-    for recipe in recipes_in(reference) if computed else ():
-        with suppress(DoesNotLoad), committing(reference, [recipe]):
-            for number, (part, expression) in computed.items():
-                if recipe.names & reached[number]:
-                    outcomes[number].setdefault(recipe.mistake.id, []).append(
-                        _wrong_answer(part, expression, reference)
-                    )
-    parts = list(parts)
-    for number, (part, _) in computed.items():
-        mistakes = [
-            PartMistake(
-                mistake, credits[mistake], [value for value in variants if value is not None], None not in variants
-            )
-            for mistake, variants in outcomes[number].items()
-        ]
-        parts[number] = replace(part, mistakes=[known for known in mistakes if known.values])
-    return parts
+def _with_mistakes(part: PartKey, spec: Part, reference: Reference, credits: Mapping[str, float]) -> PartKey:
+    """The part, with what its `value` gives under each known mistake, and under a few together."""
+    expression = getattr(spec, "value", None)
+    if not isinstance(part, NumberKey | ChoiceKey) or not isinstance(expression, str):
+        return part
+    outcomes: dict[tuple[str, ...], list[float | str | None]] = {}
+
+    def try_out(recipes: Sequence[Recipe]) -> bool:
+        """Whether they give a wrong answer that these same mistakes have not given yet."""
+        value = None
+        with suppress(DoesNotLoad), committing(reference, recipes):
+            value = _wrong_answer(part, expression, reference)
+        known = outcomes.setdefault(tuple(recipe.mistake.id for recipe in recipes), [])
+        known.append(value)
+        return value is not None and known.count(value) == 1
+
+    reached = reference.outline.reach(globals_read(expression))
+    telling = [recipe for recipe in recipes_in(reference) if recipe.names & reached and try_out([recipe])]
+    if isinstance(part, NumberKey):  # among a few options, some combination would fit any
+        together = (each for size in range(2, MOST_TOGETHER + 1) for each in combinable(reference, telling, size))
+        for recipes in islice(together, MAX_COMBINATIONS):
+            try_out(recipes)
+    mistakes = []
+    for (first, *others), values in outcomes.items():
+        if wrong := [value for value in values if value is not None]:
+            rest = {other: credits[other] for other in others}
+            mistakes.append(PartMistake(first, credits[first], [*wrong], None not in values, rest))
+    return replace(part, mistakes=mistakes)
 
 
 def _wrong_answer(part: NumberKey | ChoiceKey, expression: str, reference: Reference) -> float | str | None:

@@ -1,5 +1,6 @@
 """Finds the known mistakes behind wrong written answers, and charges each once in the assignment."""
 
+import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
@@ -18,11 +19,11 @@ Verdicts = dict[tuple[str, str], Verdict]
 
 
 class Showing(Struct, frozen=True):
-    """An answer that is what a known mistake gives."""
+    """An answer that is what known mistakes give."""
 
     exercise: WrittenKey
     part: PartKey
-    mistake: str
+    credits: dict[str, float]  # by mistake id; there are several if it takes them together
     fit: float  # the share that it would earn if the mistake's answer were the right one
     kept: float  # the share that it earns if the mistake is charged here
 
@@ -33,7 +34,7 @@ class Showing(Struct, frozen=True):
 
 def charge_once(exercises: Sequence[WrittenKey], alone: Verdicts, hints: Mapping[str, Hint]) -> Verdicts:
     """The final verdicts, given those on each answer alone."""
-    support = Counter(known.mistake for verdict in alone.values() for known, _ in verdict.mistakes)
+    support = Counter(known.mistakes for verdict in alone.values() for known, _ in verdict.mistakes)
     showings = [
         showing
         for exercise in exercises
@@ -43,20 +44,27 @@ def charge_once(exercises: Sequence[WrittenKey], alone: Verdicts, hints: Mapping
     charged = _charged([each for each in showings if alone[each.place].follows < each.fit])
     verdicts = {place: _with_what_follows(verdict) for place, verdict in alone.items()}
     for showing in showings:
-        payer = charged.get(showing.mistake)
-        if payer is None or alone[showing.place].follows > showing.fit:
-            continue
-        if payer is showing:
-            title = hints[showing.mistake].title.rstrip(".")
-            share, message = showing.kept, f"This is what a known mistake gives: {title}."
-        else:
-            where = f"`{payer.part.name}`" if payer.exercise is showing.exercise else f"`{payer.exercise.id}`"
-            share, message = showing.fit, f"This is the same mistake as in {where}, and is charged only there."
-        if showing.fit < 1:
-            message += TOO_SHORT
-        share = max(share, alone[showing.place].follows)
-        verdicts[showing.place] = Verdict(share, message, mistake=showing.mistake, charged_in=payer.exercise.id)
+        if showing.credits.keys() <= charged.keys() and alone[showing.place].follows <= showing.fit:
+            verdict = _verdict(showing, {mistake: charged[mistake] for mistake in showing.credits}, hints)
+            verdicts[showing.place] = replace(verdict, share=max(verdict.share or 0, alone[showing.place].follows))
     return verdicts
+
+
+def _verdict(showing: Showing, payers: dict[str, Showing], hints: Mapping[str, Hint]) -> Verdict:
+    paid_here = [mistake for mistake, payer in payers.items() if payer is showing]
+    sentences = []
+    if paid_here:
+        what = "a known mistake gives" if len(payers) == 1 else "known mistakes give together"
+        sentences.append(f"This is what {what}: {'. '.join(hints[each].title.rstrip('.') for each in paid_here)}.")
+    for payer in {payer.place: payer for payer in payers.values() if payer is not showing}.values():
+        where = f"`{payer.part.name}`" if payer.exercise is showing.exercise else f"`{payer.exercise.id}`"
+        subject = "The rest" if paid_here else "This"
+        sentences.append(f"{subject} is the same mistake as in {where}, and is charged only there.")
+    share = showing.kept
+    if len(paid_here) < len(payers):
+        share = showing.fit * math.prod(showing.credits[mistake] for mistake in paid_here)
+    message = " ".join(sentences) + (TOO_SHORT if showing.fit < 1 else "")
+    return Verdict(share, message, charged_in={mistake: payer.exercise.id for mistake, payer in payers.items()})
 
 
 def _charged(showings: list[Showing]) -> dict[str, Showing]:
@@ -70,7 +78,8 @@ def _charged(showings: list[Showing]) -> dict[str, Showing]:
 
     charged: dict[str, Showing] = {}
     for showing in sorted(showings, key=cost, reverse=True):
-        charged.setdefault(showing.mistake, showing)
+        for mistake in showing.credits:
+            charged.setdefault(mistake, showing)
     return charged
 
 
@@ -83,26 +92,29 @@ def _with_what_follows(verdict: Verdict) -> Verdict:
     return replace(verdict, share=float(verdict.follows), message=message)
 
 
-def _showing(exercise: WrittenKey, part: PartKey, alone: Verdicts, support: Counter[str]) -> Showing | None:
-    """The mistake that explains this answer and the most others. A wrong name is worse than none."""
+def _showing(exercise: WrittenKey, part: PartKey, alone: Verdicts, support: Counter[tuple[str, ...]]) -> Showing | None:
+    """The fewest mistakes that explain this answer, and then the most others. A wrong name is worse than none."""
     verdict = alone.get((exercise.id, part.name))
     if verdict is None:
         return None
     fitting = [
         (known, fit)
         for known, fit in verdict.mistakes
-        if support[known.mistake] > 1 or _convinces_alone(known, exercise, part, alone)
+        if support[known.mistakes] > 1 or _convinces_alone(known, exercise, part, alone)
+        if fit == 1 or not known.others
     ]
-    most = max((support[known.mistake] for known, _ in fitting), default=0)
-    likeliest = [(known, fit) for known, fit in fitting if support[known.mistake] == most]
+    fewest = min((len(known.mistakes) for known, _ in fitting), default=0)
+    fitting = [(known, fit) for known, fit in fitting if len(known.mistakes) == fewest]
+    most = max((support[known.mistakes] for known, _ in fitting), default=0)
+    likeliest = [(known, fit) for known, fit in fitting if support[known.mistakes] == most]
     if len(likeliest) != 1:
         return None
     known, fit = likeliest[0]
-    kept = known.credit * fit
+    kept = math.prod(known.credits.values()) * fit
     if most == 1 and part.points:
         # One right witness would rule the mistake out, so to spoil that witness must not pay.
         kept = min([kept, *(witness.points / part.points for witness in _witnesses(known, exercise, part))])
-    return Showing(exercise, part, known.mistake, fit, kept)
+    return Showing(exercise, part, known.credits, fit, kept)
 
 
 def _convinces_alone(known: PartMistake, exercise: WrittenKey, part: PartKey, alone: Verdicts) -> bool:
@@ -129,4 +141,6 @@ def _witnesses(known: PartMistake, exercise: WrittenKey, part: PartKey) -> list[
     if not isinstance(part, NumberKey):
         return []
     numbers = [other for other in exercise.parts if isinstance(other, NumberKey) and other is not part]
-    return [other for other in numbers if any(each.mistake == known.mistake and each.always for each in other.mistakes)]
+    return [
+        other for other in numbers if any(each.mistakes == known.mistakes and each.always for each in other.mistakes)
+    ]

@@ -35,13 +35,13 @@ def judge_written(
 
 
 def _exercise_result(exercise: WrittenKey, answers: Answers, verdicts: Verdicts, reveal: bool) -> ExerciseResult:
-    results, named, score = [], [], 0.0
+    results, score = [], 0.0
+    charged_in: dict[str, str] = {}
     for part in exercise.parts:
         verdict = Verdict(1) if exercise.void else verdicts.get((exercise.id, part.name))
         results.append(_result(part, answers.given.get((exercise.id, part.name)), verdict, reveal))
         score += part.points * (verdict.share or 0) if verdict else 0
-        if verdict and verdict.mistake:
-            named.append(verdict)
+        charged_in |= verdict.charged_in if verdict else {}
     pending = points(sum(part.max_score for part in results if part.status == "pending"))
     statuses = {part.status for part in results}
     if statuses == {"passed"}:
@@ -58,8 +58,8 @@ def _exercise_result(exercise: WrittenKey, answers: Answers, verdicts: Verdicts,
         score=points(score),
         max_score=points(exercise.points),
         pending=pending,
-        mistakes=list(dict.fromkeys(each.mistake for each in named if each.charged_in == exercise.id)),
-        carried=list(dict.fromkeys(each.charged_in for each in named if each.charged_in != exercise.id)),
+        mistakes=[mistake for mistake, payer in charged_in.items() if payer == exercise.id],
+        carried=list(dict.fromkeys(payer for payer in charged_in.values() if payer != exercise.id)),
         message=VOID if exercise.void else _summary(exercise, results),
         parts=results,
     )
@@ -117,7 +117,7 @@ def _result(part: PartKey, answer: Answer | None, verdict: Verdict | None, revea
         max_score=points(part.points),
         answer=answer.text if answer else "",
         message=verdict.message if verdict else "No answer yet.",
-        mistake=verdict.mistake if verdict and verdict.mistake else None,
+        mistake=next(iter(verdict.charged_in), None) if verdict else None,
         expected=_expected(part) if reveal else None,
     )
 

@@ -13,6 +13,15 @@ class PartMistake(Struct, frozen=True, array_like=True):
     credit: float
     values: list[float | str | list[float | None]]  # a wrong number, option or value per probe, for each variant
     always: bool = True  # no variant of it gives the right answer here
+    others: dict[str, float] = {}  # the mistakes that go with it to give these values, each with its credit
+
+    @property
+    def credits(self) -> dict[str, float]:
+        return {self.mistake: self.credit, **self.others}
+
+    @property
+    def mistakes(self) -> tuple[str, ...]:
+        return (self.mistake, *self.others)
 
 
 class BasePart(Struct, frozen=True, kw_only=True, tag_field="type", omit_defaults=True):

@@ -15,5 +15,4 @@ class Verdict(Struct, frozen=True):
     value: float | str | None = None  # the number or option, for later parts to follow from
     mistakes: Sequence[tuple[PartMistake, float]] = ()  # the known mistakes that it matches, and how fully
     follows: float = 0  # the share that it earns from the student's own earlier answers
-    mistake: str = ""  # the one that is named, once all answers are taken together
-    charged_in: str = ""  # the exercise that pays for it
+    charged_in: dict[str, str] = {}  # each mistake that is named, once all answers are taken together: who pays for it
