@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import combinations
 from typing import Protocol
 
-from grader.key.cases import MOST_TOGETHER, Case, GroupKey, Variant, share_earned
+from grader.key.cases import MOST_TOGETHER, Case, GroupKey, Variant, is_edge, share_earned
 from grader.values.compare import same
 from grader.values.model import Comparison, Crash, Value
 
@@ -110,12 +110,9 @@ def _with_edges(exercise: WithCases, wrong: dict[int, Value]) -> Iterator[Varian
 
 
 def _shows_as_edge(exercise: WithCases, variant: Variant, wrong: dict[int, Value]) -> bool:
-    """Whether it has one output on a few cases, and the submission has that output on each of them."""
-    outputs = list(variant.wrong.values())
-    if len(variant.shares) > 1 or 2 * len(outputs) > len(exercise.cases) or not variant.wrong.keys() <= wrong.keys():
+    if not variant.wrong.keys() <= wrong.keys() or not is_edge(variant, exercise.cases):
         return False
-    is_constant = all(same(output, outputs[0], exercise.comparison) for output in outputs)
-    return is_constant and all(alike(exercise, wrong[index], outputs[0]) for index in variant.wrong)
+    return all(alike(exercise, wrong[index], known) for index, known in variant.wrong.items())
 
 
 def _kept_alone(exercise: WithCases, variant: Variant, mistake: str) -> float:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from grader.values.model import Value
+from grader.values.model import Value, encode
 from grader.values.parts import items, size
 
 MOST_TOGETHER = 3  # known mistakes that are named for one answer
@@ -67,6 +67,12 @@ def points_earned(cases: list[Case], groups: list[GroupKey], wrong: Iterable[int
         is_lost = failed[index] and not group.per_case
         earned[index] = 0 if is_lost else group.points * (1 - failed[index] / count)
     return earned
+
+
+def is_edge(variant: Variant, cases: list[Case]) -> bool:
+    """Whether it is one mistake that gives one output on a few cases, such as a crash on no input."""
+    first, *others = map(encode, variant.wrong.values())
+    return len(variant.shares) == 1 and 2 * len(variant.wrong) <= len(cases) and all(each == first for each in others)
 
 
 def share_earned(cases: list[Case], groups: list[GroupKey], wrong: Iterable[int]) -> float:

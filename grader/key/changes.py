@@ -31,6 +31,7 @@ class Edit(Struct, frozen=True, order=True):
     text: str
 
 
+@lru_cache(maxsize=1024)
 def edit_for(source: str, change: Change) -> Edit | None:
     """None if `source` does not define what the change is in. A change in a file is looked for in all of it."""
     bounds = (0, len(source)) if change.is_in_file else places_in(source).get(change.place)

@@ -1,11 +1,12 @@
 """The ways to make the reference commit a known mistake, alone or with others."""
 
-import ast
+import __future__
+
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from itertools import combinations
-from types import CodeType
 
 from msgspec import Struct
 
@@ -77,14 +78,8 @@ def committing(reference: Reference, recipes: Sequence[Recipe]) -> Iterator[None
     names, original = reference.names, dict(reference.names)
     try:
         if changed := frozenset().union(*(recipe.names for recipe in recipes if recipe.edit)):
-            # Where nothing else has kept hold of them, it is enough to define them anew.
-            only = changed if reference.outline.only_called(changed) else None
             try:
-                source = source_with(reference, recipes)
-                if only:
-                    reference.call(exec, _compiled(source, str(reference.path), only), names)
-                else:
-                    reference.call(execute, source, reference.path, names)
+                _load_edited(reference, recipes, changed)
             except Exception as error:
                 raise DoesNotLoad(reference.explain(error)) from None
         for recipe in recipes:
@@ -149,12 +144,21 @@ def _lines_of(source: str, edit: Edit) -> tuple[int, int]:
     return source.count("\n", 0, edit.start) + 1, source.count("\n", 0, edit.end) + 1
 
 
-@lru_cache(maxsize=512)
-def _compiled(source: str, path: str, only: frozenset[str]) -> CodeType:
-    module = ast.parse(source)
-    module.body = [
-        statement
-        for statement in module.body
-        if getattr(statement, "name", None) in only or getattr(statement, "module", None) == "__future__"
-    ]
-    return compile(module, path, "exec")
+def _load_edited(reference: Reference, recipes: Sequence[Recipe], changed: frozenset[str]) -> None:
+    """Only the changed functions are defined anew, if nothing else has kept hold of them."""
+    if not reference.outline.only_called(changed):
+        reference.call(execute, source_with(reference, recipes), reference.path, reference.names)
+        return
+    source = edited(_only(reference.source, changed), [recipe.edit for recipe in recipes if recipe.edit])
+    assert source is not None
+    code = compile(source, reference.path, "exec", __future__.annotations.compiler_flag)
+    reference.call(exec, code, reference.names)
+
+
+@lru_cache(maxsize=64)
+def _only(source: str, names: frozenset[str]) -> str:
+    """With blanks for all but these definitions, so that they keep their places."""
+    text = re.sub(r".", " ", source)
+    for start, end in (places_in(source)[name] for name in names):
+        text = text[:start] + source[start:end] + text[end:]
+    return text

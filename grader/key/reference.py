@@ -11,7 +11,7 @@ import threading
 import time
 import traceback
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from importlib.util import decode_source
@@ -247,11 +247,23 @@ class Reference:
             ) from None
 
     def run(self, routine: Routine, inputs: dict[str, Value], seed: int = 0, seconds: float = 0) -> Outcome:
-        with _quiet(), time_limit(seconds or PATIENCE * max(1, routine.seconds)), self.reads.listening():
-            outcome = run_case(routine, self.names, inputs, {str(self.path): (self.path.name, None)}, seed)
-        if outcome.failure and outcome.failure.type == "KeyboardInterrupt":
-            raise KeyboardInterrupt
-        return outcome
+        return self.run_each(routine, [inputs], seed, seconds)[0]
+
+    def run_each(
+        self, routine: Routine, cases: Sequence[dict[str, Value]], seed: int = 0, seconds: float = 0
+    ) -> list[Outcome]:
+        """Up to the first case that does not finish."""
+        outcomes, origins = [], {str(self.path): (self.path.name, None)}
+        with _quiet(), self.reads.listening():
+            for inputs in cases:
+                with time_limit(seconds or PATIENCE * max(1, routine.seconds)):
+                    outcome = run_case(routine, self.names, inputs, origins, seed)
+                outcomes.append(outcome)
+                if outcome.failure and outcome.failure.type == "KeyboardInterrupt":
+                    raise KeyboardInterrupt
+                if outcome.failure and outcome.failure.type == "Overrun":
+                    break
+        return outcomes
 
     def helper(self, name: str) -> Callable[..., Any]:
         """A function of the support file."""

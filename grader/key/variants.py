@@ -6,15 +6,15 @@ from itertools import islice
 
 from msgspec import Struct
 
-from grader.key.cases import MOST_TOGETHER, Case, GroupKey, Variant, share_earned
+from grader.key.cases import MOST_TOGETHER, Case, GroupKey, Variant, is_edge, share_earned
 from grader.key.recipes import Recipe, combinable
 from grader.key.reference import Reference
 from grader.values.data import digest
 from grader.values.model import Plot, Table, Value
 
-# The work that one exercise may spend on combinations, in calls of the author's functions: about a quarter
+# The work that one exercise may spend on combinations, in calls of the author's functions: about a fifth
 # of a second. It is not counted in seconds, as every machine must build the same key.
-BUDGET = 25_000
+BUDGET = 16_000
 ALWAYS_TRIED = 4  # however costly: all that three mistakes can make
 
 # The outputs that are not right, by case index; None if the code hangs or does not load.
@@ -51,7 +51,7 @@ def build_variants(reference: Reference, recipes: Sequence[Recipe], trial: Trial
         return found
     fewest = {_outputs(variant): 1 for variant in found}
     affordable = max(ALWAYS_TRIED, math.floor(BUDGET / trial.cost()))
-    for members in islice(_likeliest_first(reference, alone), affordable):
+    for members in islice(_likeliest_first(reference, alone, trial), affordable):
         shares = {each.recipe.mistake.id: _kept_alone(each.variant, trial) for each in members}
         wrong = trial.wrong_outputs([each.recipe for each in members]) or {}
         variant = Variant(shares, max(each.variant.distance for each in members), wrong)
@@ -61,15 +61,23 @@ def build_variants(reference: Reference, recipes: Sequence[Recipe], trial: Trial
     return found
 
 
-def _likeliest_first(reference: Reference, alone: list[_Alone]) -> Iterator[list[_Alone]]:
-    """Those within the exercise's own functions, and then those that reach further and further back."""
+def _likeliest_first(reference: Reference, alone: list[_Alone], trial: Trial) -> Iterator[list[_Alone]]:
+    """Those within the exercise's own functions, and then those that reach further and further back.
+
+    Mistakes at an edge come last, as they are mostly recognised beside another with no help from the key.
+    """
+
+    def turn(each: _Alone) -> tuple[bool, int]:
+        return is_edge(each.variant, trial.cases), each.variant.distance
+
     by_recipe = {id(each.recipe): each for each in alone}
-    for reach in sorted({each.variant.distance for each in alone}):
-        recipes = [each.recipe for each in alone if each.variant.distance <= reach]
+    turns = {id(each): turn(each) for each in alone}
+    for last in sorted(set(turns.values())):
+        recipes = [each.recipe for each in alone if turns[id(each)] <= last]
         for size in range(2, MOST_TOGETHER + 1):
             for combination in combinable(reference, recipes, size):
                 members = [by_recipe[id(recipe)] for recipe in combination]
-                if any(each.variant.distance == reach for each in members):
+                if any(turns[id(each)] == last for each in members):
                     yield members
 
 

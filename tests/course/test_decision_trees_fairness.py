@@ -90,9 +90,12 @@ def test_a_mistake_is_named_and_charged_once(grade, mistake, style, fragment):
     exercise, points = KEEPS[mistake]
     if mistake == "no-split-crash" and "def best_split" in fragment:
         exercise, points = "best-split", 15
+    named = [mistake]
+    if mistake == "natural-log" and "y.max()" in fragment:
+        points, named = 0.9 * points, [mistake, "empty-set"]
     result = grade(written_in(style, fragment))
-    assert losses(result) == {exercise: (points, [mistake])}
-    assert names(result) == {mistake}
+    assert losses(result) == {exercise: (points, named)}
+    assert names(result) == set(named)
 
 
 @pytest.mark.parametrize(("exercise", "style", "fragment"), each(load("unforeseen.yaml")))

@@ -53,8 +53,11 @@ def judge_after_lending(
     all_fail = len(wrong_outputs(exercise, again.outcomes[exercise.id])) == len(exercise.cases)
     if all_fail and not lent.mistakes:
         return own
-    if own.carried and judge_function(key, exercise, submission, again, earlier).status == "passed":
-        return own  # it has no fault of its own, or only repeats the mistake that is charged already
+    if own.carried and (repeated := judge_function(key, exercise, submission, again, earlier)).status == "passed":
+        # It has no fault of its own, or only repeats the mistake that is charged already.
+        if own.status == "passed":
+            return own
+        lent = repeated
     if own.carried or (own.mistakes and _differ(exercise, seen, again)):
         # Two faults together gave a known mistake's outputs by chance, so only the right outputs count.
         own = judge_function(key, replace(exercise, variants=[]), submission, seen, earlier, reveal)

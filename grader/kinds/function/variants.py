@@ -58,16 +58,11 @@ def outputs_under(
     reference: Reference, recipes: Sequence[Recipe], routine: Routine, inputs: list[dict[str, Value]]
 ) -> list[Value]:
     """Up to the first hang. Wrong code may well loop, so it gets little more time than a student's."""
-    outputs: list[Value] = []
     try:
         with committing(reference, recipes):
-            for each in inputs:
-                outputs.append(reference.run(routine, each, seconds=2 * routine.seconds).output)
-                if outputs[-1] == HUNG:
-                    break
+            return [outcome.output for outcome in reference.run_each(routine, inputs, seconds=2 * routine.seconds)]
     except DoesNotLoad:
         return [HUNG]
-    return outputs
 
 
 def _cost(reference: Reference, routine: Routine, cases: list[Case]) -> float:
