@@ -35,6 +35,23 @@ def matching(exercise: WithCases, wrong: dict[int, Value]) -> list[Variant]:
     return _explaining(exercise, wrong, settled=set()) or list(_with_edges(exercise, wrong))
 
 
+def credible(
+    exercise: WithCases, variants: Sequence[Variant], charged: Collection[str], refuted: Collection[str]
+) -> list[Variant]:
+    """Without those that blame an earlier function for more than its own exercise shows.
+
+    A student may write such a function anew, with a mistake, so one that is not `charged` can be named. But only
+    alone, and not if it is `refuted`: that exercise failed in another way, which may give these outputs by chance.
+    """
+    own = {mistake for variant in exercise.variants if variant.distance == 0 for mistake in variant.mistakes}
+
+    def is_credible(variant: Variant) -> bool:
+        distant = set(variant.mistakes).difference(own, charged)
+        return not distant or (len(variant.mistakes) == 1 and distant.isdisjoint(refuted))
+
+    return list(filter(is_credible, variants))
+
+
 def best(variants: Sequence[Variant], charged: Collection[str] = ()) -> Variant | None:
     """The fewest mistakes, nearest the exercise's own function. A wrong name is worse than none.
 

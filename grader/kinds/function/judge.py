@@ -54,7 +54,9 @@ def judge_function(
 
     faulty = faulty_among(earlier, exercise)
     charged = {mistake for used in faulty for mistake in earlier[used].mistakes}
-    found = mistakes.best(mistakes.matching(exercise, wrong), charged)
+    attempted = [each for each in key.exercises if each.id in faulty and earlier[each.id].status != "missing"]
+    refuted = {mistake for each in attempted for mistake in each.known_mistakes}
+    found = mistakes.best(mistakes.credible(exercise, mistakes.matching(exercise, wrong), charged, refuted), charged)
     carried = [used for used in faulty if found and set(found.mistakes) & set(earlier[used].mistakes)]
     named = found and found.without(charged)
     if named and not named.mistakes:
