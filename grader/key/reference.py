@@ -4,10 +4,8 @@ import copy
 import importlib
 import io
 import os
-import signal
 import sys
 import tempfile
-import threading
 import time
 import traceback
 import warnings
@@ -24,6 +22,7 @@ from grader.errors import SpecError
 from grader.key import notebooks
 from grader.key.reads import Reads
 from grader.key.source import Outline
+from grader.key.time_limit import PATIENCE, Overrun, time_limit
 from grader.sandbox import scratch
 from grader.sandbox.child.calls import Capture, run_case
 from grader.sandbox.wire import Cell, Outcome, Routine
@@ -34,31 +33,6 @@ from grader.submission.model import Submission
 from grader.submission.names import SOLUTION
 from grader.values.convert import toolbox
 from grader.values.model import Value
-
-PATIENCE = 10  # seconds of CPU, or this many times the exercise's limit, before the author's code counts as hung
-
-
-class Overrun(BaseException):
-    def __str__(self) -> str:
-        return "it did not finish"
-
-
-@contextmanager
-def time_limit(seconds: float = PATIENCE) -> Iterator[None]:
-    if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
-        yield
-        return
-
-    def ring(*_: object) -> None:
-        raise Overrun
-
-    before = signal.signal(signal.SIGPROF, ring)
-    signal.setitimer(signal.ITIMER_PROF, seconds)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_PROF, 0)
-        signal.signal(signal.SIGPROF, before)
 
 
 class Reference:

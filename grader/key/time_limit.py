@@ -1,0 +1,65 @@
+"""Stops an author's code that hangs. It runs in the grader's own process, so a signal interrupts it."""
+
+import _thread
+import signal
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+PATIENCE = 10  # seconds of CPU, or this many times the exercise's limit, before the author's code counts as hung
+
+
+class Overrun(BaseException):
+    def __str__(self) -> str:
+        return "it did not finish"
+
+
+@contextmanager
+def time_limit(seconds: float = PATIENCE) -> Iterator[None]:
+    """Raises Overrun after that much CPU time. Only the main thread can be interrupted."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+
+    def ring(*_: object) -> None:
+        raise Overrun
+
+    before = signal.signal(_SIGNAL, ring)
+    try:
+        with _signal_after(seconds):
+            yield
+    finally:
+        signal.signal(_SIGNAL, before)
+
+
+if sys.platform == "win32":
+    _SIGNAL = signal.SIGTERM  # nothing else sends it there
+
+    @contextmanager
+    def _signal_after(seconds: float) -> Iterator[None]:
+        deadline, done = time.process_time() + seconds, threading.Event()
+
+        def watch() -> None:
+            while not done.wait(0.05):
+                if time.process_time() > deadline:
+                    _thread.interrupt_main(_SIGNAL)
+                    return
+
+        threading.Thread(target=watch, daemon=True).start()
+        try:
+            yield
+        finally:
+            done.set()
+
+else:
+    _SIGNAL = signal.SIGPROF
+
+    @contextmanager
+    def _signal_after(seconds: float) -> Iterator[None]:
+        signal.setitimer(signal.ITIMER_PROF, seconds)
+        try:
+            yield
+        finally:
+            signal.setitimer(signal.ITIMER_PROF, 0)
