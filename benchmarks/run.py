@@ -6,6 +6,7 @@ import json
 import os
 import random
 import shutil
+import statistics
 import tempfile
 import warnings
 from functools import partial
@@ -14,7 +15,7 @@ from pathlib import Path
 import classes
 import interfaces
 import peers
-from timing import GRADER, interleaved, peak_megabytes, run, seconds
+from timing import GRADER, cpu_and_wall, interleaved, peak_megabytes, run, seconds
 
 from grader.assignments import load_key
 
@@ -64,6 +65,28 @@ class Bench:
         imports = "import pandas as pd"
         self.against_gradescope("half import pandas", assignment, imports=imports)
         self.against_gradescope("half compute with pandas", assignment, imports=imports, bits=classes.WITH_PANDAS)
+
+    def without_fork(self) -> None:
+        """As on macOS and Windows: a new interpreter for each submission, which is what the peer has too."""
+        for label, assignment in (("40 cases", self.forty), ("decision-trees", "decision-trees")):
+            work = classes.write_class(self.fresh(), self.size, self.seed, assignment)
+            students = sorted(shutil.copytree(work, self.fresh()).iterdir())
+            tests = peers.write_tests(self.fresh(), load_key(assignment))
+            theirs = partial(peers.gradescope, tests, students, self.workers)
+
+            def mine(work: Path = work, assignment: str = assignment) -> None:
+                run(*self.batch(work, assignment), "--unconfined", GRADER_RUNNER="subprocess")
+
+            mine()  # for the control run and the probe, which are then remembered
+            rounds = [(*cpu_and_wall(mine), *cpu_and_wall(theirs)) for _ in range(self.rounds)]
+            cpu, wall, peer_cpu, peer_wall = (
+                statistics.median(column) * 1000 / self.size for column in zip(*rounds, strict=True)
+            )
+            print(
+                f"without fork, {label}: {cpu / peer_cpu:.2f} of gradescope-utils' CPU time ({cpu:.0f} against "
+                f"{peer_cpu:.0f} ms a submission), {wall / peer_wall:.2f} of its wall time ({wall:.0f} against "
+                f"{peer_wall:.0f} ms)"
+            )
 
     def cold(self) -> None:
         for label, assignment in (("40 cases", self.forty), ("decision-trees", "decision-trees")):
@@ -124,7 +147,7 @@ def _agree(folder: Path, theirs: dict[str, bool]) -> int:
 
 
 def main() -> None:
-    scenarios = ["forty_cases", "bundled", "pandas", "cold", "scale", "hang", "interfaces"]
+    scenarios = ["forty_cases", "bundled", "pandas", "without_fork", "cold", "scale", "hang", "interfaces"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("scenarios", nargs="*", metavar="SCENARIO", help=", ".join(scenarios))
     parser.add_argument("--size", type=int, default=400)

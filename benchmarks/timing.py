@@ -1,5 +1,6 @@
 """Times commands side by side."""
 
+import os
 import shutil
 import statistics
 import subprocess
@@ -31,6 +32,14 @@ def seconds(action: Callable[[], object]) -> float:
     start = time.perf_counter()
     action()
     return time.perf_counter() - start
+
+
+def cpu_and_wall(action: Callable[[], object]) -> tuple[float, float]:
+    """The CPU time of the processes that the action starts and waits for, and the time by the clock."""
+    before = os.times()
+    wall = seconds(action)
+    after = os.times()
+    return after.children_user + after.children_system - before.children_user - before.children_system, wall
 
 
 def interleaved(rounds: int, *actions: Callable[[], object]) -> list[float]:

@@ -139,7 +139,7 @@ def tool():
 def browser(tool):
     from playwright.sync_api import sync_playwright
 
-    path = tool("chromium", "chromium-browser", "google-chrome")
+    path = tool("chromium", "chromium-browser", "google-chrome", "Google Chrome", "chrome")
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
         yield chromium
