@@ -1,5 +1,4 @@
 import re
-import sys
 
 import pytest
 import yaml
@@ -64,7 +63,6 @@ def test_a_generator_with_randomness_of_its_own_is_found(make):
     assert "other cases each time" in said(found(folder))
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="the author's code has no time limit there")
 def test_a_stand_in_that_loops_is_noted_and_not_refused(make):
     support = "def loop(x):\n    while True: pass"
     folder = make(DOUBLE, ["{x: 3}", "{x: 5}"], fields="limits: {seconds: 0.1}", support=support, mistakes=["loop"])

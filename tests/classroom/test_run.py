@@ -195,7 +195,7 @@ def test_a_run_killed_at_random_moments_resumes_to_the_same_grades(graded, write
     assert [graded.grades()[student] for student in ("ada", "007", "bob", "王伟")] == ["9", "5", "2", "7"]
 
 
-@pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
+@pytest.mark.needs_posix
 def test_a_terminal_gets_a_progress_bar(course, write, code):
     write(course.source, {"ada.py": code.right})
     ours, theirs = os.openpty()

@@ -87,7 +87,7 @@ def test_pytests_variables_change_nothing(cli, twice, right, tmp_path):
     assert cli("check", right / "ada", "-a", twice(), "-o", tmp_path, env=env).returncode == 0
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
+@pytest.mark.needs_posix
 def test_watch_checks_again_on_a_save(twice, right, write):
     work = write(right / "ada", {"solution.py": "def double(x): return 0"})
     command = [sys.executable, "-m", "grader", "check", "-a", twice(), "--watch"]

@@ -1,7 +1,6 @@
 """The control run: no one is graded in a sandbox where the reference loses points."""
 
 import shutil
-import sys
 import zlib
 from contextlib import closing
 
@@ -18,8 +17,6 @@ from grader.harness.cluster import _Graders
 from grader.harness.grading import Grader, Options
 from grader.key.store import pack
 from grader.platforms import gradescope
-
-linux = pytest.mark.skipif(sys.platform != "linux", reason="needs the fork server")
 
 RIGHT = "def double(x):\n    return 2 * x\n"
 # It works where the key is built, but the assignment does not let students import this package.
@@ -54,7 +51,7 @@ def test_a_cluster_worker_runs_its_own(twice, as_submission):
     graders._close_idle()
 
 
-@linux
+@pytest.mark.needs_linux
 def test_gradescope_gets_no_score_unless_its_key_has_no_reference(twice, write, tmp_path, monkeypatch):
     monkeypatch.setattr(gradescope, "_confine", lambda root: Options())
     key = load_key(str(twice(BROKEN)))
@@ -101,7 +98,7 @@ def test_a_pass_is_remembered_for_the_same_key_and_environment_alone(twice, as_s
     assert (is_run(), is_run()) == (True, False)
 
 
-@linux
+@pytest.mark.needs_linux
 def test_it_leaves_nothing_of_the_reference_in_the_fork_server(twice, as_submission, monkeypatch, tmp_path):
     monkeypatch.setenv("GRADER_CACHE", str(tmp_path / "cache"))
     others = set(psutil.Process().children())

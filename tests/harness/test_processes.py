@@ -16,7 +16,6 @@ import pytest
 from grader.assignments import load_key
 from grader.harness.grading import Grader, Options
 
-linux = pytest.mark.skipif(sys.platform != "linux", reason="needs the fork server")
 BATCH = ["batch", "-a", "twice", "--unconfined"]
 RIGHT = "def double(x):\n    return 2 * x\n"
 # While it loads, it waits for the test to remove a file that it leaves in its scratch folder.
@@ -129,7 +128,7 @@ def test_busy_cores_change_no_grade(cli, twice, write, tmp_path, usual_grades):
     assert not any("time" in note["message"] for note in json.loads((tmp_path / "result.json").read_bytes())["notes"])
 
 
-@linux
+@pytest.mark.needs_linux
 @pytest.mark.parametrize("runner", ["fork", "subprocess"])
 @pytest.mark.parametrize("blow", [signal.SIGINT, signal.SIGTERM, 9], ids=["Ctrl-C", "term", "kill"])
 def test_a_stopped_grader_leaves_no_process(write, tmp_path, runner, blow):
@@ -145,7 +144,7 @@ def test_a_stopped_grader_leaves_no_process(write, tmp_path, runner, blow):
     assert runner != "fork" or not os.listdir("tmp")
 
 
-@linux
+@pytest.mark.needs_linux
 @pytest.mark.parametrize("victim", ["server", "child", "worker"])
 def test_a_killed_process_is_a_clean_retry(write, tmp_path, victim):
     work = write(tmp_path / "work", {"gated/solution.py": GATED, "other/solution.py": RIGHT})
@@ -184,7 +183,7 @@ def test_a_job_that_kills_its_worker_harms_none_that_waits_behind_it(write, tmp_
     assert subprocess.check_output([sys.executable, script], text=True) == "40 ['s0']\n"
 
 
-@linux
+@pytest.mark.needs_linux
 def test_a_server_that_keeps_dying_is_a_grader_error(write, tmp_path):
     work = write(tmp_path / "work", {"solution.py": GATED})
     command = [sys.executable, "-m", "grader", "check", work, "-a", "twice"]
@@ -210,7 +209,7 @@ if __name__ == "__main__":
 """
 
 
-@linux
+@pytest.mark.needs_linux
 def test_a_cluster_that_loses_a_worker_gives_the_same_grades(right, write, tmp_path, usual_grades):
     write(right, {"ada/solution.py": GATED})
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}

@@ -15,7 +15,7 @@ from grader.assignments import load_key
 from grader.harness.grading import Grader, Options
 from grader.sandbox.pool import MAX_EXTRA_SERVERS, POPULAR
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs the fork server")
+pytestmark = pytest.mark.needs_linux
 
 
 @pytest.fixture

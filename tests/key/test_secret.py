@@ -2,7 +2,6 @@
 
 import re
 import shutil
-import sys
 import zlib
 
 import pytest
@@ -51,7 +50,7 @@ def test_a_private_seed_alone_picks_the_cases(assignment):
     assert (min(hidden(key)), key.secret) == (81610955, "")  # as in 0.1.0
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="moves the data folder by XDG_DATA_HOME")
+@pytest.mark.needs_linux
 def test_the_users_secret_is_private_and_outlives_the_cache(assignment, monkeypatch, tmp_path):
     def cases(user):
         monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / user))

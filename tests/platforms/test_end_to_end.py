@@ -19,8 +19,7 @@ from nbclient import NotebookClient
 
 from grader.platforms.notebook import split_starter
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the platforms run on Linux")
-as_root = pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="Gradescope runs as root")
+pytestmark = pytest.mark.needs_linux
 
 SCORES = {"untouched-starter": 0, "perfect": 96, "unweighted-gain": 86.9}
 samples = pytest.mark.parametrize("sample", SCORES)
@@ -242,7 +241,7 @@ def test_a_submission_to_gradescope_is_scored(container, autograder, work, sampl
     assert results["output_format"] == results["test_output_format"] == "text"
 
 
-@as_root
+@pytest.mark.needs_root
 def test_without_landlock_gradescopes_key_and_results_are_out_of_reach(container, autograder, work):
     solution = work("perfect", container / "submission") / "solution.py"
     attempts = {
@@ -278,7 +277,7 @@ os.execl("./run_autograder", "run_autograder")
 """
 
 
-@as_root
+@pytest.mark.needs_root
 @pytest.mark.usefixtures("autograder")
 def test_a_container_that_forbids_landlock_still_gets_its_results(container, work):
     work("perfect", container / "submission")
@@ -287,7 +286,7 @@ def test_a_container_that_forbids_landlock_still_gets_its_results(container, wor
     assert (results["score"], results["extra_data"]["confinement"]) == (96, "user+seccomp")
 
 
-@as_root
+@pytest.mark.needs_root
 def test_a_python_that_students_code_cannot_read_takes_landlock_or_gives_no_score(container, autograder, work):
     work("perfect", container / "submission")
     (container / "venv").chmod(0o700)

@@ -14,7 +14,7 @@ from grader.assignments import load_key
 from grader.harness.grading import Grader, Options
 from grader.values.parts import items
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="confinement is Linux's")
+pytestmark = pytest.mark.needs_linux
 
 NOBODY = 65534
 ATTEMPTS = """
@@ -211,7 +211,7 @@ def test_the_result_says_what_was_in_force_and_batch_refuses_less(cli, write, tm
     assert "--unconfined" in refused.stderr
 
 
-@pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="the other tests ran as an ordinary user")
+@pytest.mark.needs_root
 def test_it_holds_for_an_ordinary_user(tool, root, honest, write, tmp_path):
     """The user keeps one capability, to read any file, so that only the confinement stands in the way."""
     tmp_path.chmod(0o777)

@@ -1,7 +1,6 @@
 """Code that hangs, exits or floods costs its own exercise at most, and is told what happened."""
 
 import json
-import sys
 
 import pytest
 
@@ -10,7 +9,6 @@ from grader.kinds import load_limits
 from grader.sandbox.watch import Child
 
 ALL, WITHOUT_ONE = 65, 58
-linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's limits")
 
 STOPS = {
     "loop": ("while True: pass", "timeout", "ran out of time"),
@@ -67,7 +65,7 @@ LINUX_STOPS = {
     "a program": ("import subprocess\nsubprocess.run(['true'])", "error", "start programs"),
 }
 CASES = [pytest.param(*stop, id=name) for name, stop in STOPS.items()]
-CASES += [pytest.param(*stop, id=name, marks=linux) for name, stop in LINUX_STOPS.items()]
+CASES += [pytest.param(*stop, id=name, marks=pytest.mark.needs_linux) for name, stop in LINUX_STOPS.items()]
 
 
 @pytest.mark.parametrize(("code", "status", "words"), CASES)

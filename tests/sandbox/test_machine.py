@@ -20,7 +20,6 @@ from grader.sandbox.watch import Child
 
 ALL, WITHOUT_ONE = 65, 58
 MB = 2**20
-linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 BY_HAND = "raise OSError(28, 'No space left on device')"
 
 
@@ -113,7 +112,7 @@ HOARDS = {
 }
 
 
-@linux
+@pytest.mark.needs_linux
 @pytest.mark.parametrize("keep", HOARDS.values(), ids=HOARDS)
 def test_deleted_files_that_are_kept_count_against_the_limit(run, in_function, monkeypatch, keep):
     monkeypatch.setattr(space, "MAX_SCRATCH", 2 * MB)
@@ -149,14 +148,14 @@ def test_a_child_that_is_killed_in_a_call_gets_a_second_try(run, before_right_an
     assert killed
 
 
-@linux
+@pytest.mark.needs_linux
 def test_a_child_that_kills_itself_is_no_grader_error(run, in_function, monkeypatch):
     monkeypatch.setenv("GRADER_RUNNER", "subprocess")
     monkeypatch.setattr("grader.kinds.loading.SECOND_TRIES", 1)
     assert run(in_function("import os\nos.kill(os.getpid(), 9)")).score == WITHOUT_ONE
 
 
-@linux
+@pytest.mark.needs_linux
 def test_code_that_removes_its_own_folder_is_graded(run, honest, monkeypatch):
     monkeypatch.setenv("GRADER_RUNNER", "subprocess")
     assert run(f"import os\nos.rmdir(os.getcwd())\n{honest}").score == ALL
@@ -174,7 +173,7 @@ def test_the_graders_own_exception_in_a_child_is_a_grader_error(run, honest):
     assert "without the student's code" in message(result)
 
 
-@linux
+@pytest.mark.needs_linux
 @pytest.mark.parametrize(("work", "is_idle"), [("while True: pass", False), ("time.sleep(60)", True)])
 def test_a_process_sleeps_only_if_all_its_threads_do(work, is_idle):
     code = f"import threading, time\ndef work():\n  print(flush=True)\n  {work}\nthreading.Thread(target=work).start()"
@@ -192,7 +191,7 @@ def test_a_process_sleeps_only_if_all_its_threads_do(work, is_idle):
     assert (watch.is_idle, watch.spent >= clock.TICK) == (is_idle, is_idle)
 
 
-@linux
+@pytest.mark.needs_linux
 def test_ruled_folders_are_held_open_for_as_long_as_the_sandbox_lives(as_submission):
     def held():
         return {os.path.realpath(entry.path) for entry in os.scandir("/proc/self/fd")}
@@ -215,7 +214,7 @@ runpy.run_module("grader", run_name="__main__")
 """
 
 
-@linux
+@pytest.mark.needs_linux
 @pytest.mark.parametrize("call", ["landlock_create_ruleset", "landlock_add_rule", "landlock_restrict_self"])
 def test_any_refusal_of_landlock_means_that_it_is_not_there(honest, write, tmp_path, call):
     work = write(tmp_path / "work", {"solution.py": honest})

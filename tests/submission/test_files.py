@@ -26,7 +26,6 @@ CLUTTER = {
     "feedback/report.html": b"",
     "feedback/result.json": b"",
 }
-posix = pytest.mark.skipif(os.name == "nt", reason="needs links and special files")
 
 
 def test_a_folder_and_its_zip_give_the_work_without_the_clutter(write, zipped, tmp_path):
@@ -51,7 +50,7 @@ def test_a_missing_path_is_a_usage_error(tmp_path):
         collect(tmp_path / "nowhere")
 
 
-@posix
+@pytest.mark.needs_posix
 def test_links_are_not_followed_and_special_files_are_not_opened(write, tmp_path):
     outside = write(tmp_path / "outside", WORK)
     folder = write(tmp_path / "ada", {"answers.yaml": "a: 2"})

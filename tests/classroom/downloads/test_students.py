@@ -1,6 +1,5 @@
 """Who is in a download, and which of their files count."""
 
-import os
 import re
 import warnings
 import zipfile
@@ -131,7 +130,7 @@ def test_no_name_breaks_a_reader(pieces):
         assert all(label.owner for label in read_labels(platform, ["".join(pieces)]).values())
 
 
-@pytest.mark.skipif(os.name == "nt", reason="making a link needs a privilege there")
+@pytest.mark.needs_posix
 def test_links_are_listed_and_never_followed(tmp_path, write):
     write(tmp_path, {"class/ada/solution.py": "a", "class/bob/notes.txt": "", "secret/solution.py": "s"})
     (tmp_path / "class/bob/solution.py").symlink_to(tmp_path / "class/ada/solution.py")
