@@ -1,7 +1,6 @@
 """Points, hidden tests, known mistakes, handouts and refusals."""
 
 import json
-import os
 import signal
 import zlib
 from contextlib import closing
@@ -134,7 +133,7 @@ def test_the_starter_has_a_stub_for_each_name_and_earns_nothing(grader):
     assert (result["status"], result["score"]) == ("missing", 0)
 
 
-@pytest.mark.skipif(os.name != "posix", reason="it sends a signal")
+@pytest.mark.needs_posix
 def test_the_death_of_the_tests_process_is_not_the_students_zero(grader, monkeypatch):
     import psutil
 

@@ -9,7 +9,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from grader.diagnosis.mutants import compared_numbers
-from grader.key.reference import Overrun, Reference, time_limit
+from grader.key.reference import Reference
+from grader.key.time_limit import Overrun, time_limit
 from grader.kinds.suite.key import SuiteKey
 from grader.kinds.suite.model import Plan
 from grader.kinds.suite.recording import literal
