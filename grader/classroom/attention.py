@@ -16,7 +16,7 @@ from grader.submission.names import is_litter
 # Each kind with its heading, the most urgent first.
 KINDS = {
     "grader_error": "The grader failed: no grade, and none is exported",
-    "conflict": "Marks conflict: keep one row of each in marks.csv",
+    "conflict": "Marks conflict: choose on the marking page, or keep one row of each in marks.csv",
     "to confirm": "Points have changed since marking: in marks.csv, change each mark, or empty its hash to keep it",
     "unreadable": "Could not be read: held back; an adjustment of 0 in marks.csv lets the score stand",
     "check sheets": "Check before you upload",

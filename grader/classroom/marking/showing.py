@@ -10,11 +10,12 @@ from grader.classroom.handed_in import HandedIn
 from grader.classroom.marking.answers import Answer
 from grader.classroom.marks.questions import Question
 from grader.decoding import decode
-from grader.results.excerpts import code_behind, cut_short
+from grader.results.excerpts import LONGEST_TEXT, code_behind, cut_short
 from grader.results.model import Excerpt, PartResult, Spot, ToJudge
 from grader.sandbox.wire import Place
 from grader.submission.listing import Unreadable
 from grader.submission.names import kind_of, split_name
+from grader.submission.notebook import SKIP_TAG
 from grader.submission.saved_cells import PICTURES, SavedCell, picture_address, saved_cells
 
 CANNOT_SHOW = "This file cannot be shown here. Open it from the download."
@@ -68,11 +69,16 @@ def file_blocks(path: str, data: bytes) -> list[Block]:
         return [Block(picture=picture_address(media_type, data))]
     if kind_of(path) in ("notebook", "code"):  # some students change their notebook's extension
         with suppress(Unreadable):  # a damaged one is shown as the text that it is
-            return [block for cell in saved_cells(data) for block in _cell_blocks(path, cell)]
+            return [block for cell in saved_cells(data) if not _is_set_up(cell) for block in _cell_blocks(path, cell)]
     text = decode(data).text.replace("\r\n", "\n")
     if "\0" in text or data.startswith(b"%PDF"):
         return []
     return [_code(path, None, text) if kind_of(path) == "code" else Block(text=cut_short(text))]
+
+
+def _is_set_up(cell: SavedCell) -> bool:
+    """The handout's first code cell is the whole grader, in base 64."""
+    return SKIP_TAG in cell.labels and len(cell.text) > LONGEST_TEXT
 
 
 def _cell_blocks(path: str, cell: SavedCell) -> Iterator[Block]:

@@ -166,7 +166,8 @@ class MarkBook:
         if now.set_aside:
             return f"set aside: the {'answer' if subject.part else 'submission'} has changed"
         if now.conflicts:
-            return "conflict: keep one of these rows"
+            is_in_sheet = len({mark.says for mark in now.conflicts[0]}) > 1
+            return "conflict: keep one of these rows" if is_in_sheet else "conflict: choose the items in grader mark"
         if now.to_confirm:
             return f"to confirm: {now.to_confirm[0].worth}; change the points, or empty the hash to keep them"
         return "to mark" if subject.part and all(mark.points is None for mark in marks) else ""

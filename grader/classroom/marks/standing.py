@@ -49,7 +49,8 @@ def standing(key: Key, marks: list[Mark], hashes: Mapping[str, str]) -> Standing
 
 def disagree(marks: list[Mark]) -> bool:
     amounts = {mark.points for mark in marks if mark.points is not None}
-    if len(amounts) > 1 or any(mark.takes_back for mark in marks):
+    tickings = {frozenset(item.id for item in mark.items) for mark in marks if mark.items}
+    if len(amounts) > 1 or len(tickings) > 1 or any(mark.takes_back for mark in marks):
         return True
     # Comments are otherwise joined, but two rewordings of one mark are a choice to make.
     rewordings: dict[str, set[tuple[float | None, str]]] = {}
@@ -60,11 +61,13 @@ def disagree(marks: list[Mark]) -> bool:
 
 
 def as_one(marks: list[Mark]) -> Mark:
-    """The latest points, with every comment."""
+    """Of marks that agree: their points and items, with every comment."""
     scored = [mark for mark in marks if mark.points is not None] or marks
     comments = dict.fromkeys(mark.comment for mark in marks if mark.comment)
     lines = dict.fromkeys(line for mark in marks for line in mark.lines)
-    return replace(scored[-1], comment="\n".join(comments), lines=tuple(lines))
+    # Points that were only typed do not drop the reasons that another marker ticked for them.
+    chosen = next((mark for mark in reversed(scored) if mark.items), scored[-1])
+    return replace(chosen, comment="\n".join(comments), lines=tuple(lines))
 
 
 def is_out_of_date(mark: Mark, most: float | None) -> bool:

@@ -16,6 +16,7 @@ from grader.kinds.review.key import Slot
 from grader.submission.saved_cells import SavedCell
 
 _POINTS = re.compile(r" \([\d.]{1,9} (bonus )?points?\)$")  # a heading outlives a change of points
+_CODE_SKIMMED = 5_000  # characters
 _GIVEN_FIGURE = '<span class="figure"'  # how the handout's notebook shows the figure of a prompt
 
 
@@ -32,7 +33,9 @@ def lines_of(text: str) -> list[str]:
 
 def signs_in(cell: SavedCell) -> list[str]:
     """The lines by which a cell may be known. A line of code is never taken for a heading."""
-    return [f">>> {line}" if cell.is_code else line for line in telling(lines_of(cell.text))]
+    if cell.is_code:  # only its start, as a handout's set-up cell holds the whole grader
+        return [f">>> {line}" for line in telling(lines_of(cell.text[:_CODE_SKIMMED]))]
+    return telling(lines_of(cell.text))
 
 
 def telling(lines: list[str]) -> list[str]:

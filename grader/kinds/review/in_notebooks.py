@@ -132,8 +132,13 @@ def _text(cells: dict[Spot, SavedCell]) -> Found:
 
 
 def _figure(cells: dict[Spot, SavedCell], files: dict[str, bytes]) -> Found:
-    """The marker also sees the cell that drew it, so that is part of the work."""
+    """The marker also sees the cell that drew it, so that is part of the work.
+
+    Text beside a picture is not: it names addresses in memory, which differ on each run.
+    """
     has_picture = bool(files) or any(cell.pictures for cell in cells.values())
-    answer = stand_in("figure", [*files.values(), *((cell.text, cell.outputs) for cell in cells.values())])
+    answer = stand_in(
+        "figure", [*files.values(), *((cell.text, cell.pictures or cell.outputs) for cell in cells.values())]
+    )
     work = ToJudge(spots=[*map(Spot, files), *cells])
     return Found(WAITS if has_picture else f"{WAITS} {NO_PICTURE}", work, answer)

@@ -203,3 +203,20 @@ def test_a_handout_has_no_rubric_items(three):
 def test_an_unfit_rubric_is_refused(essays, old, new, cause):
     with pytest.raises(UsageError, match=cause):
         essays.grade({"ada": "Order."}, essays.spec.replace(old, new))
+
+
+def test_other_items_for_the_same_points_are_a_conflict_and_typed_points_keep_the_items(essays, marker):
+    essays.grade({"ada": "Order.", "bob": "Rank."}, essays.spec.replace("points: 3", "points: 1"))
+    grace, alan = marker(), marker("alan")
+    hers, his = grace.open("ada"), alan.open("ada")
+    hers.save(1)
+    assert his.save(2)["state"] == "conflict"
+    hers, his = grace.open("bob"), alan.open("bob")
+    hers.save(1)
+    assert his.save(points="1")["state"] == "marked"
+    grace.update()
+    assert essays.grades("status") == {"ada": "conflict", "bob": "final"}
+    assert "Speaks of order." in essays.report("bob")
+    grace.open("ada").save(2)
+    grace.update()
+    assert essays.grades("status")["ada"] == "final"
