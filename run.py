@@ -16,11 +16,12 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 PYTHON = ROOT / ".venv" / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 SAMPLES = "exercises/decision-trees/samples"
+BUNDLED = ("decision-trees", "tree-pruning", "bike-hire", "first-programs")
 TASKS = {
     "demo": [["-m", "grader", "batch", SAMPLES, "-a", "decision-trees", "-o", "graded", "--unconfined"]],
     "test": [["-m", "pytest", "-n", "auto", "--dist", "loadfile"]],
     "lint": [["-m", "ruff", "check"], ["-m", "ruff", "format", "--check"], ["-m", "mypy"]],
-    "verify": [["-m", "grader", "verify", "-a", name] for name in ("decision-trees", "tree-pruning", "bike-hire")],
+    "verify": [["-m", "grader", "verify", "-a", name] for name in BUNDLED],
     "bench": [["benchmarks/run.py"]],
 }
 

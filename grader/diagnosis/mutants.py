@@ -48,13 +48,13 @@ class Mutant(Struct, frozen=True):
     for_edge: bool  # it takes out a branch or a call that the author wrote for some kind of input
 
 
-def mutants(source: str) -> Iterator[Mutant]:
-    """Each distinct mutant, in the order of the source."""
+def mutants(source: str, is_script: bool = False) -> Iterator[Mutant]:
+    """Each distinct mutant, in the order of the source. Only in a script does code that defines nothing count."""
     lines = [line.encode() for line in re.split(r"\r\n?|\n", source)]  # the parser counts columns in bytes
     seen = set()
     for statement in ast.parse(source).body:
         defines = _defined(statement)
-        if not defines or SKIP_MARK.search(lines[statement.lineno - 1].decode()):
+        if not (defines or is_script) or SKIP_MARK.search(lines[statement.lineno - 1].decode()):
             continue
         for node, parent in _walk(statement, lines):
             for new, for_edge in _changes(node, parent):

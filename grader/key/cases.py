@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
@@ -57,7 +57,7 @@ class Variant(Struct, frozen=True):
         return Variant(shares, self.distance, self.wrong)
 
 
-def points_earned(cases: list[Case], groups: list[GroupKey], wrong: Iterable[int]) -> dict[int, float]:
+def points_earned(cases: Sequence[Case], groups: list[GroupKey], wrong: Iterable[int]) -> dict[int, float]:
     """For each group that has cases, by code that is wrong on the cases with these indexes."""
     counts = Counter(case.group for case in cases)
     failed = Counter(cases[index].group for index in wrong)
@@ -69,13 +69,13 @@ def points_earned(cases: list[Case], groups: list[GroupKey], wrong: Iterable[int
     return earned
 
 
-def is_edge(variant: Variant, cases: list[Case]) -> bool:
+def is_edge(variant: Variant, cases: Sequence[Case]) -> bool:
     """Whether it is one mistake that gives one output on a few cases, such as a crash on no input."""
     first, *others = map(encode, variant.wrong.values())
     return len(variant.shares) == 1 and 2 * len(variant.wrong) <= len(cases) and all(each == first for each in others)
 
 
-def share_earned(cases: list[Case], groups: list[GroupKey], wrong: Iterable[int]) -> float:
+def share_earned(cases: Sequence[Case], groups: list[GroupKey], wrong: Iterable[int]) -> float:
     """The same, as a share of all the groups' points."""
     earned = sum(points_earned(cases, groups, wrong).values())
     return earned and earned / sum(group.points for group in groups)

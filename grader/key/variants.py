@@ -24,7 +24,7 @@ WrongOutputs = Callable[[Sequence[Recipe]], dict[int, Value] | None]
 class Trial(Struct, frozen=True):
     """One exercise, on which mistakes are tried."""
 
-    cases: list[Case]
+    cases: Sequence[Case]
     groups: list[GroupKey]
     credit: Mapping[str, float]  # by mistake id, where the exercise sets its own
     wrong_outputs: WrongOutputs

@@ -13,6 +13,7 @@ AnyKind = Kind[Any, Any]
 KINDS = {
     "function": "grader.kinds.function.kind:FunctionKind",
     "suite": "grader.kinds.suite.kind:SuiteKind",
+    "program": "grader.kinds.program.kind:ProgramKind",
     "review": "grader.kinds.review.kind:ReviewKind",
     "written": "grader.kinds.written.kind:WrittenKind",
 }

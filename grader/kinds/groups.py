@@ -1,6 +1,6 @@
 """The verdict on each group of cases, for the kinds that have them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from msgspec.structs import replace
 
@@ -8,7 +8,7 @@ from grader.key.cases import Case, GroupKey, points_earned
 from grader.results.model import ExerciseResult, GroupResult, points
 
 
-def group_results(cases: list[Case], groups: list[GroupKey], wrong: Collection[int]) -> list[GroupResult]:
+def group_results(cases: Sequence[Case], groups: list[GroupKey], wrong: Collection[int]) -> list[GroupResult]:
     """`wrong` holds indexes of cases. A group that has none, as it can in a handout, gets no verdict."""
     failed = {cases[index].group for index in wrong}
     return [
@@ -17,7 +17,7 @@ def group_results(cases: list[Case], groups: list[GroupKey], wrong: Collection[i
     ]
 
 
-def with_hidden_groups_pending(cases: list[Case], groups: list[GroupKey], result: ExerciseResult) -> ExerciseResult:
+def with_hidden_groups_pending(cases: Sequence[Case], groups: list[GroupKey], result: ExerciseResult) -> ExerciseResult:
     """A handout cannot judge a group whose cases are all hidden."""
     tried = {case.group for case in cases}
     waiting = sum(group.points for index, group in enumerate(groups) if index not in tried)

@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Iterator
 
 from grader.key.model import Key
+from grader.report.screens import screen_lines
 from grader.report.terminal import printable
 from grader.report.wording import WORDS, failed_tests, hint_ids, needs_work
 from grader.results.model import Excerpt, ExerciseResult, PartResult, Result
@@ -82,7 +83,9 @@ def _findings(exercise: ExerciseResult) -> str:
     lines += map(_frame, exercise.trace)
     for name, test in failed_tests(exercise):
         lines += [_field(f"\n{name}: {test.message}"), _field(test.statement), *map(_frame, test.trace)]
-    if example := exercise.example:
+    if exercise.example and exercise.example.screens:
+        lines.append(printable("\n".join(["", *screen_lines(exercise.example.screens)])))
+    elif example := exercise.example:
         lines.append(f"\n{_field(example.code)}")
         lines.append(f"Expected: {_field(' or '.join(example.expected))}")
         lines.append(f"Got:      {_field(example.got)}")

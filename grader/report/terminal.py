@@ -4,6 +4,7 @@ import re
 import textwrap
 
 from grader.key.model import Key
+from grader.report.screens import screen_lines
 from grader.report.wording import SIGNS, WORDS, amount, failed_tests, first_to_fix, hint_ids, needs_work, told_by_part
 from grader.results.model import ExerciseResult, Result, ShownTable
 
@@ -89,7 +90,9 @@ def _details(key: Key, exercise: ExerciseResult, told: set[str]) -> list[str]:
                 told.add(mistake)
         for name, test in failed_tests(exercise)[:MAX_TESTS]:
             lines += _wrapped(f"{name}: {test.message}")
-        if example := exercise.example:
+        if exercise.example and exercise.example.screens:
+            lines += [f"      {line}" for line in screen_lines(exercise.example.screens)]
+        elif example := exercise.example:
             code = example.code.strip().split("\n")
             lines += [f"      {_one_line(line, 300)}" for line in code[:8] if line]
             lines += ["      …"] * (len(code) > 8)

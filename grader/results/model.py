@@ -26,6 +26,22 @@ class Excerpt(Struct, frozen=True):
     marked: int | None = None  # the failing line, numbered as `start.line` is
 
 
+class Span(Struct, frozen=True):
+    """Some of one line of a terminal. A "note" is the grader's own, such as the command."""
+
+    kind: Literal["printed", "error", "prompt", "typed", "note"]
+    text: str
+    is_marked: bool = False  # the first difference
+
+
+class Screen(Struct, frozen=True):
+    """A program's dialogue, or a file that it reads or writes."""
+
+    title: str
+    lines: list[list[Span]]
+    is_compared: bool = False  # it is one of a pair: what is expected, then the student's
+
+
 class Example(Struct, frozen=True):
     """The smallest failing case."""
 
@@ -36,6 +52,7 @@ class Example(Struct, frozen=True):
     value: object = None  # what `got` shows, for the figure, as `values.data.to_json_form` gives it
     printed: str = ""
     hidden: bool = False
+    screens: list[Screen] = []  # for a program, shown in place of `code`, `expected` and `got`
 
 
 class TestDetail(Struct, frozen=True, omit_defaults=True):

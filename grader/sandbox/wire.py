@@ -11,6 +11,7 @@ PRINT_LIMIT = 2_000  # characters of printed text that are kept
 FILE_SIZE = 40 * 2**20  # the usual limit on a file that a child writes, the one that carries these messages too
 OUTCOME_BYTES = 20_000  # beside its value
 BYTES_PER_ITEM = 16
+PROMPT_LIMIT = 500  # characters that are kept of the text passed to `input`
 BRIDGE = "grader.bridge.student"  # the module that answers `Bridged` requests, if the setup preloads it
 PICTURE_BYTES = 80_000
 PICTURE_PIXELS = 1_200  # of its longer side
@@ -151,6 +152,24 @@ class Probed(Struct, frozen=True, tag=True):
     refused: list[Act]
 
 
+class Run(Struct, frozen=True, omit_defaults=True):
+    """The inputs of one run of a program."""
+
+    stdin: str = ""
+    argv: list[str] = []
+    files: dict[str, str] = {}
+    seed: int = 0
+
+
+class Runs(Load, frozen=True, kw_only=True, tag=True):
+    """In place of `Load` and `Calls`: run the main file as a program, afresh for each of `runs`."""
+
+    runs: list[Run]
+    fakes: dict[str, str]  # a module's name: the source that takes its place
+    writes: list[str]  # the files to send back
+    room: int  # the most characters that one run may print
+
+
 # Why code gave no value.
 Cause = Literal[
     "exception",
@@ -205,6 +224,27 @@ class Outcome(Struct, frozen=True, omit_defaults=True, tag=True):
         return Crash(failure.type) if failure.cause == "exception" else NoAnswer(failure.cause)
 
 
+# "end" is a read that met the end of the input.
+PieceKind = Literal["printed", "error", "prompt", "typed", "end"]
+
+
+class Piece(Struct, frozen=True, array_like=True):
+    """A stretch of what a terminal would show."""
+
+    kind: PieceKind
+    text: str
+
+
+class Ran(Struct, frozen=True, omit_defaults=True, tag=True):
+    """What one run of a program gave."""
+
+    pieces: list[Piece]
+    status: int = 0
+    failure: Failure | None = None
+    files: dict[str, str] = {}
+    is_last: bool = False  # the child is no longer as good as new, and runs no more
+
+
 class Definition(Struct, frozen=True):
     place: Place | None  # None if it is not a function or class from the student's files
     last_line: int
@@ -247,8 +287,8 @@ class Served(Struct, frozen=True, tag=True):
     data: bytes = b""
 
 
-Request = Probe | Load | Calls | Bridged | Errand
-Reply = Probed | Running | Loaded | Outcome | Bridged | Served
+Request = Probe | Load | Runs | Calls | Bridged | Errand
+Reply = Probed | Running | Loaded | Outcome | Ran | Bridged | Served
 
 
 class Setup(Struct, frozen=True):

@@ -77,7 +77,7 @@ def test_list_shows_each_bundled_assignment(command):
     status, output = command("list")
     assert (status, [line.split()[0] for line in output.splitlines()]) == (
         0,
-        ["bike-hire", "decision-trees", "tree-pruning"],
+        ["bike-hire", "decision-trees", "first-programs", "tree-pruning"],
     )
     assert "13 exercises, 100 points; needs numpy, scikit-learn" in output
 

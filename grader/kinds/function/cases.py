@@ -1,18 +1,18 @@
 """An exercise's cases: their inputs, and every right answer to each."""
 
-import hashlib
 import reprlib
-from collections.abc import Iterator, Mapping
-from random import Random
+from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from grader.key.cases import Case
+from grader.key.draws import BadCase, ask_support, draw_cases
 from grader.key.reference import Reference
 from grader.kinds.function.plots import as_answer
 from grader.kinds.function.spec import FunctionExercise
-from grader.sandbox.child.calls import seed_generators, tidy
+from grader.sandbox.child.calls import tidy
 from grader.sandbox.wire import Outcome, Routine
 from grader.values.compare import among, same
 from grader.values.convert import TooBig, to_value
@@ -21,12 +21,6 @@ from grader.values.model import MAX_DEPTH, MAX_ROOM, Comparison, Function, List,
 from grader.values.parts import items, walk
 from grader.values.rebuild import rebuild
 from grader.values.show import as_python, clipped
-
-REDRAWS = 20  # tries at a generated case that is not one already there
-
-
-class BadCase(ValueError):
-    """The author's fault; the caller knows the line."""
 
 
 def comparison_of(exercise: FunctionExercise) -> Comparison:
@@ -49,9 +43,11 @@ def build_cases(reference: Reference, exercise: FunctionExercise, routine: Routi
             except BadCase as problem:
                 problems.append(f"{origin.at('groups', index, 'cases', number)}: {problem}")
         try:
-            for hidden in (False, True):
-                for inputs in _generated(reference, exercise, index, hidden, seen):
-                    cases.append(_case(reference, exercise, routine, index, hidden, inputs))
+            stream = exercise.id, group.name, reference.assignment.settings.seed
+            count = group.generate.count if group.generate else 0
+            make = partial(generate, reference, exercise, index)
+            for inputs, hidden in draw_cases(stream, count, make, digest, seen):
+                cases.append(_case(reference, exercise, routine, index, hidden, inputs))
         except BadCase as problem:
             problems.append(f"{origin.at('groups', index, 'generate')}: {problem}")
     return sorted(cases, key=lambda case: case.hidden), problems
@@ -62,7 +58,7 @@ def generate(
 ) -> dict[str, Value]:
     how = exercise.groups[group_index].generate
     assert how
-    made = _ask(reference, how.function, rng)
+    made = ask_support(reference, how.function, rng)
     wanted = {*exercise.inputs, *(["steps"] if exercise.object else [])}
     if not isinstance(made, Mapping) or not wanted <= set(made):
         raise BadCase(f"`{how.function}` must return a dict with the keys {sorted(wanted)}, not {reprlib.repr(made)}")
@@ -90,7 +86,7 @@ def accepted(
     answers = [as_answer(_answer(reference.run(routine, inputs), inputs))]
     if exercise.accept:
         comparison = comparison_of(exercise)
-        given = _crossing(_ask(reference, exercise.accept, **_rebuilt(inputs)), f"`{exercise.accept}` ")
+        given = _crossing(ask_support(reference, exercise.accept, **_rebuilt(inputs)), f"`{exercise.accept}` ")
         if (listed := items(given, sets=True)) is None:
             raise BadCase(f"`{exercise.accept}` must return a list of answers, not {_brief(given)}")
         if not among(answers[0], listed, comparison):
@@ -119,28 +115,8 @@ def _case(
         )
     data = None
     if exercise.figure_data:
-        data = _crossing(_ask(reference, exercise.figure_data, **_rebuilt(inputs)), f"`{exercise.figure_data}` ")
+        data = _crossing(ask_support(reference, exercise.figure_data, **_rebuilt(inputs)), f"`{exercise.figure_data}` ")
     return Case(group, hidden, inputs, answers, data)
-
-
-def _generated(
-    reference: Reference, exercise: FunctionExercise, index: int, hidden: bool, seen: set[bytes]
-) -> Iterator[dict[str, Value]]:
-    group, settings = exercise.groups[index], reference.assignment.settings
-    if group.generate is None:
-        return
-    # Practice cases are public, so they owe nothing to the seed.
-    stream = repr((exercise.id, group.name, settings.seed if hidden else "practice"))
-    rng = np.random.default_rng(list(hashlib.sha256(stream.encode()).digest()))
-    seeds = Random(stream)
-    for _ in range(group.generate.count):
-        for _ in range(REDRAWS):
-            seed_generators(seeds.getrandbits(32))  # for a generator that draws from `random` or `np.random`
-            inputs = generate(reference, exercise, index, rng)
-            if digest(inputs) not in seen:
-                break
-        seen.add(digest(inputs))
-        yield inputs
 
 
 def _check_expected(exercise: FunctionExercise, listed: Mapping[str, Any], case: Case) -> None:
@@ -217,23 +193,6 @@ def _convert(kind: str, value: Any) -> Value:
     if kind == "int array" and not np.array_equal(array, value):
         raise ValueError("not all of it is whole numbers")
     return _crossing(array)
-
-
-def _ask(reference: Reference, name: str, /, *args: Any, **kwargs: Any) -> Any:
-    """Call a function of the support file."""
-    try:
-        function = reference.helper(name)
-    except LookupError as error:
-        raise BadCase(str(error)) from None
-
-    def whole() -> Any:
-        made = function(*args, **kwargs)
-        return list(made) if isinstance(made, Iterator) else made
-
-    try:
-        return reference.call(whole)
-    except Exception as error:
-        raise BadCase(f"`{name}` fails with {reference.explain(error)}") from None
 
 
 def _rebuilt(inputs: dict[str, Value]) -> dict[str, Any]:

@@ -102,7 +102,7 @@ class Importer:
         return self.own_module(name)
 
     def not_loaded(self) -> list[str]:
-        return [name for name in self._paths if name not in self._modules and self._is_own(name)]
+        return [name for name in self._paths if name not in self._modules and self.is_own(name)]
 
     def own_module(self, name: str) -> ModuleType:
         above, _, last = name.rpartition(".")
@@ -130,11 +130,14 @@ class Importer:
     def __call__(
         self, name: str, scope: Any = None, _: Any = None, fromlist: Sequence[str] | None = (), level: int = 0
     ) -> object:
+        return self.import_for(sys._getframe(1), name, scope, fromlist, level)
+
+    def import_for(self, asker: FrameType, name: str, scope: Any, fromlist: Sequence[str] | None, level: int) -> object:
         if level:
             above = (scope or {}).get("__package__", "").split(".")
             name = ".".join(filter(None, [*above[: len(above) - level + 1], name]))
         package = name.partition(".")[0]
-        if not name or self._is_own(package):
+        if not name or self.is_own(package):
             return self._import_own(name, fromlist)
         from_c = fromlist == []  # an extension module's own import, made while the student's frame is on top
         if package in self._allowed or is_standard(package) or from_c:
@@ -144,7 +147,7 @@ class Importer:
             return module
         if stand_in := self._stand_in(name):
             return stand_in
-        if self._failure_is_expected(sys._getframe(1)):
+        if self._failure_is_expected(asker):
             raise NotAllowed(package)
         return Absent(package)
 
@@ -152,7 +155,7 @@ class Importer:
         package = name.partition(".")[0]
         if self._is_refused(package):
             raise NotAllowed(package)
-        if self._is_own(name) and not is_standard(package) and not self._is_asked_by_package():
+        if self.is_own(name) and not is_standard(package) and not self._is_asked_by_package():
             return ModuleSpec(name, self, is_package=True)
         return None
 
@@ -173,13 +176,13 @@ class Importer:
                 setattr(module, member, self.own_module(inner))
         return module if fromlist else self.own_module(name.partition(".")[0])
 
-    def _is_own(self, name: str) -> bool:
+    def is_own(self, name: str) -> bool:
         if name in self._allowed or name in sys.builtin_module_names:
             return False
         return name in self._paths or (name in self._folders and not is_standard(name))
 
     def _is_refused(self, package: str) -> bool:
-        if package in self._allowed or is_standard(package) or self._is_own(package):
+        if package in self._allowed or is_standard(package) or self.is_own(package):
             return False
         asker = self._asker()
         return asker is not None and asker.f_code.co_filename in self._statements

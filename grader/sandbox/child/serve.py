@@ -22,8 +22,9 @@ from grader.sandbox.child import surroundings, trespass
 from grader.sandbox.child.calls import STREAMS, run_case, seed_generators
 from grader.sandbox.child.drawings import prepare_matplotlib
 from grader.sandbox.child.loader import Loader
+from grader.sandbox.child.program import Program
 from grader.sandbox.child.tracing import run_traced
-from grader.sandbox.wire import BRIDGE, MEMORY_EXIT, Bridged, Calls, Errand, Probe, Reply, Request, Served
+from grader.sandbox.wire import BRIDGE, MEMORY_EXIT, Bridged, Calls, Errand, Probe, Reply, Request, Runs, Served
 from grader.values.rebuild import numpy_array
 
 _decode = msgspec.msgpack.Decoder(Request).decode
@@ -88,6 +89,11 @@ def serve(exchange: int, wake_in: int, wake_out: int) -> NoReturn:
         _write(wake_out, b".")
         return receive().data
 
+    def last_word(reply: Reply) -> NoReturn:
+        send(reply)
+        _write(wake_out, b".")
+        _exit(0)
+
     try:
         request = receive()
         if type(request) is Probe:
@@ -97,6 +103,14 @@ def serve(exchange: int, wake_in: int, wake_out: int) -> NoReturn:
         missing = import_extras(request.preload)
         _fix_unseeded_generators()
         surroundings.settle()
+        if type(request) is Runs:
+            program = Program(last_word)
+            while True:
+                _write(wake_out, b".")
+                for run in request.runs:
+                    send(program.run(request, run))
+                _write(wake_out, b".")
+                request = receive()
         while True:
             seed_generators()
             loader = Loader(request, send)

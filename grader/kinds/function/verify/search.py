@@ -11,8 +11,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.diagnosis.mutants import compared_numbers
+from grader.key.draws import BadCase
 from grader.key.reference import Reference
-from grader.kinds.function.cases import BadCase, accepted, generate, to_inputs
+from grader.kinds.function.cases import accepted, generate, to_inputs
 from grader.kinds.function.key import FunctionKey
 from grader.kinds.function.spec import FunctionExercise
 from grader.kinds.function.verify.bench import Bench

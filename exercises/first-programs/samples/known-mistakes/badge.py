@@ -1,0 +1,3 @@
+name = input("Name: ").title()
+letters = [word[0] for word in name.split(" ")]
+print(name, "(" + "".join(letters) + ")")

@@ -1,0 +1,9 @@
+grams = int(input("Grams: "))
+if grams <= 100:
+    print("letter")
+if grams <= 750:
+    print("large letter")
+elif grams <= 2000:
+    print("parcel")
+else:
+    print("too heavy")

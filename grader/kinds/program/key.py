@@ -1,0 +1,46 @@
+"""What the answer key holds for a program exercise."""
+
+from grader.key.cases import Case, GroupKey, Variant
+from grader.key.model import CodeKey, Needs
+from grader.kinds.program.text import Leniency
+from grader.sandbox.wire import Ran, Run
+from grader.values.model import Comparison
+
+
+class RunCase(Case, frozen=True):
+    """Its inputs are `run`, and `accepted` holds the judged part of `right`."""
+
+    run: Run = Run()
+    right: Ran | None = None  # what the reference did; None in a handout that withholds it
+    matches: str | None = None
+
+
+class ProgramKey(CodeKey, frozen=True, kw_only=True, tag="program"):
+    groups: list[GroupKey]
+    cases: list[RunCase]  # practice cases first
+    variants: list[Variant] = []
+    leniency: Leniency
+    judges_status: bool
+    writes: list[str]
+    raises: list[str]
+    seeded: bool
+    fakes: dict[str, str]  # a module's name: its source
+    seconds: float
+    room: int  # the most characters that a run may print, or write to one file
+
+    @property
+    def has_one_answer(self) -> bool:
+        """With no inputs, to show the right output is to give the exercise away."""
+        return not self.seeded and all(case.run == Run() for case in self.cases)
+
+    @property
+    def comparison(self) -> Comparison:
+        return Comparison(self.leniency.tolerance, self.leniency.relative_tolerance)
+
+    @property
+    def known_mistakes(self) -> set[str]:
+        return {mistake for variant in self.variants for mistake in variant.mistakes}
+
+    @property
+    def needs(self) -> Needs:
+        return Needs(self.seconds)

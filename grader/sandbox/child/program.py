@@ -1,0 +1,165 @@
+"""Runs a student's file as `python file.py` would, afresh for each case."""
+
+import atexit
+import builtins
+import gc
+import hashlib
+import os
+import sys
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import reduce
+from types import CodeType, ModuleType
+from typing import Any, NoReturn
+
+from grader.sandbox import scratch
+from grader.sandbox.child.calls import NoKeyboard, describe, seed_generators
+from grader.sandbox.child.imports import Importer
+from grader.sandbox.child.leftovers import Leftovers
+from grader.sandbox.child.notebooks import ZMQInteractiveShell
+from grader.sandbox.child.statements import Statement, split
+from grader.sandbox.child.terminal import Terminal
+from grader.sandbox.wire import Cause, Cell, Failure, Place, Ran, Run, Runs
+from grader.values.convert import clean
+
+
+class Program:
+    """Serves one child. `last_word` sends a reply and ends the process."""
+
+    def __init__(self, last_word: Callable[[Ran], NoReturn]) -> None:
+        self._last_word = last_word
+        self._compiled: dict[tuple[str, str], CodeType] = {}
+        self._origins: dict[str, tuple[str, int | None]] = {}
+        self._statements: dict[str, list[Statement]] = {}  # by the same labels
+        self._folder = os.getcwd()
+        atexit._clear()
+        vars(time)["sleep"] = lambda _: None  # a pause for effect is no fault, and no one is watching
+        vars(os)["_exit"] = lambda status: self._last_word(self._ran(status & 255, None, is_last=True))
+        if generator := sys.modules.get("random"):
+            seed = generator.seed
+            vars(generator)["seed"] = lambda a=None, version=2: seed(self._run.seed if a is None else a, version)
+        self._leftovers = Leftovers()
+
+    def run(self, request: Runs, run: Run) -> Ran:
+        self._begin(request, run)
+        with self._terminal:
+            status, failure = self._run_main()
+            self._shut_down()
+        self._importer.uninstall()
+        ran = self._ran(status, failure, is_last=False)
+        if not self._leftovers.clear():
+            self._last_word(Ran(ran.pieces, status, failure, ran.files, is_last=True))
+        return ran
+
+    def _begin(self, request: Runs, run: Run) -> None:
+        self._request, self._run = request, run
+        self._terminal = terminal = Terminal(run.stdin, request.room, self._stop)
+        self._shell = ZMQInteractiveShell()
+        self._importer = Importer(
+            request.modules, request.allowed, self._statements, self._run_file, self._shell.stand_in
+        )
+        self._importer.install()
+        self._fakes: dict[str, ModuleType] = {}
+        self._namespaces: list[dict[str, Any]] = []
+        vars(builtins)["input"] = terminal.input  # a package may ask on the student's behalf
+        self._builtins = vars(builtins) | {"open": terminal.open, "exit": sys.exit, "quit": sys.exit}
+        self._builtins |= {"display": print, "__import__": self._import}
+        scratch.fill(self._folder, {name: text.encode() for name, text in run.files.items()}, None)
+        vars(sys).update(stdin=terminal.stdin, __stdin__=terminal.stdin, argv=[request.main, *run.argv])
+        seed_generators(run.seed)
+
+    def _run_main(self) -> tuple[int, Failure | None]:
+        try:
+            self._importer.main_module(self._request.main)
+        except SystemExit as ending:
+            if ending.code is None or isinstance(ending.code, int):
+                return int(ending.code or 0) & 255, None
+            self._terminal.keep(f"{ending.code}\n", is_error=True)
+            return 1, None
+        except BaseException as error:
+            return 1, self._describe(error)
+        return 0, None
+
+    def _describe(self, error: BaseException) -> Failure:
+        if isinstance(error, SyntaxError) and error.filename in self._origins:
+            file, cell = self._origins[error.filename]
+            return Failure("syntax", "SyntaxError", clean(error.msg, 400), [Place(file, error.lineno or 1, cell)])
+        failure = describe(error, self._origins)
+        if isinstance(error, NoKeyboard):
+            return Failure("exception", "EOFError", failure.text, failure.frames)
+        return failure
+
+    def _shut_down(self) -> None:
+        """As Python does, so that a file that was never closed is written all the same."""
+        with suppress(Exception):
+            if threading := sys.modules.get("threading"):
+                for thread in threading.enumerate():
+                    if not thread.daemon and thread is not threading.current_thread():
+                        thread.join()
+            atexit._run_exitfuncs()
+            sys.stdout.flush()
+        self._leftovers.check_modules()
+        for names in self._namespaces:
+            names.clear()
+        if self._request.writes:
+            gc.collect()
+
+    def _run_file(self, path: str, names: dict[str, Any]) -> None:
+        names["__builtins__"] = self._builtins
+        if path == self._request.main:
+            names["__name__"] = "__main__"
+        self._namespaces.append(names)
+        for cell in self._shell.each_cell(self._request.modules[path], names):
+            self._shell.run(self._compile(path, cell), names)
+
+    def _compile(self, path: str, cell: Cell) -> CodeType:
+        label = path if cell.number is None else f"{path}, cell {cell.number}"
+        if (label, cell.text) not in self._compiled:
+            self._origins[label] = path, cell.number
+            # The importer looks at these only to see whether an import stands in a `try` or a `with`.
+            guards_imports = "    import " in cell.text or "    from " in cell.text or ": import " in cell.text
+            statements = split(cell.text) if guards_imports or "\t" in cell.text else []
+            self._statements[label] = [each for each in statements if isinstance(each, Statement)]
+            self._compiled[label, cell.text] = compile(cell.text, label, "exec", dont_inherit=True)
+        return self._compiled[label, cell.text]
+
+    def _import(self, name: str, scope: Any = None, _: Any = None, fromlist: Sequence[str] = (), level: int = 0) -> Any:
+        package, *inner = name.split(".")
+        if package in self._request.fakes and not level:
+            return reduce(getattr, inner if fromlist else [], self._fake(package))
+        module = self._importer.import_for(sys._getframe(1), name, scope, fromlist, level)
+        if not (level or self._importer.is_own(package)):
+            self._leftovers.note_import(name)
+        return module
+
+    def _fake(self, name: str) -> ModuleType:
+        """It is not in `sys.modules`, so it can itself import the module that it stands for."""
+        if name not in self._fakes:
+            module = self._fakes[name] = ModuleType(name)
+            exec(compile(self._request.fakes[name], f"<{name}>", "exec", dont_inherit=True), vars(module))
+        return self._fakes[name]
+
+    def _stop(self, cause: Cause) -> NoReturn:
+        frames = []
+        frame: Any = sys._getframe()
+        while frame:
+            if origin := self._origins.get(frame.f_code.co_filename):
+                frames.append(Place(origin[0], frame.f_lineno, origin[1]))
+            frame = frame.f_back
+        self._last_word(self._ran(1, Failure(cause, frames=frames[:1]), is_last=True))
+
+    def _ran(self, status: int, failure: Failure | None, is_last: bool) -> Ran:
+        files = {}
+        for name in self._request.writes:
+            with suppress(OSError), open(os.path.join(self._folder, name), "rb") as file:
+                files[name] = _as_text(file.read(), self._request.room)
+        return Ran(self._terminal.pieces, status, failure, files, is_last)
+
+
+def _as_text(content: bytes, room: int) -> str:
+    """A file that is not text is known by its hash."""
+    try:
+        return content.decode("utf-8-sig").replace("\r\n", "\n")[:room]
+    except UnicodeDecodeError:
+        return f"[{len(content):,} bytes that are not UTF-8 text: #{hashlib.sha256(content).hexdigest()[:32]}]"
