@@ -11,6 +11,7 @@ prompt: |
   Full name:   ada  LOVELACE
   Ada Lovelace (AL)
   ```
+near_miss: 0.5
 groups:
   - name: a tidy name
     points: 1

@@ -14,6 +14,7 @@ prompt: |
   Each pays 13.75
   ```
 ignore: [case, spacing]
+near_miss: 0.5
 groups:
   - name: shares
     points: 2

@@ -6,6 +6,7 @@ prompt: |
   Ask for a weight in whole grams, and print how it is sent: `letter` up to 100 g, `large letter` up to 750 g,
   `parcel` up to 2000 g, and otherwise `too heavy`.
 ignore: [case]
+near_miss: 0.5
 groups:
   - name: clear cases
     points: 1

@@ -13,6 +13,7 @@ prompt: |
   Time: 22:30
   90
   ```
+near_miss: 0.5
 groups:
   - name: a good time
     points: 1

@@ -14,6 +14,7 @@ prompt: |
   crow: 1
   wren: 2
   ```
+near_miss: 0.5
 groups:
   - name: counts in order
     points: 2

@@ -8,6 +8,7 @@ prompt: |
 
   Unless there is just one argument, end with `sys.exit("Usage: dice.py COUNT")`.
 seeded: true
+near_miss: 0.5
 groups:
   - name: throws
     points: 2

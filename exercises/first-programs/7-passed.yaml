@@ -8,6 +8,7 @@ prompt: |
 
   If the file is not there, end with `sys.exit`, saying `Cannot read` and the file's name, and write nothing.
 writes: [passed.txt]
+near_miss: 0.5
 groups:
   - name: writes the list
     points: 2

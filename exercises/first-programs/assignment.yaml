@@ -2,6 +2,7 @@ id: first-programs
 title: A first week of programs
 reference: ../../reference/first-programs
 support: ../../reference/first-programs/support.py
+seed: 480213
 introduction: |
   Seven small programs, each in a file of its own. Try one with `python badge.py`.
 

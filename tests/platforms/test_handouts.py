@@ -16,6 +16,7 @@ from grader.assignments import bundled, load_key, unpack
 from grader.cli import main
 from grader.key.store import pack
 from grader.kinds.function.key import FunctionKey
+from grader.kinds.program.key import ProgramKey
 from grader.platforms import handouts
 
 PUBLIC = ["student", "github", "classroom50"]
@@ -47,10 +48,10 @@ def opened(files):
 
 def secrets_of(key):
     """Telling lines of the reference and support files, the seed, and the hidden inputs."""
-    functions = [exercise for exercise in key.exercises if isinstance(exercise, FunctionKey)]
-    cases = [case for exercise in functions for case in exercise.cases]
-    practice = {repr(case.inputs) for case in cases if not case.hidden}
-    found = {"hidden case": {repr(case.inputs) for case in cases if case.hidden} - practice, "source": set()}
+    with_cases = [exercise for exercise in key.exercises if isinstance(exercise, FunctionKey | ProgramKey)]
+    cases = [(repr(getattr(case, "run", case.inputs)), case.hidden) for each in with_cases for case in each.cases]
+    practice = {inputs for inputs, hidden in cases if not hidden}
+    found = {"hidden case": {inputs for inputs, hidden in cases if hidden} - practice, "source": set()}
     for path in key.sources:
         with open(path, encoding="utf-8", errors="replace") as file:
             text = file.read()
@@ -58,7 +59,9 @@ def secrets_of(key):
             found["seed"] = {f"seed: {yaml.safe_load(text)['seed']}", f"seed={yaml.safe_load(text)['seed']}"}
         elif path.endswith(".py") and "starter" not in path:
             lines = {line.strip() for line in text.splitlines() if re.search(r"return | = ", line)}
-            found["source"] |= {line for line in lines if len(line) > 45 and line not in key.starter["solution.py"]}
+            found["source"] |= {
+                line for line in lines if len(line) > 45 and line not in key.starter.get("solution.py", "")
+            }
     found["path"] = set(key.sources)
     assert all(found.values())
     return found

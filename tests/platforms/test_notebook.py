@@ -24,8 +24,9 @@ def test_the_notebook_is_valid_and_holds_the_whole_starter_and_every_figure(name
     assert {line for file in key.starter.values() for line in file.splitlines()} <= set(text.splitlines())
     pictures = [base64.b64decode(data) for data in re.findall(r"svg\+xml;base64,([^\"]+)", text)]
     texts = [key.introduction, *(exercise.prompt for exercise in key.exercises)]
-    assert b"".join(pictures).count(b"<svg") == sum(text.html.count("<svg") for text in texts) > 0
-    assert {ElementTree.fromstring(svg).tag for svg in pictures} == {"{http://www.w3.org/2000/svg}svg"}
+    assert b"".join(pictures).count(b"<svg") == sum(text.html.count("<svg") for text in texts)
+    assert pictures or not key.templates
+    assert {ElementTree.fromstring(svg).tag for svg in pictures} <= {"{http://www.w3.org/2000/svg}svg"}
 
 
 def test_a_variable_that_is_asked_for_stands_under_its_prompt(key):

@@ -1,26 +1,66 @@
 """Grades one program exercise: runs it in the sandbox, then has what was seen judged."""
 
+from functools import partial
+
+import msgspec
+from msgspec.structs import replace
+
 from grader.kinds.attempts import Attempt
 from grader.kinds.groups import group_results, with_hidden_groups_pending
-from grader.kinds.program.judge import judge, judge_unshared
+from grader.kinds.leads import Lead, Search
+from grader.kinds.program.judge import faults_in, judge, judge_unshared
 from grader.kinds.program.key import ProgramKey
 from grader.kinds.program.observe import observe
+from grader.kinds.program.outputs import known_output
 from grader.results.model import ExerciseResult, points
+from grader.sandbox.wire import Ran
 from grader.submission.locate import is_begun
 
 
-def grade_program(exercise: ProgramKey, attempt: Attempt) -> ExerciseResult:
+def grade_program(exercise: ProgramKey, attempt: Attempt) -> tuple[ExerciseResult, Lead | None]:
+    """The result on the cases that the key has, and a lead for the repair search."""
     submission = attempt.submission
     if submission.main is None:
-        return _not_run(exercise, submission.problem or submission.no_code, is_error=bool(submission.problem))
-    cells = submission.modules[submission.main]
-    if not is_begun(cells, ""):
-        return _not_run(exercise, f"`{exercise.file}` has no code yet.")
+        return _not_run(exercise, submission.problem or submission.no_code, is_error=bool(submission.problem)), None
+    if not is_begun(submission.modules[submission.main], ""):
+        return _not_run(exercise, f"`{exercise.file}` has no code yet."), None
     seen = observe(exercise, attempt)
     attempt.pool.learn(attempt.load.preload, attempt.load.preload)
-    if any(case.right is None for case in exercise.cases):
-        return judge_unshared(exercise, attempt, seen[0])
-    return with_hidden_groups_pending(exercise.cases, exercise.groups, judge(exercise, attempt, seen))
+    if exercise.cases and exercise.cases[0].right is None:
+        return judge_unshared(exercise, attempt, seen[0]), None
+    result = judge(exercise, attempt, seen)
+    if result.status == "passed" or not attempt.key.search:
+        return result, None
+    return result, Lead(
+        exercise=exercise,
+        result=result,
+        finish=partial(with_hidden_groups_pending, exercise.cases, exercise.groups),
+        names=[],
+        script=True,
+        regrade=partial(grade_program, exercise),
+        search=None if result.mistakes else _search(exercise, seen),
+    )
+
+
+def _search(exercise: ProgramKey, seen: list[Ran]) -> Search | None:
+    """A child that is told an exercise's one answer could make it the edit."""
+    practice = exercise.without_hidden()
+    wrong = faults_in(practice, seen)
+    if exercise.has_one_answer or not wrong:
+        return None
+    resembling = [
+        variant
+        for variant in practice.variants
+        if any(known_output(replace(practice, variants=[variant]), i, seen[i]) for i in wrong if not seen[i].failure)
+    ]
+    # Failing a whole repair, one that leaves a known mistake counts. Code that only raises may hide any.
+    variants = practice.variants if all(seen[index].failure for index in wrong) else resembling
+    aims = [replace(practice, variants=each) for each in ([[], variants] if variants else [[]])]
+    return Search(
+        service="grader.kinds.program.search",
+        aims=[msgspec.msgpack.encode(aim) for aim in aims],
+        resembles={mistake for variant in resembling for mistake in variant.mistakes},
+    )
 
 
 def _not_run(exercise: ProgramKey, message: str, is_error: bool = False) -> ExerciseResult:

@@ -14,7 +14,7 @@ from grader.kinds.program.compare import Fault, fault_in
 from grader.kinds.program.example import example_of
 from grader.kinds.program.key import ProgramKey
 from grader.kinds.program.observe import NOT_RUN
-from grader.kinds.program.outputs import likeliest_output
+from grader.kinds.program.outputs import known_output, output_of
 from grader.kinds.program.readings import judged_text
 from grader.results import excerpts
 from grader.results.model import ExerciseResult, Status, points, status_of
@@ -37,7 +37,10 @@ def judge(exercise: ProgramKey, attempt: Attempt, seen: list[Ran]) -> ExerciseRe
         return result
 
     earned = sum(points_earned(exercise.cases, exercise.groups, faults).values())
-    wrong = {index: likeliest_output(exercise, index, seen[index], fault.got) for index, fault in faults.items()}
+    wrong = {
+        index: known_output(exercise, index, seen[index]) or output_of(exercise, seen[index], fault.got)
+        for index, fault in faults.items()
+    }
     charged = _charged_already(exercise, attempt)
     found = mistakes.best(mistakes.matching(exercise, wrong), charged)
     carried = list(dict.fromkeys(charged[each] for each in found.mistakes if each in charged)) if found else []

@@ -1,5 +1,7 @@
 """What the answer key holds for a program exercise."""
 
+from msgspec.structs import replace
+
 from grader.key.cases import Case, GroupKey, Variant
 from grader.key.model import CodeKey, Needs
 from grader.kinds.program.text import Leniency
@@ -32,6 +34,19 @@ class ProgramKey(CodeKey, frozen=True, kw_only=True, tag="program"):
     def has_one_answer(self) -> bool:
         """With no inputs, to show the right output is to give the exercise away."""
         return not self.seeded and all(case.run == Run() for case in self.cases)
+
+    def without_hidden(self) -> "ProgramKey":
+        cases = [case for case in self.cases if not case.hidden]
+        variants = []
+        for variant in self.variants:
+            # Practice cases come first, so they keep their indexes.
+            if wrong := {index: got for index, got in variant.wrong.items() if index < len(cases)}:
+                variants.append(replace(variant, wrong=wrong))
+        return replace(self, cases=cases, variants=variants)
+
+    @property
+    def least_credit(self) -> float:
+        return min((variant.credit for variant in self.variants), default=1.0)
 
     @property
     def comparison(self) -> Comparison:

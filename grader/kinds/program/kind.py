@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from grader.key.model import Key
 from grader.kinds.attempts import Attempt
 from grader.kinds.base import Judged, Kind, Verifying, by_file
+from grader.kinds.groups import with_hidden_groups_pending
 from grader.kinds.program.grade import grade_program
 from grader.kinds.program.key import ProgramKey
 from grader.kinds.starters import comment
@@ -46,25 +47,23 @@ class ProgramKind(Kind["ProgramExercise", ProgramKey]):
         return self._builder.build(spec)
 
     def public(self, exercise: ProgramKey, key: Key) -> ProgramKey:
-        cases = [case for case in exercise.cases if not case.hidden]
+        practice = exercise.without_hidden()
         if exercise.has_one_answer and not key.share_written_answers:
-            withheld = [replace(case, right=None, accepted=[], matches=None) for case in cases]
+            withheld = [replace(case, right=None, accepted=[], matches=None) for case in practice.cases]
             return replace(exercise, cases=withheld, variants=[])
-        variants = []
-        for variant in exercise.variants:
-            # Practice cases come first, so they keep their indexes.
-            if wrong := {index: got for index, got in variant.wrong.items() if index < len(cases)}:
-                variants.append(replace(variant, wrong=wrong))
-        return replace(exercise, cases=cases, variants=variants)
+        return practice
 
     def starter(self, exercises: list[ProgramKey], assignment: Assignment) -> dict[str, str]:
         return {file: "".join(f"{comment(each.title)}\n" for each in own) for file, own in by_file(exercises).items()}
 
     def grade(self, exercises: list[ProgramKey], attempt: Attempt) -> Judged:
-        results = dict(attempt.earlier)
+        results, leads = dict(attempt.earlier), []
         for exercise in exercises:
-            results[exercise.id] = grade_program(exercise, replace(attempt, earlier=results))
-        return Judged([results[exercise.id] for exercise in exercises])
+            results[exercise.id], lead = grade_program(exercise, replace(attempt, earlier=results))
+            if lead:
+                leads.append(lead)
+        final = [with_hidden_groups_pending(each.cases, each.groups, results[each.id]) for each in exercises]
+        return Judged(final, leads=leads)
 
     def verify(self, exercises: list[ProgramKey], verifying: Verifying) -> Review:
         from grader.kinds.program.verify import review

@@ -19,14 +19,14 @@ def output_of(exercise: ProgramKey, ran: Ran, reading: Reading) -> Value:
     return List([status, _words(judged_text(reading), exercise.leniency), *files])
 
 
-def likeliest_output(exercise: ProgramKey, index: int, ran: Ran, nearest: Reading) -> Value:
-    """Of a wrong run: by a reading that gives a known mistake's output if there is one, or else by `nearest`."""
+def known_output(exercise: ProgramKey, index: int, ran: Ran) -> Value:
+    """Its output on that case by a reading that gives a known mistake's, or None."""
     known = [variant.wrong[index] for variant in exercise.variants if index in variant.wrong]
     for reading in readings(ran) if known else ():
         output = output_of(exercise, ran, reading)
         if any(same(output, each, exercise.comparison) for each in known):
             return output
-    return output_of(exercise, ran, nearest)
+    return None
 
 
 def _words(text: str, leniency: Leniency) -> Value:

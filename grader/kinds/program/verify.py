@@ -111,7 +111,7 @@ class Gaps:
 
     def __init__(self, exercise: ProgramKey, reference: Reference, bench: Bench) -> None:
         self._reference, self._bench = reference, bench
-        self._practice = replace(exercise, cases=[case for case in exercise.cases if not case.hidden])
+        self._practice = exercise.without_hidden()
         runs = [case.run for case in exercise.cases]
         bench.run(exercise, runs[:1])  # so that the sandbox has started
         began = time.perf_counter()

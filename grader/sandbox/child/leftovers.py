@@ -49,14 +49,16 @@ class Leftovers:
     def clear(self) -> bool:
         """Whether all is now as it was at first."""
         try:
-            paths = self._paths()
-            if self._is_spoilt or _settings() != self._settings or not self._supplied <= paths:
-                return False
-            for path in sorted(paths - self._supplied, reverse=True):
-                (os.rmdir if os.path.isdir(path) else os.unlink)(path)
-        except OSError:
+            return not self._is_spoilt and _settings() == self._settings and self.remove_new_files()
+        except OSError:  # its folder is gone
             return False
-        return True
+
+    def remove_new_files(self) -> bool:
+        """Whether that leaves just those that were supplied."""
+        paths = self._paths()
+        for path in sorted(paths - self._supplied, reverse=True):
+            (os.rmdir if os.path.isdir(path) else os.unlink)(path)
+        return self._supplied <= paths
 
     def _paths(self) -> set[str]:
         if scratch.weight(self._folder) == 0:

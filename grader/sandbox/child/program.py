@@ -34,7 +34,7 @@ class Program:
         self._statements: dict[str, list[Statement]] = {}  # by the same labels
         self._folder = os.getcwd()
         atexit._clear()
-        vars(time)["sleep"] = lambda _: None  # a pause for effect is no fault, and no one is watching
+        skip_pauses()
         vars(os)["_exit"] = lambda status: self._last_word(self._ran(status & 255, None, is_last=True))
         if generator := sys.modules.get("random"):
             seed = generator.seed
@@ -60,23 +60,17 @@ class Program:
             request.modules, request.allowed, self._statements, self._run_file, self._shell.stand_in
         )
         self._importer.install()
-        self._fakes: dict[str, ModuleType] = {}
+        self._fakes = Fakes(request.fakes)
         self._namespaces: list[dict[str, Any]] = []
-        vars(builtins)["input"] = terminal.input  # a package may ask on the student's behalf
+        set_scene(run, request.main, terminal, self._folder)
         self._builtins = vars(builtins) | {"open": terminal.open, "exit": sys.exit, "quit": sys.exit}
         self._builtins |= {"display": print, "__import__": self._import}
-        scratch.fill(self._folder, {name: text.encode() for name, text in run.files.items()}, None)
-        vars(sys).update(stdin=terminal.stdin, __stdin__=terminal.stdin, argv=[request.main, *run.argv])
-        seed_generators(run.seed)
 
     def _run_main(self) -> tuple[int, Failure | None]:
         try:
             self._importer.main_module(self._request.main)
         except SystemExit as ending:
-            if ending.code is None or isinstance(ending.code, int):
-                return int(ending.code or 0) & 255, None
-            self._terminal.keep(f"{ending.code}\n", is_error=True)
-            return 1, None
+            return exit_status(ending, self._terminal), None
         except BaseException as error:
             return 1, self._describe(error)
         return 0, None
@@ -125,20 +119,12 @@ class Program:
         return self._compiled[label, cell.text]
 
     def _import(self, name: str, scope: Any = None, _: Any = None, fromlist: Sequence[str] = (), level: int = 0) -> Any:
-        package, *inner = name.split(".")
-        if package in self._request.fakes and not level:
-            return reduce(getattr, inner if fromlist else [], self._fake(package))
+        if fake := self._fakes.find(name, fromlist, level):
+            return fake
         module = self._importer.import_for(sys._getframe(1), name, scope, fromlist, level)
-        if not (level or self._importer.is_own(package)):
+        if not (level or self._importer.is_own(name.partition(".")[0])):
             self._leftovers.note_import(name)
         return module
-
-    def _fake(self, name: str) -> ModuleType:
-        """It is not in `sys.modules`, so it can itself import the module that it stands for."""
-        if name not in self._fakes:
-            module = self._fakes[name] = ModuleType(name)
-            exec(compile(self._request.fakes[name], f"<{name}>", "exec", dont_inherit=True), vars(module))
-        return self._fakes[name]
 
     def _stop(self, cause: Cause) -> NoReturn:
         frames = []
@@ -150,11 +136,57 @@ class Program:
         self._last_word(self._ran(1, Failure(cause, frames=frames[:1]), is_last=True))
 
     def _ran(self, status: int, failure: Failure | None, is_last: bool) -> Ran:
-        files = {}
-        for name in self._request.writes:
-            with suppress(OSError), open(os.path.join(self._folder, name), "rb") as file:
-                files[name] = _as_text(file.read(), self._request.room)
+        files = written_files(self._folder, self._request.writes, self._request.room)
         return Ran(self._terminal.pieces, status, failure, files, is_last)
+
+
+class Fakes:
+    """None is in `sys.modules`, so a fake can itself import the module that it stands for."""
+
+    def __init__(self, sources: dict[str, str]) -> None:
+        self._sources = sources
+        self._modules: dict[str, ModuleType] = {}
+
+    def find(self, name: str, fromlist: Sequence[str] | None, level: int) -> object:
+        """What `__import__` gives for these arguments, or None if no fake takes that module's place."""
+        package, *inner = name.split(".")
+        if level or package not in self._sources:
+            return None
+        if package not in self._modules:
+            module = self._modules[package] = ModuleType(package)
+            exec(compile(self._sources[package], f"<{package}>", "exec", dont_inherit=True), vars(module))
+        return reduce(getattr, inner if fromlist else [], self._modules[package])
+
+    def forget(self) -> None:
+        self._modules.clear()
+
+
+def skip_pauses() -> None:
+    """A pause for effect is no fault, and no one is watching."""
+    vars(time)["sleep"] = lambda _: None
+
+
+def set_scene(run: Run, file: str, terminal: Terminal, folder: str) -> None:
+    scratch.fill(folder, {name: text.encode() for name, text in run.files.items()}, None)
+    vars(builtins)["input"] = terminal.input  # a package may ask on the student's behalf
+    vars(sys).update(stdin=terminal.stdin, __stdin__=terminal.stdin, argv=[file, *run.argv])
+    seed_generators(run.seed)
+
+
+def exit_status(ending: SystemExit, terminal: Terminal) -> int:
+    """As Python does, it shows a message that was given in place of a status."""
+    if ending.code is None or isinstance(ending.code, int):
+        return int(ending.code or 0) & 255
+    terminal.keep(f"{ending.code}\n", is_error=True)
+    return 1
+
+
+def written_files(folder: str, names: list[str], room: int) -> dict[str, str]:
+    files = {}
+    for name in names:
+        with suppress(OSError), open(os.path.join(folder, name), "rb") as file:
+            files[name] = _as_text(file.read(), room)
+    return files
 
 
 def _as_text(content: bytes, room: int) -> str:

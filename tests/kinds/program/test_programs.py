@@ -63,6 +63,7 @@ id: week
 title: Week
 reference: reference
 files: [head.txt]
+search: false
 mistakes:
   - {id: squares, change: {in: double.py, from: 2 * number, to: number ** 2}, credit: 0.5, hint: Double it.}
   - {id: silent, change: {in: double.py, from: 'print("Again")', to: pass}, credit: 0.5, hint: Say so.}
@@ -274,6 +275,14 @@ def alone(write, folder, code, groups, more=""):
 def test_an_authors_slip_is_named(write, tmp_path, code, case, more, said):
     with pytest.raises(SpecError, match=said):
         build_key(alone(write, tmp_path, code, f"[{group(case)}]", more))
+
+
+def test_a_slip_is_found_by_the_repair_search(write, tmp_path, grade):
+    code = "import sys\nwith open('out', 'w') as out:\n    print(int(input()) >= 50, file=out)\nsys.exit('Done')\n"
+    cases = group("{stdin: [49]}", "{stdin: [50]}", "{stdin: [51]}")
+    folder = alone(write, tmp_path, code, f"[{cases}]", "near_miss: 0.5\nwrites: [out]\n").folder
+    result = grade({"a.py": code.replace(">=", ">")}, folder, search=True)["exercises"]["a"]
+    assert (result["score"], result["repair"]["lines"]) == (0.5, [3])
 
 
 def test_verify_finds_the_case_that_is_lacking(write, tmp_path):
