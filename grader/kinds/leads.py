@@ -13,6 +13,7 @@ from grader.sandbox.wire import Lent, Skipped
 class Search(Struct, frozen=True, kw_only=True):
     service: str  # the module that tries cases in the child, such as `grader.diagnosis.call_search`
     aims: list[bytes]  # for it: the practice cases with the outputs that will do; each in turn. Nothing hidden
+    effort: float = 1  # the share of the usual budget of steps that it gets
     lent: list[Lent] = []
     stops: list[Skipped] = []  # top-level statements that are known to stop a child
     resembles: set[str] = set()  # known mistakes whose output the code gave on some case

@@ -36,7 +36,7 @@ def proposals(attempt: Attempt, search: Search, work: Work, program: Program) ->
         loader.start()
         assert loader.child
         for number, cases in enumerate(search.aims):
-            quest = Quest(work, cases, int(BUDGET * FURTHER_AIMS) if number else BUDGET)
+            quest = Quest(work, cases, int(BUDGET * search.effort * (FURTHER_AIMS if number else 1)))
             for found in islice(_replies(loader.child, search.service, quest), MOST_PROPOSALS):
                 if proposal := replay(program, found.steps, found.complete):
                     yield proposal

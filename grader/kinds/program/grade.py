@@ -16,6 +16,8 @@ from grader.results.model import ExerciseResult, points
 from grader.sandbox.wire import Ran
 from grader.submission.locate import is_begun
 
+EFFORT = 1 / 4  # a step takes about four times as long, as each case has its terminal and its files set up
+
 
 def grade_program(exercise: ProgramKey, attempt: Attempt) -> tuple[ExerciseResult, Lead | None]:
     """The result on the cases that the key has, and a lead for the repair search."""
@@ -59,6 +61,7 @@ def _search(exercise: ProgramKey, seen: list[Ran]) -> Search | None:
     return Search(
         service="grader.kinds.program.search",
         aims=[msgspec.msgpack.encode(aim) for aim in aims],
+        effort=EFFORT,
         resembles={mistake for variant in resembling for mistake in variant.mistakes},
     )
 

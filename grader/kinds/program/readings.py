@@ -6,6 +6,8 @@ Whether printed text was meant as a prompt cannot always be told, so a run has s
 
 from collections.abc import Callable, Iterator
 
+from msgspec.structs import astuple
+
 from grader.sandbox.wire import Piece, Ran
 
 Reading = list[Piece]  # in which just the "printed" pieces are judged
@@ -25,21 +27,30 @@ def plain_reading(ran: Ran) -> Reading:
 
 
 def readings(ran: Ran) -> Iterator[Reading]:
-    """Each distinct one, the likeliest first."""
-    seen = [plain_reading(ran)]
-    yield seen[0]
+    """One for each text that could be judged, the likeliest first."""
+    plain = plain_reading(ran)
+    yield plain
+    seen = {judged_text(plain)}
     has_errors = ran.status != 0 and any(piece.kind == "error" for piece in ran.pieces)
     for pieces in [ran.pieces, _with_errors(ran.pieces)] if has_errors else [ran.pieces]:
-        for split in (_no_prompt, _evident_prompt, _unfinished_line, _whole_line, _output_in_prompt):
+        for split in (_no_prompt, *_splits_that_matter(pieces)):
             reading = _split_prompts(pieces, split)
             for each in (reading, _after_end_of_file(reading)):
-                if each not in seen:
-                    seen.append(each)
+                if (text := judged_text(each)) not in seen:
+                    seen.add(text)
                     yield each
 
 
 def judged_text(reading: Reading) -> str:
     return "".join(piece.text for piece in reading if piece.kind == "printed")
+
+
+def _splits_that_matter(pieces: list[Piece]) -> list[_Split]:
+    """None for most programs, which print nothing until they have read all."""
+    last_read = max((index for index, piece in enumerate(pieces) if piece.kind in _READS), default=0)
+    if any(kind == "printed" or (kind == "prompt" and "\n" in text) for kind, text in map(astuple, pieces[:last_read])):
+        return [_evident_prompt, _unfinished_line, _whole_line, _output_in_prompt]
+    return []
 
 
 def _no_prompt(printed: str, prompt: str) -> tuple[str, str]:

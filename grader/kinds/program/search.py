@@ -56,7 +56,7 @@ def _read_cases(data: bytes, program: Program, loader: Loader) -> tuple[int, Cal
             files = running.written_files(folder, exercise.writes, exercise.room)
             leftovers.remove_new_files()
         kind = "EOFError" if isinstance(raised, NoKeyboard) else type(raised).__name__
-        ran = Ran(terminal.pieces, status, raised and Failure("exception", kind), files)
+        ran = Ran(terminal.pieces, status, Failure("exception", kind) if raised else None, files)
         if fault_in(exercise, case, ran) is None or (not raised and known_output(exercise, index, ran)):
             return True
         if raised:

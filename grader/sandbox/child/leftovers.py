@@ -14,7 +14,7 @@ from grader.sandbox import scratch
 _FORGETFUL = frozenset(
     "__future__ abc argparse bisect cmath collections copy csv dataclasses datetime enum fractions functools heapq "  # noqa: SIM905
     "io itertools json math numbers operator os pathlib random re statistics string sys textwrap time typing "
-    "unicodedata".split()
+    "unicodedata _strptime".split()
 )
 
 
