@@ -6,7 +6,6 @@ prompt: |
   up the y axis. Each kind of rider has a colour, and a legend names them as the table does.
 call: plot_trips(table)
 plot: [data, legend]
-limits: {seconds: 3}
 inputs: {table: plain}
 unchanged: [table]
 groups:

@@ -11,7 +11,7 @@ from grader import decoding
 from grader.errors import SpecError
 from grader.sandbox.child.drawings import GALLERY, Gallery, watching
 from grader.sandbox.child.notebooks import ZMQInteractiveShell
-from grader.sandbox.wire import Cell
+from grader.sandbox.wire import Cell, Place
 from grader.submission.listing import Unreadable
 from grader.submission.notebook import read_notebook
 from grader.submission.outline import unix_lines
@@ -42,12 +42,13 @@ def cells_of(source: str) -> list[Cell]:
     return cells or [Cell(source)]
 
 
-def line_in(source: str, line: int) -> str:
-    """As it follows a file's name and a colon: `12`, or in a notebook `cell 3:2`."""
+def place_in(path: Path, line: int) -> str:
+    """A line of its source, for the author: `solution.py:12`, or `solution.ipynb, cell 3, line 2`."""
+    source = source_of(path) if path.suffix == SUFFIX else ""
     for before, text in enumerate(reversed(source.split("\n")[: line - 1]), 1):
         if divider := _DIVIDER.match(f"{text}\n"):
-            return f"cell {divider[1]}:{before}"
-    return str(line)
+            return str(Place(path.name, before, int(divider[1])))
+    return f"{path.name}:{line}"
 
 
 def execute(source: str, path: Path, names: dict[str, Any]) -> None:

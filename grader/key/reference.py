@@ -20,6 +20,7 @@ from typing import Any
 from grader import decoding
 from grader.errors import SpecError
 from grader.key import notebooks
+from grader.key.notebooks import place_in
 from grader.key.reads import Reads
 from grader.key.source import Outline
 from grader.key.time_limit import PATIENCE, Overrun, time_limit
@@ -258,7 +259,7 @@ class Reference:
         """An exception from the author's code, with the last of their lines."""
         own = {str(path) for path in (*self.paths, self.path, self._support_path)}
         frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename in own]
-        where = f" ({Path(frames[-1].filename).name}:{frames[-1].lineno})" if frames else ""
+        where = f" ({place_in(Path(frames[-1].filename), frames[-1].lineno or 1)})" if frames else ""
         return f"{type(error).__name__}: {error}{where}"
 
     def _load(self, path: Path) -> dict[str, Any]:
@@ -281,8 +282,9 @@ class Reference:
         except Exception as error:
             lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
             line = lines[-1] if lines else getattr(error, "lineno", 1)
-            where = notebooks.line_in(notebooks.source_of(path), line or 1)
-            problem = f"{path}:{where}: {type(error).__name__}: {getattr(error, 'msg', error)}"
+            problem = (
+                f"{path.parent / place_in(path, line or 1)}: {type(error).__name__}: {getattr(error, 'msg', error)}"
+            )
             if isinstance(error.__context__, Overrun):
                 problem += ". If it needs more time, set `load_seconds` in assignment.yaml."
             raise SpecError(problem) from None

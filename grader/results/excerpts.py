@@ -20,6 +20,10 @@ def around(submission: Submission, place: Place, context: int = 2) -> Excerpt | 
     return _excerpt(submission, place, place.line - context, place.line + context, place.line)
 
 
+def of_cell(submission: Submission, start: Place) -> Excerpt | None:
+    return _excerpt(submission, start, start.line, start.line + MAX_LINES // 2, None)
+
+
 def trace(submission: Submission, failure: Failure | None) -> list[Excerpt]:
     frames = failure.frames[-MAX_FRAMES:] if failure else []
     return [excerpt for frame in frames if (excerpt := around(submission, frame, 0))]

@@ -60,7 +60,9 @@ class _Headings:
         self._by_level: dict[int, str] = {}
 
     def read(self, markdown: str) -> None:
-        for hashes, title, bold in re.findall(r"(?m)^ {0,3}(?:(#{1,6}) +(.+)|\*\*(.+?)\*\*)", markdown):
+        text = "\n".join(markdown.split("```")[::2])  # a comment in quoted code is no heading
+        text = re.sub(r"<h([1-6])\b[^<>]*>", lambda tag: f"\n{'#' * int(tag[1])} ", text)
+        for hashes, title, bold in re.findall(r"(?m)^ {0,3}(?:(#{1,6}) +(.+)|\*\*(.+?)\*\*)", text):
             level = len(hashes) or 7
             if bold and level in self._by_level and not re.search(r"\d", bold):
                 continue  # "**Hint**" does not end "**Question 4**"

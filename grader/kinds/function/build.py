@@ -14,7 +14,7 @@ from grader.key.reference import Reference
 from grader.key.source import globals_read, globals_written
 from grader.kinds.function.cases import build_cases, comparison_of
 from grader.kinds.function.key import FunctionKey, lent_name
-from grader.kinds.function.plots import PLOT_ROOM, aspects_of, drawn_names
+from grader.kinds.function.plots import PLOT_ROOM, PLOT_SECONDS, aspects_of, drawn_names
 from grader.kinds.function.spec import FunctionExercise
 from grader.kinds.function.variants import variants_in
 from grader.sandbox.wire import Routine, heading_in
@@ -116,7 +116,7 @@ def _routine(reference: Reference, exercise: FunctionExercise) -> Routine:
         plot=aspects_of(exercise),
         unchanged=exercise.unchanged,
         object=exercise.object,
-        seconds=exercise.limits.seconds,
+        seconds=exercise.limits.seconds + (PLOT_SECONDS if exercise.plot else 0),
         room=MAX_ROOM,
     )
 

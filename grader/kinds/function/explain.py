@@ -7,7 +7,7 @@ from grader.kinds.function.key import FunctionKey
 from grader.kinds.function.observation import Observation
 from grader.results.failures import what_happened
 from grader.results.model import Status
-from grader.sandbox.wire import Failure, Outcome, Place, Skipped, heading_in
+from grader.sandbox.wire import Definition, Failure, Outcome, Place, Skipped, heading_in
 from grader.spelling import near
 from grader.submission import outline
 from grader.submission.model import Submission
@@ -42,10 +42,11 @@ def absence(
         return _status(seen.failure), f"Your file {what} while it was loading. {advice}".strip(), None
     for name in exercise.functions:
         definition, skipped = seen.loaded.definitions.get(name), _skipped_definition(seen, name)
+        heading = heading_in(name)
+        if heading and not (definition and _has_figure(definition, heading, submission)):
+            return _nothing_drawn(key, heading, submission, seen)
         if definition and not definition.empty:
             continue
-        if heading := heading_in(name):
-            return _nothing_drawn(key, heading, submission, seen)
         if name in submission.idle:
             return "missing", submission.idle[name], None
         if skipped:
@@ -79,6 +80,12 @@ def carried(exercise: FunctionKey, exercises: list[str], whole: bool) -> str:
     if whole:
         return f"This goes wrong only through the fault in {names}, which is not charged again here."
     return f"The fault in {names} is not charged again here, but this exercise has one of its own as well."
+
+
+def _has_figure(definition: Definition, heading: str, submission: Submission) -> bool:
+    """Under the heading; or anywhere, in a file that lacks the heading."""
+    has_heading = any(cell.is_under(heading) for cell in submission.modules[submission.main or ""])
+    return definition.place is not None if has_heading else not definition.empty
 
 
 def _nothing_drawn(

@@ -95,7 +95,7 @@ def _grade(
         result = judge_function(key, exercise, submission, seen, earlier, reveal)
     last_seen = seen
     if lent := to_lend(key, exercise, seen, result, earlier):
-        last_seen = lent_run(observer, exercise, lent)
+        last_seen = with_earlier_values([exercise], lent_run(observer, exercise, lent), observer, lent)
         result = judge_after_lending(key, exercise, submission, seen, last_seen, result, earlier, reveal)
     if may_share and result.mistakes and result.status != "passed":
         result = sharing.without_shared_mistake(key, exercise, submission, result, earlier)
@@ -120,7 +120,7 @@ def _regrade(exercise_id: str, first: Observation, attempt: Attempt) -> tuple[Ex
     exercise = next(each for each in attempt.key.exercises if each.id == exercise_id)
     assert isinstance(exercise, FunctionKey)
     with closing(Observer(attempt, [exercise])) as observer:
-        seen = first_run(observer, [exercise])
+        seen = with_earlier_values([exercise], first_run(observer, [exercise]), observer)
         seen = replace(seen, outcomes=first.outcomes | seen.outcomes)
         return _grade(exercise, attempt, observer, seen, attempt.earlier)
 

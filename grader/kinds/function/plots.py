@@ -12,6 +12,7 @@ from grader.sandbox.wire import drawn_name
 from grader.values.model import Plot, Value
 
 PLOT_ROOM = 300_000  # a right figure may hold much that was not asked for
+PLOT_SECONDS = 2  # beside the exercise's limit, as right code may also lay its figure out and save it
 
 
 def aspects_of(exercise: FunctionExercise) -> list[str]:

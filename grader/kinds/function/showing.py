@@ -1,4 +1,4 @@
-"""What a report shows of a wrong answer beside words: its table, or its picture."""
+"""What a report shows of a wrong answer beside words: its table or its picture, and a variable's cell."""
 
 from msgspec.structs import replace
 
@@ -6,7 +6,11 @@ from grader.kinds.function.diagnose import nearest_difference
 from grader.kinds.function.key import FunctionKey
 from grader.kinds.function.observation import Observation
 from grader.kinds.function.observe import Observer
-from grader.results.model import ExerciseResult
+from grader.results import excerpts
+from grader.results.model import Excerpt, ExerciseResult
+from grader.sandbox.wire import Place
+from grader.submission import outline
+from grader.submission.model import Submission
 from grader.values.model import Plot, Table
 from grader.values.parts import walk
 
@@ -15,10 +19,12 @@ def with_exhibits(
     exercise: FunctionKey, result: ExerciseResult, seen: Observation, observer: Observer
 ) -> ExerciseResult:
     """They are of the example's case, so a result without one costs nothing."""
-    if result.example is None:
+    example = result.example
+    if example is None:
         return result
-    case = exercise.cases[result.example.case]
-    got = seen.outcomes[exercise.id][result.example.case].output
+    result = replace(result, source=result.source or _where_set(exercise, observer.attempt.submission))
+    case = exercise.cases[example.case]
+    got = seen.outcomes[exercise.id][example.case].output
     if isinstance(got, Plot) and got.panels:
         from grader.kinds.pictures import picture_of
 
@@ -30,3 +36,12 @@ def with_exhibits(
         yours, expected = shown_tables(got, case.accepted[0], found)
         return replace(result, your_table=yours, expected_table=expected)
     return result
+
+
+def _where_set(exercise: FunctionKey, submission: Submission) -> Excerpt | None:
+    """The cell of a notebook that sets the variable, if just one does."""
+    main = submission.main or ""
+    cells = [cell for cell in submission.modules[main] if outline.assigns(cell.text, exercise.functions[0])]
+    if len(cells) != 1 or cells[0].number is None:
+        return None
+    return excerpts.of_cell(submission, Place(main, 1, cells[0].number))

@@ -10,17 +10,21 @@ from grader.kinds.function.key import FunctionKey
 from grader.kinds.function.observation import Observation
 from grader.kinds.function.observe import Observer
 from grader.kinds.loading import ask_afresh
-from grader.sandbox.wire import Outcome
+from grader.sandbox.wire import Lent, Outcome
 from grader.submission.model import Submission
 from grader.values.compare import among
 from grader.values.model import Value
 from grader.values.parts import number, scalar
+from grader.values.show import kind_of
 
 MAX_STEPS_BACK = 8
+RIGHT = 3  # the greatest merit
 SMALL = 20  # a whole number below this could be found by trying one in each cell
 
 
-def with_earlier_values(exercises: Sequence[FunctionKey], seen: Observation, observer: Observer) -> Observation:
+def with_earlier_values(
+    exercises: Sequence[FunctionKey], seen: Observation, observer: Observer, lent: Sequence[Lent] = ()
+) -> Observation:
     """`seen`, but with the value that a variable had at the end of some cell, where that one is better."""
     submission = observer.attempt.submission
     doubtful = [exercise for exercise in exercises if _may_have_been_right(exercise, seen, submission)]
@@ -28,27 +32,37 @@ def with_earlier_values(exercises: Sequence[FunctionKey], seen: Observation, obs
         return seen
     steps = [(exercise, back) for back in range(1, MAX_STEPS_BACK + 1) for exercise in doubtful]
     calls = [(replace(exercise.routine, earlier=back), exercise.cases[0].inputs) for exercise, back in steps]
+    attempt = observer.set_aside()
+    attempt = replace(attempt, load=replace(attempt.load, lent=list(lent)))
     outcomes = dict(seen.outcomes)
-    for (exercise, _), outcome in zip(steps, ask_afresh(observer.set_aside(), calls), strict=False):
+    for (exercise, _), outcome in zip(steps, ask_afresh(attempt, calls), strict=False):
         if _merit(exercise, outcome) > _merit(exercise, outcomes[exercise.id][0]):
             outcomes[exercise.id] = [outcome]
     return replace(seen, outcomes=outcomes)
 
 
 def _merit(exercise: FunctionKey, outcome: Outcome) -> int:
-    """A right value is best, and a known mistake's is better than any other."""
-    if among(outcome.output, exercise.cases[0].accepted, exercise.comparison):
+    """A right value is best, then a known mistake's, then one that is at least laid out as the answer is."""
+    answers = exercise.cases[0].accepted
+    if among(outcome.output, answers, exercise.comparison):
+        return RIGHT
+    if outcome.failure:
+        return 0
+    if matching(exercise, {0: outcome.output}):
         return 2
-    return 1 if not outcome.failure and matching(exercise, {0: outcome.output}) else 0
+    return 1 if kind_of(outcome.output) == kind_of(answers[0]) else 0
 
 
 def _may_have_been_right(exercise: FunctionKey, seen: Observation, submission: Submission) -> bool:
     if not exercise.has_one_answer or exercise.lacks_answer or len(exercise.cases) > 1 or exercise.routine.plot:
         return False
     definitions = [seen.loaded.definitions.get(name) for name in exercise.functions]
-    if not any(each and each.place is None for each in definitions):  # no variable is among them
+    if all(each and each.place for each in definitions):  # no variable is among them
         return False
-    if any(map(_can_be_guessed, exercise.cases[0].accepted)) or _merit(exercise, seen.outcomes[exercise.id][0]) == 2:
+    if (
+        any(map(_can_be_guessed, exercise.cases[0].accepted))
+        or _merit(exercise, seen.outcomes[exercise.id][0]) == RIGHT
+    ):
         return False
     cells = submission.modules[submission.main or ""]
     mention = re.compile(rf"\b({'|'.join(map(re.escape, exercise.functions))})\b")

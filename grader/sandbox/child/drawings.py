@@ -103,7 +103,7 @@ class Gallery:
     def definition(self, heading: str) -> Definition:
         meant = self._under(heading)
         if meant is None or meant.place is None:
-            return Definition(None, 0, "", empty=not self.drawn(heading).figures)
+            return Definition(None, 0, "", empty=not self._drawings)
         start = meant.place if meant.place.cell is None else Place(meant.place.file, 1, meant.place.cell)
         return Definition(start, start.line + (12 if start.cell is None else 40), "", empty=False)
 

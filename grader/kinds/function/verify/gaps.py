@@ -9,7 +9,7 @@ from grader.diagnosis.mistakes import alike, best, matching
 from grader.diagnosis.mutants import Mutant, mutants
 from grader.key.cases import Variant
 from grader.key.model import Key
-from grader.key.notebooks import line_in
+from grader.key.notebooks import place_in
 from grader.key.recipes import Recipe, recipes_in
 from grader.key.reference import Reference
 from grader.kinds.base import by_file
@@ -177,8 +177,7 @@ class Gaps:
         ]
 
     def _place(self, mutant: Mutant, exercise: FunctionKey) -> str:
-        reference = self._about(exercise.file)
-        return f"{reference.path.name}:{line_in(reference.source, mutant.line)}"
+        return place_in(self._about(exercise.file).path, mutant.line)
 
     def _is_settled(self, mutant: Mutant, exercises: list[FunctionKey], *, search_all: bool = False) -> bool:
         """Whether a practice case catches it, or one that would has been found."""

@@ -1,0 +1,156 @@
+"""A notebook as the reference and as the starter, with variables, tables and a cell's figure as the answers."""
+
+import base64
+import json
+
+import pytest
+
+from grader.assignments import load_key, public
+from grader.errors import SpecError
+from grader.platforms.engine import Wheel
+from grader.platforms.handouts import student
+from grader.results.tables import shown_tables
+from grader.values.compare import difference
+from grader.values.convert import to_value
+from grader.values.model import Comparison
+
+CELLS = {
+    "setup": "%matplotlib inline\nimport otter\nimport pandas as pd\nimport matplotlib.pyplot as plt\n"
+    "grader = otter.Notebook()",
+    "first": "## Question 1",
+    "rain": "rain = pd.DataFrame({'mm': [731, 52, 9]}, index=['Oslo', 'Rome', 'Cairo'])\ngrader.check('q1')",
+    "second": "## Question 2",
+    "inches": "inches = rain / 25\nwet = True",
+    "third": "## Question 10\n```\n# not a heading\n```",
+    "bars": "plt.bar(rain.index, rain.mm)\nplt.show()",
+}
+MISTAKES = """
+mistakes:
+  - {id: tenths, change: {in: inches, from: '25', to: '2.5'}, credit: 0.5, hint: Units.}
+  - {id: lying, change: {in: solution.ipynb, from: plt.bar, to: plt.barh}, credit: 0.5, hint: Upright.}
+"""
+
+
+def notebook(**changes):
+    cells = []
+    for text in filter(None, (CELLS | changes).values()):
+        for each in [text] if isinstance(text, str) else text:
+            code = {"cell_type": "code", "outputs": [{"output_type": "stream", "name": "stdout", "text": "731"}]}
+            cells.append({"source": each, "metadata": {}} | ({"cell_type": "markdown"} if "## " in each else code))
+    return json.dumps({"cells": cells})
+
+
+def exercise(name, call, more=""):
+    groups = "groups: [{name: all, points: 2, cases: [{}]}]"
+    return f"id: {name}\ntitle: {name}\nkind: function\nprompt: Do it.\ncall: {call}\n{groups}\n{more}"
+
+
+FILES = {
+    "assignment.yaml": f"id: rain\ntitle: Rain\nreference: solution.ipynb\npackages: [pandas, matplotlib]{MISTAKES}",
+    "solution.ipynb": notebook(),
+    "starter/lab.ipynb": notebook(rain="rain = ...", inches="inches = ...\nwet = ...", bars="# Draw here."),
+    "1.yaml": exercise("rain", "rain"),
+    "2.yaml": exercise("inches", "inches", "uses: [rain]"),
+    "3.yaml": exercise("wet", "wet"),
+    "4.yaml": exercise("bars", 'drawn("Question 10")', "plot: true\nuses: [rain]"),
+}
+
+
+@pytest.fixture(scope="module")
+def folder(write, tmp_path_factory):
+    return write(tmp_path_factory.mktemp("rain"), FILES)
+
+
+@pytest.fixture(scope="module")
+def results(grade, folder):
+    return lambda **changes: grade({"lab.ipynb": notebook(**changes)}, folder)["exercises"]
+
+
+def scores(results):
+    return [result["score"] for result in results.values()]
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"bars": ["rain.mm.plot.bar()", "rain.plot()"], "setup": "import pandas as pd"},
+        {"third": None, "inches": ["inches = rain / 25\nwet = True", "rain.plot()"]},
+        {"third": ["## Question 10", "## My chart"]},
+        {"more": ["rain['wet'] = rain.mm > 50\ninches = 3", "del inches"]},
+    ],
+    ids=["pandas draws it", "no heading", "a heading of their own", "later cells change the variables"],
+)
+def test_right_work_has_full_marks_and_no_picture(results, changes):
+    graded = results(**changes)
+    assert scores(graded) == [2, 2, 2, 2]
+    assert not graded["bars"]["picture"]
+
+
+def test_a_guess_in_each_cell_earns_nothing(results):
+    assert scores(results(more="wet = False")) == [2, 2, 0, 2]
+
+
+def test_mistakes_in_variables_and_in_figures_are_named(results):
+    graded = results(inches="inches = rain / 2.5\nwet = True", bars="rain.mm.plot.barh()", more="inches = 0")
+    assert [graded[name]["mistakes"] for name in ("inches", "bars")] == [["tenths"], ["lying"]]
+    assert base64.b64decode(graded["bars"]["picture"]).startswith(b"\x89PNG")
+
+
+def test_a_wrong_table_is_charged_once_and_shown_without_the_answer(results):
+    graded = results(rain=CELLS["rain"].replace("731", "365") + "\nrain['mm'] *= 2", more="inches['x'] = 1")
+    assert scores(graded) == [0, 2, 2, 2]
+    rain = graded["rain"]
+    assert rain["message"] == "`rain` gives `730` at row `'Oslo'`, column `'mm'`, which is not the right value."
+    assert rain["your_table"]["rows"][rain["your_table"]["row"]] == ["Oslo", "730"]
+    assert rain["source"]["start"]["cell"] == 3
+    assert "731" not in json.dumps(graded)
+
+
+def test_a_missing_row_is_not_named(results):
+    graded = results(rain=CELLS["rain"].replace("Cairo", "Giza"))
+    assert "lacks a row" in graded["rain"]["message"]
+    assert "Cairo" not in json.dumps(graded)
+
+
+def test_a_figure_of_another_question_is_not_taken_for_an_attempt(results):
+    bars = results(inches=["inches = rain / 25", "rain.plot()"], bars="plt.bra(rain.index, rain.mm)")["bars"]
+    assert bars["message"].startswith("Nothing is drawn under `Question 10`. The statement at lab.ipynb, cell 8")
+    assert not bars["picture"]
+
+
+def test_the_handout_is_the_authors_notebook_without_its_outputs(folder):
+    key = load_key(str(folder))
+    files = student(key, Wheel("grader.whl", b""))
+    cells = json.loads(files["lab.ipynb"])["cells"]
+    assert "solution.py" not in files
+    assert "inches = ...\nwet = ..." in ["".join(cell["source"]) for cell in cells]
+    assert not any(cell.get("outputs") for cell in cells)
+    assert "Cairo" not in repr(public(key))
+
+
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        ({"solution.ipynb": notebook(inches="wet = True\ninches = 1 / 0")}, "solution.ipynb, cell 5, line 2: Zero"),
+        ({"solution.ipynb": "{"}, "is not a notebook"),
+        ({"4.yaml": exercise("bars", 'drawn("Question 3")', "plot: true")}, "no heading or comment"),
+        ({"4.yaml": exercise("bars", 'drawn("Question 1")', "plot: true")}, "the reference draws nothing"),
+        ({"4.yaml": exercise("bars", 'drawn("Question 10")')}, "Add `plot: true`"),
+    ],
+)
+def test_the_author_is_told_what_is_wrong(write, tmp_path, changes, words):
+    with pytest.raises(SpecError, match=words):
+        load_key(str(write(tmp_path, FILES | changes)))
+
+
+def test_a_large_table_is_cut_round_the_difference():
+    import pandas as pd
+
+    want = pd.DataFrame({f"c{column}": range(1000) for column in range(30)})
+    got = want.copy()
+    got.loc[500, "c20"] = -1
+    values = to_value((0, got)), to_value((0, want))
+    yours, expected = shown_tables(*values, difference(*values, Comparison()))
+    assert (yours.header[yours.column], yours.rows[yours.row][0]) == ("c20", "500")
+    assert [each.rows[each.row][each.column] for each in (yours, expected)] == ["-1", "500"]
+    assert (len(yours.rows), len(yours.header), yours.rows[0][0]) == (11, 10, "…")
