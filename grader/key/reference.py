@@ -24,9 +24,10 @@ from grader.key.notebooks import place_in
 from grader.key.reads import Reads
 from grader.key.source import Outline
 from grader.key.time_limit import PATIENCE, Overrun, time_limit
+from grader.key.verdicts import checked
 from grader.sandbox import scratch
 from grader.sandbox.child.calls import Capture, run_case
-from grader.sandbox.wire import Cell, Outcome, Routine
+from grader.sandbox.wire import Cell, Failure, Outcome, Routine
 from grader.spec.model import Assignment
 from grader.spelling import did_you_mean
 from grader.submission.choose import Source, modules_used
@@ -188,11 +189,25 @@ class Reference:
 
     def to_lend(self, name: str) -> str:
         """Source that defines `name` in a child. It first writes each file that it names and that `files` lacks."""
-        source = self.outline.extract(name)
+        return self._with_files(self.outline.extract(name), self._data_beside())
+
+    def from_support(self, name: str, with_reference: bool = True) -> str:
+        """The same for a function of the support file."""
+        assert self._support_path
+        modules = self._neighbours() | {self.path.stem: self.source}
+        modules.pop(self._support_path.stem, None)
+        if not with_reference:
+            modules |= {each.path.stem: "" for each in self.each_file}
+        folder, code = self._support_path.parent, self.paths
+        read = [path for path in self.reads.readers if path.is_relative_to(folder) and path not in code]
+        data = {path.relative_to(folder).as_posix(): path.read_bytes() for path in read if path.is_file()}
+        return self._with_files(Outline(notebooks.source_of(self._support_path), modules).extract(name), data)
+
+    def _with_files(self, source: str, data: dict[str, bytes]) -> str:
         writing = [
             f"__import__('os').makedirs({os.path.dirname(path) or '.'!r}, exist_ok=True)\n"
             f"__import__('pathlib').Path({path!r}).write_bytes({content!r})\n"
-            for path, content in sorted(self._data_beside().items())
+            for path, content in sorted(data.items())
             if os.path.basename(path) in source and path not in self.files
         ]
         # `from __future__` must be the first line of its source.
@@ -228,11 +243,23 @@ class Reference:
         self, routine: Routine, cases: Sequence[dict[str, Value]], seed: int = 0, seconds: float = 0
     ) -> list[Outcome]:
         """Up to the first case that does not finish."""
+        pairs = zip(cases, self._run(routine, self.names, cases, seed, seconds), strict=False)
+        return [checked(routine, inputs, outcome, self.run_check) for inputs, outcome in pairs]
+
+    def run_check(self, routine: Routine, inputs: dict[str, Value]) -> Outcome:
+        try:
+            return self._run(routine, self.support, [inputs], 0, routine.seconds)[0]
+        except ValueError as error:  # the answer holds what cannot be an input
+            return Outcome(failure=Failure("exception", "ValueError", str(error)))
+
+    def _run(
+        self, routine: Routine, names: dict[str, Any], cases: Sequence[dict[str, Value]], seed: int, seconds: float
+    ) -> list[Outcome]:
         outcomes, origins = [], {str(self.path): (self.path.name, None)}
         with _quiet(), self.reads.listening():
             for inputs in cases:
                 with time_limit(seconds or PATIENCE * max(1, routine.seconds)):
-                    outcome = run_case(routine, self.names, inputs, origins, seed)
+                    outcome = run_case(routine, names, inputs, origins, seed)
                 outcomes.append(outcome)
                 if outcome.failure and outcome.failure.type == "KeyboardInterrupt":
                     raise KeyboardInterrupt

@@ -60,6 +60,16 @@ class Place(Struct, frozen=True):
         return f"{self.file}{cell}, line {self.line}"
 
 
+class Check(Struct, frozen=True, omit_defaults=True):
+    """How answers are judged where no one value is the right one. The student's child does not act on it."""
+
+    function: str | None = None  # of the support file; with none, the answer itself meets the threshold
+    at_least: float | None = None
+    at_most: float | None = None
+    inputs: list[str] = []  # those that the function takes
+    withheld: list[str] = []  # those that only it takes, such as the true labels
+
+
 class Routine(Struct, frozen=True, omit_defaults=True):
     """How an exercise calls the student's code, and what it keeps of the outcome."""
 
@@ -70,12 +80,24 @@ class Routine(Struct, frozen=True, omit_defaults=True):
     prints: bool = False
     unchanged: list[str] = []
     object: str | None = None
+    setup: str = ""  # statements that run before `call`
+    code: list[str] = []  # the inputs that are expressions, to be evaluated after those
+    fields: list[str] = []  # the attributes for which an object counts
+    exact_type: bool = False
+    messages: bool = False  # whether an expected exception's message is kept
+    check: Check | None = None
     seconds: float = 1.0
     room: int = 5_000  # the most items and characters that a value, or a case's inputs, may hold
     stepped_over: list[str] = []  # in a trace, the functions whose lines are not followed
     plot: list[str] = []  # the aspects of a figure that are kept in place of the result, such as "data"
     picture: bool = False  # keep that figure as a PNG
     earlier: int = 0  # use the variables as they stood this many changes before the end of the file
+
+    def passed_on(self, inputs: dict[str, Value]) -> dict[str, Value]:
+        """Those of a case's inputs that the student's side gets."""
+        if self.check is None:
+            return inputs
+        return {name: value for name, value in inputs.items() if name not in self.check.withheld}
 
     @property
     def reply_bytes(self) -> int:

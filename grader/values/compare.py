@@ -6,12 +6,14 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from grader.values import plots, tables, times
-from grader.values.difference import Difference
+from grader.values.difference import Difference, Part
 from grader.values.model import (
     Array,
+    Checked,
     Comparison,
     Dict,
     Duration,
+    Fields,
     Interval,
     Missing,
     Moment,
@@ -28,12 +30,14 @@ CHUNK = 2**16  # cells that numpy compares at a time, so that its working copies
 
 
 def same(got: Value, want: Value, comparison: Comparison) -> bool:
-    return got == want or _outermost(got, want, comparison, comparison.any_order) is None
+    is_equal = got == want or _outermost(got, want, comparison, comparison.any_order) is None
+    return is_equal and _wrong_type(got, want, comparison) is None
 
 
 def among(got: Value, answers: list[Value], comparison: Comparison) -> bool:
     """Whether `got` is any of the right answers."""
-    return got in answers or any(same(got, answer, comparison) for answer in answers)
+    is_listed = not comparison.exact_type and got in answers
+    return is_listed or any(same(got, answer, comparison) for answer in answers)
 
 
 def difference(got: Value, want: Value, comparison: Comparison) -> Difference | None:
@@ -41,7 +45,15 @@ def difference(got: Value, want: Value, comparison: Comparison) -> Difference | 
     found = None if got == want else _outermost(got, want, comparison, comparison.any_order)
     if found and length(got) and size(want) <= LARGE and _outermost(got, want, comparison, any_order=True) is None:
         return Difference("order", got, want)
-    return found
+    return found or _wrong_type(got, want, comparison)
+
+
+def _wrong_type(got: Value, want: Value, comparison: Comparison) -> Difference | None:
+    if not comparison.exact_type or isinstance(want, Checked):
+        return None
+    from grader.values.exact import wrong_type
+
+    return wrong_type(got, want, _order, comparison.any_order)
 
 
 def plot_mismatch(got: Plot, want: Plot, comparison: Comparison) -> plots.Mismatch | None:
@@ -49,6 +61,12 @@ def plot_mismatch(got: Plot, want: Plot, comparison: Comparison) -> plots.Mismat
 
 
 def _outermost(got: Value, want: Value, comparison: Comparison, any_order: bool) -> Difference | None:
+    if isinstance(want, Checked):
+        if not isinstance(got, Checked):  # as in the repair search, where no check is run
+            return _outermost(got, want.answer, comparison, any_order)
+        if got.passed or want.passed:
+            return None if got.passed and want.passed else Difference("value", got, want)
+        return _outermost(got.answer, want.answer, comparison, any_order)
     if isinstance(got, Table) or isinstance(want, Table):
         return _in_tables(got, want, comparison, any_order)
     found = _differ(got, want, comparison)
@@ -68,7 +86,7 @@ def _differ(got: Value, want: Value, comparison: Comparison) -> Difference | Non
         return _in_tables(got, want, comparison, any_order=False)
     if length(want) is not None and length(got) is not None:
         return _in_sequences(got, want, comparison)
-    if isinstance(want, Dict) and isinstance(got, Dict):
+    if isinstance(want, Dict) and isinstance(got, Dict) and type(got) is type(want):
         return _in_dicts(got, want, comparison)
     if isinstance(want, Set) and isinstance(got, Set):
         if len(got.items) != len(want.items):
@@ -175,12 +193,13 @@ def _surely_close(got: Any, want: Any, comparison: Comparison) -> Any:
 
 def _in_dicts(got: Dict, want: Dict, comparison: Comparison) -> Difference | None:
     given = {identity(key): value for key, value in got.pairs}
+    part: Part = "field" if isinstance(want, Fields) else "key"
     for key, wanted in want.pairs:
         if (known := identity(key)) not in given:
-            return Difference("missing", want=wanted).inside("key", key)
+            return Difference("missing", want=wanted).inside(part, key)
         if found := _differ(given[known], wanted, comparison):
-            return found.inside("key", key)
-    if len(got.pairs) == len(want.pairs) or comparison.extra_keys:
+            return found.inside(part, key)
+    if len(got.pairs) == len(want.pairs) or comparison.extra_keys or part == "field":
         return None
     wanted_keys = {identity(key) for key, _ in want.pairs}
     for key, value in got.pairs:

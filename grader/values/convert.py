@@ -20,10 +20,12 @@ from grader.values.model import (
     Complex,
     Decimal,
     Dict,
+    Fields,
     Fraction,
     Frame,
     Index,
     Interval,
+    Items,
     List,
     Missing,
     ObjectArray,
@@ -39,6 +41,7 @@ from grader.values.model import (
 from grader.values.parts import cells
 
 RECORD_ROOM = 4  # what a date or the like takes of the room, as it is several numbers
+_DEFINED_IN_PYTHON = 1 << 9  # among the flags of a type
 
 
 class TooBig(Exception):
@@ -55,17 +58,18 @@ def clean(text: str, limit: int | None = None) -> str:
     return str.encode(text[:limit], "utf-8", "replace").decode()
 
 
-def to_value(thing: object, room: int = MAX_ROOM) -> Value:
+def to_value(thing: object, room: int = MAX_ROOM, fields: abc.Sequence[str] = (), exact_type: bool = False) -> Value:
     """What `thing` holds. A subclass counts for its content, so its own `==` is never asked.
 
+    An object that has any of `fields` counts for those. With `exact_type`, only a list is a plain `List`.
     Raises `TooBig`, or what an iterator in it raises. Whatever else cannot be read is `Opaque`.
     """
-    return _Converter(room).convert(thing, 0)
+    return _Converter(room, fields, exact_type).convert(thing, 0)
 
 
 class _Converter:
-    def __init__(self, room: int) -> None:
-        self._room = room
+    def __init__(self, room: int, fields: abc.Sequence[str], exact_type: bool) -> None:
+        self._room, self._fields, self._exact_type = room, fields, exact_type
         self._numpy: Any = sys.modules.get("numpy")
 
     def _spend(self, amount: int) -> None:
@@ -91,13 +95,16 @@ class _Converter:
             return clean(thing)
         if depth > MAX_DEPTH:
             raise TooBig
+        if self._fields and (names := self._fields_of(thing)):
+            pairs: list[tuple[Value, Value]] = [(name, self.convert(getattr(thing, name), depth + 1)) for name in names]
+            return Fields(pairs, clean(kind.__name__, 60))
         if issubclass(kind, tuple):
             return Tuple(self._each(thing, depth))
         if issubclass(kind, (bytes, bytearray)):
             self._spend(len(thing))
             return Bytes(bytes(thing))
         if issubclass(kind, (list, abc.Sequence, abc.Iterator, abc.MappingView)):
-            return List(self._each(thing, depth))
+            return self._sequence(thing, depth)
         if issubclass(kind, abc.Mapping):
             return Dict([(self.convert(k, depth + 1), self.convert(v, depth + 1)) for k, v in thing.items()])
         if issubclass(kind, abc.Set):
@@ -108,6 +115,18 @@ class _Converter:
             raise
         except Exception:  # ours, so it must not pass for an exception of the student's code
             return _opaque(thing)
+
+    def _fields_of(self, thing: object) -> list[str]:
+        """Arrays and tables have attributes such as `size` too, and keep their own records."""
+        kind = type(thing)
+        is_plain = not kind.__flags__ & _DEFINED_IN_PYTHON or kind.__module__.startswith(("numpy", "pandas"))
+        return [] if is_plain else [name for name in self._fields if hasattr(thing, name)]
+
+    def _sequence(self, thing: Any, depth: int) -> List:
+        kind, items = type(thing), self._each(thing, depth)
+        if not self._exact_type or issubclass(kind, list):
+            return List(items)
+        return Items(items, "iterator" if issubclass(kind, abc.Iterator) else clean(kind.__name__, 60))
 
     def _each(self, things: abc.Iterable[Any], depth: int) -> list[Value]:
         return [self.convert(each, depth + 1) for each in things]

@@ -62,6 +62,8 @@ def _simplified(value: Value) -> Value:
             return text
         case model.Interval():
             return as_python(value)
+        case model.Checked(answer):
+            return _simplified(answer)
         case model.Missing():
             return None
     return value
@@ -155,9 +157,12 @@ def read_like(written: Value, answer: Value) -> Value:
         case Dict(pairs), Dict(other_pairs):
             by_key = {identity(key): item for key, item in other_pairs}
             keys = [read_like(key, other_pairs[0][0] if other_pairs else None) for key, _ in pairs]
-            return Dict(
-                [(k, read_like(item, by_key.get(identity(k)))) for k, (_, item) in zip(keys, pairs, strict=True)]
-            )
+            read = [(k, read_like(item, by_key.get(identity(k)))) for k, (_, item) in zip(keys, pairs, strict=True)]
+            return model.Fields(read, answer.type_name) if isinstance(answer, model.Fields) else Dict(read)
+        case _, model.Checked():
+            return read_like(written, answer.answer)
+        case model.Raised(exception, None), model.Raised() if exception == answer.exception:
+            return answer
         case str(), model.Moment():
             with suppress(ValueError):
                 return times.moment_of(datetime.fromisoformat(written))

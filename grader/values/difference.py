@@ -6,9 +6,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.values.model import Value
-from grader.values.show import as_python, kind_of
+from grader.values.show import as_python, kind_of, type_of
 
-Part = Literal["index", "key", "row", "column", "label"]
+Part = Literal["index", "key", "field", "row", "column", "label"]
 SHOWN = 80  # characters of a value in a sentence
 
 
@@ -25,6 +25,7 @@ class Difference(Struct, frozen=True):
     problem: Literal[
         "value",
         "shape",  # another kind of thing, or another length
+        "type",  # only that differs, and the exercise asks for the exact one
         "missing",  # the last step leads nowhere in the given value
         "extra",  # or nowhere in the wanted one
         "count",  # a label is there `got` times, and not `want` times
@@ -56,6 +57,8 @@ def describe(difference: Difference) -> str:
             return f"gives values without their labels{_place(path)}: the first label should be {_quoted(want)}"
         case "unmatched":
             return f"gives nothing that matches {_quoted(want)}{_place(path)}"
+        case "type":
+            return f"gives {type_of(got)}{_place(path)}, where {type_of(want)} is wanted"
         case "shape":
             return f"gives {kind_of(got)}{_place(path)}, where {kind_of(want)} is wanted"
     digits = None if _quoted(got) == _quoted(want) else 6

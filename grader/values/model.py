@@ -40,6 +40,12 @@ class List(Record, frozen=True):
     items: "list[Value]"
 
 
+class Items(List, frozen=True):
+    """One that is no list, where the exercise asks for the exact type."""
+
+    type_name: str  # such as "range" or "iterator"
+
+
 class Tuple(Record, frozen=True):
     items: "list[Value]"
 
@@ -50,6 +56,12 @@ class Set(Record, frozen=True):
 
 class Dict(Record, frozen=True):
     pairs: "list[tuple[Value, Value]]"
+
+
+class Fields(Dict, frozen=True):
+    """An object, as those of its attributes that the exercise names."""
+
+    type_name: str
 
 
 class Bytes(Record, frozen=True):
@@ -247,6 +259,16 @@ class Raised(Record, frozen=True):
     """An exception that the exercise counts as an answer."""
 
     exception: str
+    message: str | None = None  # where that counts too
+
+
+class Checked(Record, frozen=True):
+    """An answer with the verdict of a check or a threshold. Any two that have passed are the same."""
+
+    answer: "Value"
+    passed: bool
+    message: str = ""
+    reached: float | None = None  # the number that was held against the threshold
 
 
 class Function(Record, frozen=True):
@@ -274,9 +296,11 @@ Value: TypeAlias = (
     | float
     | str
     | List
+    | Items
     | Tuple
     | Set
     | Dict
+    | Fields
     | Bytes
     | BigInt
     | Complex
@@ -295,6 +319,7 @@ Value: TypeAlias = (
     | Plot
     | Opaque
     | Raised
+    | Checked
     | Function
     | Crash
     | NoAnswer
@@ -318,3 +343,4 @@ class Comparison(Struct, frozen=True):
     relative_tolerance: float | None = None
     any_order: bool = False
     extra_keys: bool = False
+    exact_type: bool = False

@@ -133,6 +133,8 @@ def _inner(value: Value) -> Sequence[Value]:
             return [name, *index.names, *_arrays([*index.levels, column])]
         case Frame(index, header, columns):
             return [*index.names, *header.names, *_arrays([*index.levels, *header.levels, *columns])]
+        case model.Checked(answer):
+            return (answer,)
         case model.Interval(left, right):
             return left, right
         case model.Fraction(numerator, denominator):
@@ -161,7 +163,7 @@ def size(value: Value) -> int:
         return 1 + len(value) if isinstance(value, str) else 1
     if isinstance(value, (Array, ObjectArray)) and (isinstance(value, Array) or not value.cells):
         return 1 + math.prod(extent or 1 for extent in value.shape)  # empty rows are items too
-    if isinstance(value, (List, Tuple, Set, Dict, ObjectArray, Series, Frame)):
+    if isinstance(value, (List, Tuple, Set, Dict, ObjectArray, Series, Frame, model.Checked)):
         return 1 + sum(map(size, _inner(value)))
     return 1 + len(model.encode(value)) // 4
 
@@ -187,7 +189,7 @@ def may_be_sent(value: Value, room: int) -> bool:
 def _is_sound(value: Value, depth: int) -> bool:
     if not isinstance(value, Record):
         return True
-    if depth < 0 or isinstance(value, (model.Function, model.Crash, model.NoAnswer)):
+    if depth < 0 or isinstance(value, (model.Function, model.Checked, model.Crash, model.NoAnswer)):
         return False
     depth -= max(1, len(value.shape)) if isinstance(value, ObjectArray) else 1
     return all(_is_sound(part, depth) for part in _inner(value) if isinstance(part, Record))

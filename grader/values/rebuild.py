@@ -1,9 +1,10 @@
-"""From values to fresh Python objects. Only for the key's own data: a function's source is run."""
+"""From values to fresh Python objects. A function's source is run, which is why no child may send one."""
 
 import datetime
 import decimal
 from collections.abc import Iterable
 from functools import cache
+from types import SimpleNamespace
 from typing import Any
 
 from grader.values import model, times
@@ -53,6 +54,8 @@ def rebuild(value: Value) -> Any:
             return tuple(map(rebuild, items))
         case model.Set(items):
             return set(map(rebuild, items))
+        case model.Fields(pairs):
+            return SimpleNamespace(**{str(name): rebuild(item) for name, item in pairs})
         case model.Dict(pairs):
             return {rebuild(key): rebuild(item) for key, item in pairs}
         case model.ObjectArray(dtype, shape, cells):

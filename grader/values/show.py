@@ -52,7 +52,7 @@ def kind_of(value: Value) -> str:
             return f"{'a table' if len(shape) == 2 else 'an array'} of {' by '.join(map(str, shape))}"
         case model.Array(shape=[count, *_]):
             return f"a sequence of {_counted(count, 'item')}"
-        case model.Opaque(name):
+        case model.Opaque(name) | model.Fields(type_name=name):
             return f"a `{name}` object"
     if (inner := items(value)) is None:
         return _KINDS.get(type(value), f"a {type(value).__name__.lower()}")
@@ -60,6 +60,24 @@ def kind_of(value: Value) -> str:
     if len(widths) == 1 and None not in widths:
         return f"a table of {len(inner)} by {widths.pop()}"
     return f"a sequence of {_counted(len(inner), 'item')}"
+
+
+def type_of(value: Value) -> str:
+    """Such as "a `tuple`". Subclasses and numpy's numbers count as the type that they stand for."""
+    match value:
+        case model.Items(type_name=name):
+            pass
+        case model.Fields():
+            name = "object"
+        case model.BigInt():
+            name = "int"
+        case model.Array() | model.ObjectArray():
+            name = "array"
+        case model.List() | model.Tuple() | model.Set() | model.Dict():
+            name = type(value).__name__.lower()
+        case _:
+            name = type(value).__name__
+    return f"{'an' if name.startswith(tuple('aeio')) else 'a'} `{name}`"
 
 
 _KINDS: dict[type, str] = {
@@ -103,6 +121,10 @@ class _Writer:
                 return f"({self._joined(map(self.source, content))})"
             case model.Set(content):
                 return f"{{{self._joined(map(self.source, content))}}}" if content else "set()"
+            case model.Fields(pairs, name):
+                return f"{name}({self._joined(f'{key}={self.source(item)}' for key, item in pairs)})"
+            case model.Checked(answer):
+                return self.source(answer)
             case model.Dict(pairs):
                 return f"{{{self._joined(f'{self.source(key)}: {self.source(item)}' for key, item in pairs)}}}"
             case model.Array() | model.ObjectArray():
@@ -220,6 +242,8 @@ def _single(value: Value) -> str:
             return f"<{plots.summary(value)}>"
         case model.Function(source):
             return source
+        case model.Raised(exception, str(message)):
+            return f"<raises {exception}({message!r})>"
         case model.Raised(exception) | model.Crash(exception):
             return f"<raises {exception}>"
         case model.NoAnswer(cause):

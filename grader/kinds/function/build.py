@@ -12,6 +12,7 @@ from grader.key.build import Building
 from grader.key.cases import Case, GroupKey
 from grader.key.reference import Reference
 from grader.key.source import globals_read, globals_written
+from grader.kinds.function.build_check import check_of, code_of_check
 from grader.kinds.function.cases import build_cases, comparison_of
 from grader.kinds.function.key import FunctionKey, lent_name
 from grader.kinds.function.plots import PLOT_ROOM, PLOT_SECONDS, aspects_of, drawn_names
@@ -40,7 +41,10 @@ def build_function(exercise: FunctionExercise, building: Building, by_file: dict
         if file != exercise.file:
             owners |= {name: theirs[name] for name in imported if name in (*reference.names, *exercise.uses)}
     # In `f(deque(x))` the exercise is `f`: what the reference only imports from a library is not asked for.
-    asked = [name for name in routine.names if reference.is_own(name)] or routine.names
+    own = [name for name in routine.names if reference.is_own(name)] or routine.names
+    # Nor is a class that only serves to make the inputs.
+    called = {name for source in _calls(exercise) for name in globals_read(source)}
+    asked = [name for name in own if name in called] or own
     functions = [name for name in asked if name not in owners]
     if problems := list(_unknown_names(reference, exercise, routine)):
         owners.update(dict.fromkeys({*functions, *globals_read(exercise.call)}, (exercise.id, {})))
@@ -60,6 +64,7 @@ def build_function(exercise: FunctionExercise, building: Building, by_file: dict
     if problems:
         raise SpecError(*dict.fromkeys(problems))
     routine = msgspec.structs.replace(routine, room=_room(cases) + (PLOT_ROOM if routine.plot else 0))
+    check_code = code_of_check(reference, exercise)
     building.preload |= _packages_needed(routine, cases)
     building.memory_mb = max(building.memory_mb, exercise.limits.memory_mb)
     files = {each.id: each.file for each in reference.assignment.code_exercises}
@@ -81,6 +86,10 @@ def build_function(exercise: FunctionExercise, building: Building, by_file: dict
         lend_as=exercise.lend_as,
         arrays=_array_arguments(exercise, functions),
         outermost=_called(ast.parse(exercise.call.strip(), mode="eval").body),
+        returns=exercise.returns,
+        check_source=check_code.source,
+        check_imports=list(check_code.imports),
+        share_check=exercise.share_check,
         figure=exercise.figure,
     )
 
@@ -88,7 +97,7 @@ def build_function(exercise: FunctionExercise, building: Building, by_file: dict
 def _packages_needed(routine: Routine, cases: list[Case]) -> set[str]:
     """Those that a child needs whatever the student imports."""
     needed = set(packages_to_rebuild(value for case in cases for value in case.inputs.values()))
-    steps = "\n".join(step for case in cases for step in case.steps)
+    steps = "\n".join([routine.setup, *(step for case in cases for step in case.steps)])
     if "np" in globals_read(f"({routine.call}\n), ({routine.read}\n)") or re.search(r"\bnp\.", steps):
         needed.add("numpy")
     return needed
@@ -100,10 +109,15 @@ def _room(cases: list[Case]) -> int:
     return max(Routine("", []).room, 2 * largest + min(30 * largest, SPARE_ROOM))
 
 
+def _calls(exercise: FunctionExercise) -> list[str]:
+    steps = [step for group in exercise.groups for case in group.cases if exercise.object for step in case["steps"]]
+    return list(dict.fromkeys([exercise.call, *steps]))
+
+
 def _routine(reference: Reference, exercise: FunctionExercise) -> Routine:
     listed = [case for group in exercise.groups for case in group.cases]
-    steps = [step for case in listed if exercise.object for step in case["steps"]]
-    sources = dict.fromkeys([exercise.call, *steps])
+    code = [name for name, kind in exercise.inputs.items() if kind == "code"]
+    sources = dict.fromkeys([*_calls(exercise), exercise.setup, *(case[name] for case in listed for name in code)])
     given = {*exercise.inputs, exercise.object}.union(*map(globals_written, sources))
     mentioned = [name for source in sources for name in globals_read(source) if name not in given]
     names = [name for name in dict.fromkeys(mentioned) if name in reference.names and name not in toolbox()]
@@ -116,6 +130,12 @@ def _routine(reference: Reference, exercise: FunctionExercise) -> Routine:
         plot=aspects_of(exercise),
         unchanged=exercise.unchanged,
         object=exercise.object,
+        setup=exercise.setup,
+        code=code,
+        fields=exercise.fields,
+        exact_type=exercise.exact_type,
+        messages=exercise.exact_message,
+        check=check_of(reference, exercise),
         seconds=exercise.limits.seconds + (PLOT_SECONDS if exercise.plot else 0),
         room=MAX_ROOM,
     )
@@ -138,11 +158,13 @@ def _array_arguments(exercise: FunctionExercise, functions: list[str]) -> dict[s
 
 def _unknown_names(reference: Reference, exercise: FunctionExercise, routine: Routine) -> Iterator[str]:
     at, file = reference.assignment.origins[exercise.id].at, reference.path.name
-    known = {*routine.names, *exercise.inputs, *toolbox(), *dir(builtins)}
+    known = {*routine.names, *exercise.inputs, *toolbox(), *dir(builtins), *globals_written(exercise.setup)}
     if any(map(heading_in, routine.names)):
         known.add("drawn")
     if routine.plot and "matplotlib" not in reference.assignment.settings.packages:
         yield f"{at('plot')}: a plot needs `matplotlib` among the `packages` of assignment.yaml"
+    for name in _unknown(exercise.setup, known | _class_members(exercise.setup)):
+        yield f"{at('setup')}: {file} does not define `{name}`, and it is no input. {did_you_mean(name, known)}".strip()
     unknown = _unknown(exercise.call, known)
     for name in unknown:
         hint = did_you_mean(name, {*reference.outline.defined, *exercise.inputs})
@@ -153,6 +175,12 @@ def _unknown_names(reference: Reference, exercise: FunctionExercise, routine: Ro
         hint = did_you_mean(name, known | {"result", "printed"})
         rule = "`read` may use `result`, `printed` and the names in `call`"
         yield f"{at('read')}: {rule}, but not `{name}`. {hint}".strip()
+
+
+def _class_members(source: str) -> set[str]:
+    """The body of a class reads these as it reads global names."""
+    bodies = [node.body for node in ast.walk(ast.parse(source.strip())) if isinstance(node, ast.ClassDef)]
+    return {"__annotations__"}.union(*(globals_written(ast.Module(body, [])) for body in bodies))
 
 
 def _missing_helpers(reference: Reference, exercise: FunctionExercise) -> Iterator[str]:

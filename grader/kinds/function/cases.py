@@ -6,7 +6,9 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 
+from grader.key import verdicts
 from grader.key.cases import Case
 from grader.key.draws import BadCase, ask_support, draw_cases
 from grader.key.reference import Reference
@@ -17,14 +19,16 @@ from grader.sandbox.wire import Outcome, Routine
 from grader.values.compare import among, same
 from grader.values.convert import TooBig, to_value
 from grader.values.data import digest, read_like
-from grader.values.model import MAX_DEPTH, MAX_ROOM, Comparison, Function, List, Opaque, Plot, Raised, Value
+from grader.values.model import MAX_DEPTH, MAX_ROOM, Checked, Comparison, Function, List, Opaque, Plot, Raised, Value
 from grader.values.parts import items, walk
 from grader.values.rebuild import rebuild
 from grader.values.show import as_python, clipped
 
 
 def comparison_of(exercise: FunctionExercise) -> Comparison:
-    return Comparison(exercise.tolerance, exercise.relative_tolerance, exercise.any_order, exercise.extra_keys)
+    return Comparison(
+        exercise.tolerance, exercise.relative_tolerance, exercise.any_order, exercise.extra_keys, exercise.exact_type
+    )
 
 
 def build_cases(reference: Reference, exercise: FunctionExercise, routine: Routine) -> tuple[list[Case], list[str]]:
@@ -71,7 +75,8 @@ def to_inputs(exercise: FunctionExercise, values: Mapping[str, Any]) -> dict[str
         kind = exercise.inputs.get(name, "plain")
         try:
             inputs[name] = _convert(kind, value)
-            rebuild(inputs[name])  # what fails here would fail in every child
+            if kind != "code":
+                rebuild(inputs[name])  # what fails here would fail in every child
         except BadCase as problem:
             raise BadCase(f"input `{name}` {problem}") from None
         except Exception as error:
@@ -84,9 +89,13 @@ def accepted(
 ) -> list[Value]:
     """The reference's answer, then each other one that `accept` lists."""
     answers = [as_answer(_answer(reference.run(routine, inputs), inputs))]
+    if isinstance(verdict := answers[0], Checked) and not verdict.passed:
+        raise BadCase(f"for {_shown(inputs)} {_why_rejected(reference, routine, inputs, verdict)}")
     if exercise.accept:
         comparison = comparison_of(exercise)
-        given = _crossing(ask_support(reference, exercise.accept, **_rebuilt(inputs)), f"`{exercise.accept}` ")
+        given = _crossing(
+            ask_support(reference, exercise.accept, **_rebuilt(exercise, inputs)), f"`{exercise.accept}` ", routine
+        )
         if (listed := items(given, sets=True)) is None:
             raise BadCase(f"`{exercise.accept}` must return a list of answers, not {_brief(given)}")
         if not among(answers[0], listed, comparison):
@@ -96,6 +105,22 @@ def accepted(
         others = {digest(other): other for other in listed if not same(other, answers[0], comparison)}
         answers += others.values()
     return answers
+
+
+def _why_rejected(reference: Reference, routine: Routine, inputs: dict[str, Value], verdict: Checked) -> str:
+    check = routine.check
+    assert check
+    if verdict.reached is not None:
+        return f"the reference reaches {verdict.reached:g}, where {verdicts.wanted(check)} is wanted"
+    if verdict.message != verdicts.UNUSABLE:
+        return f"the reference's answer, {_brief(verdict)}, is not accepted. {verdict.message}".strip()
+    said = reference.run_check(*verdicts.request(routine, inputs, verdict.answer))
+    if said.failure:
+        return f"`{check.function}` fails with {said.failure.type}: {said.failure.text}"
+    return (
+        f"`{check.function}` gives {_brief(said.value)}. It must give True or None for a right answer, and False or "
+        "a message for a wrong one; a number needs `at_least` or `at_most`"
+    )
 
 
 def _case(
@@ -115,21 +140,24 @@ def _case(
         )
     data = None
     if exercise.figure_data:
-        data = _crossing(ask_support(reference, exercise.figure_data, **_rebuilt(inputs)), f"`{exercise.figure_data}` ")
+        data = _crossing(
+            ask_support(reference, exercise.figure_data, **_rebuilt(exercise, inputs)), f"`{exercise.figure_data}` "
+        )
     return Case(group, hidden, inputs, answers, data)
 
 
 def _check_expected(exercise: FunctionExercise, listed: Mapping[str, Any], case: Case) -> None:
     if "raises" not in listed and "expect" not in listed:
         return
-    expected, comparison = _expected(exercise, listed), comparison_of(exercise)
+    expected = _expected(exercise, listed)
+    comparison = replace(comparison_of(exercise), exact_type=False)  # YAML has no tuple
     if not any(same(read_like(expected, right), right, comparison) for right in case.accepted):
         raise BadCase(f"this case expects {_brief(expected)}, but the reference gives {_brief(case.accepted[0])}")
 
 
 def _expected(exercise: FunctionExercise, listed: Mapping[str, Any]) -> Value:
     if "raises" in listed:
-        return Raised(listed["raises"])
+        return Raised(listed["raises"], listed.get("message"))
     written = listed["expect"]
     if exercise.object and isinstance(written, list):
         return List([_expected_of_step(step) for step in written])
@@ -137,8 +165,8 @@ def _expected(exercise: FunctionExercise, listed: Mapping[str, Any]) -> Value:
 
 
 def _expected_of_step(written: object) -> Value:
-    if isinstance(written, dict) and list(written) == ["raises"]:
-        return Raised(written["raises"])
+    if isinstance(written, dict) and set(written) - {"message"} == {"raises"}:
+        return Raised(written["raises"], written.get("message"))
     return to_value(written)
 
 
@@ -158,12 +186,13 @@ def _answer(outcome: Outcome, inputs: dict[str, Value]) -> Value:
     return outcome.value
 
 
+_PLAIN = Routine("", [])
 _TOO_BIG = f"it holds over {MAX_ROOM:,} items or is nested over {MAX_DEPTH} deep"
 
 
-def _crossing(value: object, who: str = "") -> Value:
+def _crossing(value: object, who: str = "", routine: Routine = _PLAIN) -> Value:
     try:
-        converted = to_value(value)
+        converted = to_value(value, fields=routine.fields, exact_type=routine.exact_type)
     except TooBig:
         raise BadCase(f"{who}gives a value that cannot cross the sandbox: {_TOO_BIG}") from None
     _check_crosses(converted, who)
@@ -175,11 +204,15 @@ def _check_crosses(value: Value, who: str) -> None:
         if isinstance(part, Opaque):
             raise BadCase(
                 f"{who}gives a `{part.type_name}` object, which cannot cross the sandbox; use numbers, text, "
-                "dates, lists, dicts, sets, arrays and tables (`read` can take them from a result)"
+                "dates, lists, dicts, sets, arrays and tables. `fields` or `read` can take those from a result, "
+                "and a `code` input can make an object"
             )
 
 
 def _convert(kind: str, value: Any) -> Value:
+    if kind == "code":
+        compile(value.strip(), "<input>", "eval")
+        return Function(value)
     if kind == "function":
         if not isinstance(value, str) or not callable(rebuild(Function(value))):
             raise ValueError("write its source, such as `lambda x: x ** 2`")
@@ -195,8 +228,9 @@ def _convert(kind: str, value: Any) -> Value:
     return _crossing(array)
 
 
-def _rebuilt(inputs: dict[str, Value]) -> dict[str, Any]:
-    return {name: rebuild(value) for name, value in inputs.items()}
+def _rebuilt(exercise: FunctionExercise, inputs: dict[str, Value]) -> dict[str, Any]:
+    """A `code` input is given as its text."""
+    return {name: as_python(v) if exercise.inputs.get(name) == "code" else rebuild(v) for name, v in inputs.items()}
 
 
 def _brief(value: Value) -> str:

@@ -2,6 +2,7 @@
 
 import ast
 import keyword
+import re
 import warnings
 from typing import Any
 
@@ -41,6 +42,7 @@ def check_function(exercise: FunctionExercise, checking: Checking) -> None:
         _check_python(shape, "eval", ("lend_as", index), problems)
     if exercise.read is not None:
         _check_python(exercise.read, "eval", ("read",), problems)
+    _check_answer(exercise, problems)
     for name in exercise.inputs:
         _check_name(name, ("inputs", name), problems)
         if name in RESERVED or (name == STEPS and exercise.object):
@@ -68,11 +70,27 @@ def check_function(exercise: FunctionExercise, checking: Checking) -> None:
 
 
 def _check_plot(exercise: FunctionExercise, problems: Problems) -> None:
-    for field in ("read", "prints", "object", "accept"):
+    for field in ("read", "prints", "object", "accept", "check"):
         if getattr(exercise, field):
             problems.add((field,), f"`plot` judges the figure, so this exercise cannot have `{field}`.")
     if isinstance(exercise.plot, list) and "order" in exercise.plot and "data" not in exercise.plot:
         problems.add(("plot",), "`order` is that of the data. Add `data`.")
+
+
+def _check_answer(exercise: FunctionExercise, problems: Problems) -> None:
+    """The fields that say what a right answer is."""
+    _check_python(exercise.setup, "exec", ("setup",), problems)
+    for index, name in enumerate(exercise.fields):
+        _check_name(name, ("fields", index), problems)
+    low, high = exercise.at_least, exercise.at_most
+    if low is not None and high is not None and low > high:
+        problems.add(("at_most",), "`at_most` is below `at_least`, so no answer could be right.")
+    if exercise.check or low is not None or high is not None:
+        for field in ("accept", "exact_type"):
+            if getattr(exercise, field):
+                problems.add((field,), f"`{field}` has no effect beside a `check` or a threshold. Delete it.")
+    if exercise.share_check and not exercise.check and problems.is_readable(("check",)):
+        problems.add(("share_check",), "`share_check` is for a `check`, and this exercise has none.")
 
 
 def _called_by(exercises: list[Exercise | None]) -> set[str] | None:
@@ -85,6 +103,7 @@ def _called_by(exercises: list[Exercise | None]) -> set[str] | None:
             names = names_in(exercise.call)
             if names is None:
                 return None
+            called |= set(re.findall(r"\w+", exercise.setup))
             called |= names - exercise.inputs.keys()
     return called
 
@@ -134,6 +153,10 @@ def _check_case(exercise: FunctionExercise, case: dict[str, Any], place: Place, 
         problems.add(place, f"this case lacks `{name}`. Give every input a value.")
     if not isinstance(exercise.notes_in(case).get("hidden", False), bool):
         problems.add((*place, "hidden"), "`hidden` is `true` or `false`. If it is an input, list it under `inputs`.")
+    message = exercise.notes_in(case).get("message")
+    if message is not None and not (exercise.exact_message and "raises" in case and isinstance(message, str)):
+        advice = "It needs `raises` in the case, and `exact_message: true` in the exercise."
+        problems.add((*place, "message"), f"`message` is the text of an exception. {advice}")
     if "raises" in case:
         _check_name(str(case["raises"]), (*place, "raises"), problems)
         if "expect" in case:
@@ -150,7 +173,7 @@ def _check_case(exercise: FunctionExercise, case: dict[str, Any], place: Place, 
 
 
 def _check_input(value: object, kind: InputKind, place: Place, problems: Problems) -> None:
-    if kind == "function":
+    if kind in ("function", "code"):
         _check_python(value, "eval", place, problems)
     elif kind in ("set", "tuple") and not isinstance(value, list):
         problems.add(place, f"write a {kind} as a list, such as `[1, 2]`.")

@@ -4,11 +4,12 @@ import ast
 import re
 
 from grader.key.cases import Case
+from grader.key.verdicts import wanted
 from grader.kinds.function.key import FunctionKey
 from grader.results.model import Example
 from grader.sandbox.wire import Outcome
 from grader.values.data import to_json_form
-from grader.values.model import Value
+from grader.values.model import Checked, Value
 from grader.values.show import as_python, clipped, imports_for
 
 ONE_LINE = 110
@@ -32,7 +33,7 @@ def example_of(exercise: FunctionKey, index: int, outcome: Outcome) -> Example:
     return Example(
         case=index,
         code=clipped(code_of(exercise, case), MAX_CODE),
-        expected=[_shown(answer, digits) for answer in case.accepted[:MAX_ANSWERS]],
+        expected=[_wanted(exercise, answer, digits) for answer in case.accepted[:MAX_ANSWERS]],
         got=got,
         value=to_json_form(outcome.value) if has_value and len(got) < MAX_VALUE else None,
         printed=outcome.printed,
@@ -40,14 +41,25 @@ def example_of(exercise: FunctionKey, index: int, outcome: Outcome) -> Example:
     )
 
 
+def _wanted(exercise: FunctionKey, answer: Value, digits: int | None) -> str:
+    check = exercise.routine.check
+    if check is None or not isinstance(answer, Checked):
+        return _shown(answer, digits)
+    if bounds := wanted(check):
+        return f"an answer that reaches {bounds}" if check.function else bounds
+    return f"any right answer, such as {_shown(answer, digits)}"
+
+
 def code_of(exercise: FunctionKey, case: Case) -> str:
-    routine, inputs = exercise.routine, case.inputs
+    routine, inputs = exercise.routine, exercise.routine.passed_on(case.inputs)
     call, steps = routine.call.strip(), case.steps if routine.object else []
     sources = {name: as_python(value) for name, value in inputs.items() if not (routine.object and name == "steps")}
     mentions = [node for node in ast.walk(ast.parse(call)) if isinstance(node, ast.Name) and node.id in sources]
     once_each = sorted(node.id for node in mentions) == sorted(sources) and not routine.unchanged
-    lines = [f"{name} = {source}" for name, source in sources.items()]
-    if once_each and len(call) + sum(map(len, sources.values())) <= ONE_LINE and _only_arguments(call, sources):
+    lines = [f"{name} = {source}" for name, source in sources.items() if name not in routine.code]
+    lines += [*routine.setup.strip().splitlines(), *(f"{name} = {sources[name]}" for name in routine.code)]
+    is_plain = once_each and not routine.setup and not routine.code
+    if is_plain and len(call) + sum(map(len, sources.values())) <= ONE_LINE and _only_arguments(call, sources):
         text = call.encode()
         for node in sorted(mentions, key=lambda node: -node.col_offset):
             text = text[: node.col_offset] + sources[node.id].encode() + text[node.end_col_offset :]

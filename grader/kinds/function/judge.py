@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from grader.diagnosis import mistakes
 from grader.key.cases import points_earned
 from grader.key.model import Key
-from grader.kinds.function import explain
+from grader.kinds.function import explain, remarks
 from grader.kinds.function.diagnose import diagnose
 from grader.kinds.function.example import example_of
 from grader.kinds.function.key import FunctionKey
@@ -39,7 +39,7 @@ def judge_function(
     printed = "".join(outcomes[index].printed for index in shown)[:PRINT_LIMIT]
     result = ExerciseResult(id=exercise.id, status="passed", score=full, max_score=full, groups=groups, printed=printed)
     if not wrong:
-        return result
+        return replace(result, message=remarks.reached(exercise, [outcomes[index] for index in shown]))
 
     earned = sum(points_earned(exercise.cases, exercise.groups, wrong).values())
     if absence := explain.absence(key, exercise, submission, seen):
@@ -71,6 +71,8 @@ def judge_function(
         message = " ".join(f"{key.hints[mistake].title.rstrip('.')}." for mistake in named.mistakes)
     elif index is None:
         message = explain.only_hidden([outcomes[i] for i in wrong])
+    elif remark := remarks.remark_on(exercise, index, outcomes[index]):
+        message = str(remark)
     elif failure:
         message = explain.failure(key, exercise, failure, seen)
     else:

@@ -35,6 +35,10 @@ class FunctionKey(CodeKey, frozen=True, kw_only=True, tag="function"):
     lend_as: list[str] = []  # other shapes in which students return this exercise's answer
     arrays: dict[str, list[bool]] = {}  # function name: for each argument in `call`, whether it is an array
     outermost: str | None = None  # the function whose answer is the value of `call`
+    returns: list[str] = []  # names for the items of an answer
+    check_source: str = ""  # defines the function of `routine.check`
+    check_imports: list[str] = []
+    share_check: bool = False
     figure: str | None = None  # a name in `Key.templates`
 
     @property
@@ -58,7 +62,9 @@ class FunctionKey(CodeKey, frozen=True, kw_only=True, tag="function"):
 
     @property
     def start(self) -> Start:
-        lines = {self.routine.call, self.routine.read or "", *(step for case in self.cases for step in case.steps)}
+        routine = self.routine
+        steps = {step for case in self.cases for step in case.steps}
+        lines = [routine.call, routine.read or "", routine.setup, *steps, *(f".{name}" for name in routine.fields)]
         return Start(self.functions, frozenset(re.findall(r"\.(\w+)", "\n".join(lines))))
 
     @property
@@ -75,5 +81,5 @@ class FunctionKey(CodeKey, frozen=True, kw_only=True, tag="function"):
 
     @property
     def needs(self) -> Needs:
-        expressions = [text for text in (self.routine.call, self.routine.read) if text]
+        expressions = [text for text in (self.routine.call, self.routine.read, self.routine.setup) if text]
         return Needs(self.routine.seconds, expressions, self.routine.case_bytes)

@@ -13,6 +13,7 @@ from grader.kinds.base import Judged, Kind, Verifying, by_file
 from grader.kinds.function.grade import grade_functions
 from grader.kinds.function.key import FunctionKey
 from grader.results.model import ExerciseResult
+from grader.values.model import Checked, NoAnswer, Value
 
 if TYPE_CHECKING:
     from grader.key.build import Building
@@ -47,8 +48,14 @@ class FunctionKind(Kind["FunctionExercise", FunctionKey]):
 
     def public(self, exercise: FunctionKey, key: Key) -> FunctionKey:
         cases = [case for case in exercise.cases if not case.hidden]
-        if exercise.has_one_answer and not key.share_written_answers:
-            return replace(exercise, cases=[Case(case.group, False, {}, accepted=[]) for case in cases], variants=[])
+        check, is_secret = exercise.routine.check, exercise.has_one_answer and not key.share_written_answers
+        can_judge = check is not None and (check.function is None or exercise.share_check)
+        if is_secret and can_judge:  # the verdict needs no answer of the reference's
+            passed: list[Value] = [Checked(NoAnswer("withheld"), True)]
+            return replace(exercise, cases=[Case(case.group, False, {}, passed) for case in cases], variants=[])
+        if is_secret or (check and not can_judge):
+            cases = [Case(case.group, False, exercise.routine.passed_on(case.inputs), accepted=[]) for case in cases]
+            return replace(exercise, cases=cases, variants=[], check_source="", check_imports=[])
         variants = []
         for variant in exercise.variants:
             # Practice cases come first, so they keep their indexes.

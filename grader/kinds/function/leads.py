@@ -51,5 +51,5 @@ def _is_telling(output: Value) -> bool:
 
 
 def _encoded(exercise: FunctionKey, answers: dict[int, list[Value]]) -> bytes:
-    cases = [(exercise.cases[index].inputs, outputs) for index, outputs in answers.items()]
+    cases = [(exercise.routine.passed_on(exercise.cases[index].inputs), outputs) for index, outputs in answers.items()]
     return msgspec.msgpack.encode(Practice(exercise.routine, exercise.comparison, cases))

@@ -90,6 +90,8 @@ def _lent_for(name: str, source: str, owner: FunctionKey, seen: Observation) -> 
     wrong = wrong_outputs(owner, outcomes) if outcomes else {}
     # The shapes of right answers first: a wrong one's may be the very fault.
     ordered = [outcomes[index].shape for index in sorted(range(len(outcomes)), key=wrong.__contains__)]
+    if owner.comparison.exact_type:  # another shape is then the fault itself
+        ordered = []
     shapes = list(dict.fromkeys(shape for shape in ordered if shape)) if name == owner.outermost else []
     return Lent(
         name,

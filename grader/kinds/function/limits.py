@@ -73,6 +73,8 @@ class CallLimits:
 
 def _may_earn(exercise: FunctionKey, index: int, outcome: Outcome) -> bool:
     """Whether the answer is right, or is that of a known mistake."""
+    if exercise.routine.check and not outcome.failure:
+        return True  # its verdict comes later
     known = [variant.wrong[index] for variant in exercise.variants if index in variant.wrong]
     answers = [*exercise.cases[index].accepted, *known]
     return outcome.output in known or among(outcome.output, answers, exercise.comparison)

@@ -66,6 +66,7 @@ class Observer:
             while steps := [(exercise, index) for exercise, index in steps if exercise.lot(index) not in lost]:
                 done = self._run(_one_request(steps), outcomes, lost)
                 steps = steps[done:]
+        outcomes |= {exercise.id: self._with_verdicts(exercise, outcomes[exercise.id]) for exercise in attempted}
         return Observation(loaded, outcomes)
 
     def observe_in_same_child(self, exercise: FunctionKey, lent: Sequence[Lent]) -> Observation | None:
@@ -82,7 +83,8 @@ class Observer:
         with suppress(Stopped, TryAgain):
             loaded = self._loader.load_into(child)
             if isinstance(loaded, Loaded):
-                return Observation(loaded, {exercise.id: list(self._ask(child, steps))})
+                outcomes = list(self._ask(child, steps))
+                return Observation(loaded, {exercise.id: self._with_verdicts(exercise, outcomes)})
         return None
 
     def trace(self, steps: list[_Step]) -> list[Outcome]:
@@ -105,6 +107,16 @@ class Observer:
 
     def close(self) -> None:
         self._loader.close()
+
+    def _with_verdicts(self, exercise: FunctionKey, outcomes: list[Outcome]) -> list[Outcome]:
+        check = exercise.routine.check
+        if check is None or (check.function and not exercise.check_source):  # a handout may lack the function
+            return outcomes
+        from grader.kinds.function.checker import with_verdicts
+
+        if check.function:
+            self.close()
+        return with_verdicts(self.attempt, exercise, outcomes)
 
     def _start(self) -> Loaded:
         self._visitors.clear()
@@ -148,7 +160,7 @@ class Observer:
         """Each step's outcome, until one overruns or stops the child."""
         exercises = list({exercise.id: exercise for exercise, _ in steps}.values())
         position = {exercise.id: index for index, exercise in enumerate(exercises)}
-        cases = [(position[exercise.id], exercise.cases[index].inputs) for exercise, index in steps]
+        cases = [(position[each.id], each.routine.passed_on(each.cases[index].inputs)) for each, index in steps]
         largest = max(exercise.routine.reply_bytes for exercise in exercises)
         if traced:
             largest += TRACE_BYTES

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from grader.key.model import Key
-from grader.kinds.function import explain
+from grader.kinds.function import explain, remarks
 from grader.kinds.function.diagnose import about_plot, nearest_difference
 from grader.kinds.function.key import FunctionKey
 from grader.kinds.function.observation import Observation
@@ -44,7 +44,11 @@ def without_answer(exercise: FunctionKey, result: ExerciseResult, seen: Observat
         return result
     outcome = seen.outcomes[exercise.id][result.example.case]
     failure, answers = outcome.failure, exercise.cases[result.example.case].accepted
-    if result.mistakes or result.carried or (failure and failure.cause != "shape"):
+    if result.mistakes or result.carried:
+        message = result.message
+    elif said := remarks.remark_on(exercise, result.example.case, outcome):
+        message = said.verdict
+    elif failure and failure.cause != "shape":
         message = result.message
     elif failure:
         message = _wrong_shape(exercise)

@@ -11,6 +11,7 @@ from grader.results import excerpts
 from grader.results.model import ExerciseResult
 from grader.sandbox.wire import Outcome
 from grader.submission.model import Submission
+from grader.values.model import Checked, encode
 
 _TRACED = ("exception", "shape", "changed", "timeout")
 
@@ -42,4 +43,5 @@ def traced(
 def _tells_of(again: Outcome, first: Outcome) -> bool:
     """Code that keeps state between calls may do something else this time."""
     was_cut = bool(again.steps) and again.steps[-1].place is None
-    return was_cut or again.output == first.output or repr(again.output) == repr(first.output)  # as with nan
+    given = first.value.answer if isinstance(first.value, Checked) else first.output
+    return was_cut or again.output == given or encode(again.output) == encode(given)  # as with nan

@@ -13,11 +13,12 @@ from grader.sandbox.child.imports import NotAllowed
 from grader.sandbox.child.shapes import shape_of
 from grader.sandbox.wire import PRINT_LIMIT, Cause, Failure, Outcome, Place, Routine
 from grader.values.convert import TooBig, clean, to_value, toolbox
-from grader.values.model import Bytes, List, Raised, Value, encode
+from grader.values.model import Bytes, Function, List, Raised, Value, encode
 from grader.values.rebuild import rebuild
 
 # The file name of a code object: the student's file and cell that it stands for.
 Origins = Mapping[str, tuple[str, int | None]]
+MAX_MESSAGE = 1_000
 
 
 class NoKeyboard(EOFError):
@@ -133,13 +134,14 @@ def run_case(
     if routine.plot and GALLERY in names:
         scope["drawn"] = names[GALLERY].drawn
     scope.update({name: names[name] for name in routine.names if name in names})
-    scope.update({name: rebuild(value) for name, value in inputs.items()})
-    before = {name: encode(to_value(scope[name])) for name in routine.unchanged}
+    scope.update({name: rebuild(value) for name, value in inputs.items() if name not in routine.code})
     seed_generators(seed)
     capture = Capture(routine.room, with_errors=False) if routine.prints else Capture()
     shape = None
     try:
         with capture, watching({}, bool(routine.plot)) as drawings:
+            _set_up(routine, inputs, scope)
+            before = {name: _state(scope[name], routine) for name in routine.unchanged}
             result = eval(compiled(routine.call), scope)
             with suppress(Exception):  # a student's own kind of list may refuse to be looked at
                 shape = shape_of(result)
@@ -148,11 +150,27 @@ def run_case(
             else:
                 value, failure = _observe(routine, result, scope, capture, origins)
         for name, original in before.items():
-            if encode(to_value(scope[name])) != original:
+            if _state(scope[name], routine) != original:
                 failure = Failure("changed", text=name)
     except BaseException as error:
         value, failure = _expected(error, routine), describe(error, origins)
     return Outcome(value, failure, capture.text[:PRINT_LIMIT], shape)
+
+
+def _set_up(routine: Routine, inputs: dict[str, Value], scope: dict[str, Any]) -> None:
+    if routine.setup:
+        eval(compiled(routine.setup), scope)
+    for name in routine.code:
+        if isinstance(code := inputs[name], Function):
+            scope[name] = eval(compiled(code.source), scope)
+
+
+def _state(thing: object, routine: Routine) -> bytes:
+    return encode(to_value(thing, fields=routine.fields))
+
+
+def _value(thing: object, routine: Routine) -> Value:
+    return to_value(thing, routine.room, routine.fields, routine.exact_type)
 
 
 def tidy(printed: str) -> str:
@@ -167,14 +185,14 @@ def _observe(
         scope[routine.object] = result
         return List([_step(line, routine, scope) for line in scope["steps"]]), None
     if routine.read is None:
-        return to_value(tidy(capture.text) if routine.prints else result, routine.room), None
+        return _value(tidy(capture.text) if routine.prints else result, routine), None
     try:
         evened = eval(compiled(routine.read), {**scope, "result": result, "printed": tidy(capture.text)})
     except Exception as error:
         if describe(error, origins).frames:
             raise
-        return to_value(result, routine.room), Failure("shape", type(error).__name__)
-    return to_value(evened, routine.room), None
+        return _value(result, routine), Failure("shape", type(error).__name__)
+    return _value(evened, routine), None
 
 
 def _figure(routine: Routine, drawn: Drawn) -> Value:
@@ -183,7 +201,7 @@ def _figure(routine: Routine, drawn: Drawn) -> Value:
 
 def _step(line: str, routine: Routine, scope: dict[str, Any]) -> Value:
     try:
-        return to_value(eval(compiled(line), scope), routine.room)
+        return _value(eval(compiled(line), scope), routine)
     except Exception as error:
         if value := _expected(error, routine):
             return value
@@ -194,8 +212,16 @@ def _expected(error: BaseException, routine: Routine) -> Raised | None:
     """The value that stands for `error`, if the routine expects its class or a parent of it."""
     for kind in type(error).__mro__:
         if kind.__name__ in routine.raises:
-            return Raised(kind.__name__)
+            return Raised(kind.__name__, _message(error) if routine.messages else None)
     return None
+
+
+def _message(error: BaseException) -> str:
+    """As it was written: `str` would put a KeyError's in quotes."""
+    try:
+        return clean(str(error.args[0] if isinstance(error, KeyError) and error.args else error), MAX_MESSAGE)
+    except Exception:
+        return ""
 
 
 @cache

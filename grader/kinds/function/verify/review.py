@@ -59,7 +59,7 @@ def _check_groups(exercise: FunctionKey, origin: Origin) -> Iterator[Finding]:
         where, name = origin.at("groups", index), f"The group `{group.name}` of `{exercise.id}`"
         if not group.points:
             continue
-        for constant in _constants(cases):
+        for constant in () if exercise.routine.check else _constants(cases):
             if all(among(constant, case.accepted, exercise.comparison) for case in cases):
                 answer = clipped(as_python(constant, 6), 100)
                 yield Finding(where, f"{name} is passed by the constant {answer}. Add a case with another answer.")

@@ -122,7 +122,7 @@ class Search:
 
     @cached_property
     def _domain(self) -> Domain:
-        source = [name for name, kind in self._exercise.inputs.items() if kind == "function"]
+        source = [name for name, kind in self._exercise.inputs.items() if kind in ("function", "code")]
         known = [probe.values for probe in (*self._cases, *self._drawn)]
         return Domain(known, source + ["steps"] * bool(self._exercise.object))
 
