@@ -309,9 +309,8 @@ class Reference:
         except Exception as error:
             lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
             line = lines[-1] if lines else getattr(error, "lineno", 1)
-            problem = (
-                f"{path.parent / place_in(path, line or 1)}: {type(error).__name__}: {getattr(error, 'msg', error)}"
-            )
+            where = path.parent / place_in(path, line or 1)
+            problem = f"{where}: {type(error).__name__}: {getattr(error, 'msg', error)}"
             if isinstance(error.__context__, Overrun):
                 problem += ". If it needs more time, set `load_seconds` in assignment.yaml."
             raise SpecError(problem) from None

@@ -2,7 +2,7 @@
 
 import ast
 
-from grader.decoding import decode_source
+from grader.key.notebooks import source_of
 from grader.kinds.starters import comment, stub_of
 from grader.kinds.suite.key import SuiteKey
 from grader.spec.model import Assignment
@@ -10,7 +10,7 @@ from grader.spec.model import Assignment
 
 def blank_file(assignment: Assignment, exercises: list[SuiteKey]) -> str:
     """`exercises` are those about one file."""
-    reference = ast.parse(decode_source(assignment.reference_for(exercises[0].file).read_bytes()).text)
+    reference = ast.parse(source_of(assignment.reference_for(exercises[0].file)))
     tests = [content.decode(errors="replace") for exercise in exercises for content in exercise.public_files.values()]
     told = "\n".join([*tests, *(exercise.prompt.markdown for exercise in exercises)])
     blocks = [comment(assignment.settings.title)]
