@@ -78,9 +78,11 @@ def gradescope(key: Key, wheel: Wheel, visibility: str = "visible") -> dict[str,
 
 def _readme(key: Key, notebook: str, platform: str | None) -> str:
     files = sorted(dict.fromkeys(exercise.file for exercise in key.exercises), key=ANSWERS.__eq__)
-    *others, last = (f"`{notebook if key.notebook and name == SOLUTION else name}`" for name in files)
+    names = [notebook if key.notebook and name == SOLUTION else name for name in files]
+    *others, last = (f"`{name}`" for name in dict.fromkeys(names))
     work = f"{', '.join(others)} and {last}" if others else last
-    return fill("README.md", key=key, work=work, has_answers=ANSWERS in files, notebook=notebook, platform=platform)
+    needs = {"has_answers": ANSWERS in files, "needs_notebook": notebook in files}
+    return fill("README.md", key=key, work=work, notebook=notebook, platform=platform, **needs)
 
 
 def _encoded(texts: Mapping[str, str]) -> dict[str, bytes]:

@@ -48,7 +48,7 @@ def make_notebook(key: Key, wheel: str, packed: bytes) -> str:
         ]
     cells += [_cell("markdown", f"## {CHECK_HEADING}"), _cell("code", "# grader: skip\ncheck()")]
     notebook = {
-        "cells": [{**cell, "id": f"cell-{number}"} for number, cell in enumerate(cells, 1)],
+        "cells": [{"id": f"handout-{number}", **cell} for number, cell in enumerate(cells, 1)],  # an author's ids stay
         "metadata": {
             "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
             "language_info": {"name": "python"},

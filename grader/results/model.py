@@ -152,6 +152,7 @@ class ToJudge(Struct, frozen=True, kw_only=True):
 
     code: list[Excerpt] = []
     spots: list[Spot] = []
+    picture: str = ""  # that their code drew for the grader, as a PNG in base 64
     is_prose: bool = False  # whether the part's `answer` is its text, and no mere stand-in
     is_found: bool = True  # if not, `spots` are where to look for it
 

@@ -45,6 +45,8 @@ def _part_blocks(part: PartResult, label: str, handed_in: HandedIn) -> list[Bloc
     if not work:
         return [Block(label=label, text=part.answer, is_prose=True)] if part.answer else []
     blocks = [Block(code=excerpt) for excerpt in work.code]
+    if work.picture:
+        blocks.append(Block(label="drawn by their code", picture=f"data:image/png;base64,{work.picture}"))
     for path in dict.fromkeys(spot.file for spot in work.spots):
         blocks += _blocks_in(path, work, handed_in)
     if not work.is_found:

@@ -83,7 +83,8 @@ class Mark(Struct, frozen=True, kw_only=True, omit_defaults=True, tag="mark"):
     def __str__(self) -> str:
         amount = "" if self.points is None else f"{self.points:g}"
         comment = f'"{self.comment}"' if self.comment else ""
-        return f"{amount} {comment}".strip() or ("taken back" if self.takes_back else "remarks")
+        items = [f"({item.text})" for item in self.items]
+        return " ".join(filter(None, [amount, *items, comment])) or ("taken back" if self.takes_back else "remarks")
 
 
 class Graded(Struct, frozen=True, tag="graded"):

@@ -4,6 +4,8 @@ import ast
 import re
 from typing import Any
 
+from msgspec.structs import replace
+
 from grader.errors import SpecError
 from grader.key.build import Building
 from grader.kinds.review.key import ALL_CODE, ReviewKey, Slot
@@ -24,6 +26,10 @@ def check_review(spec: ReviewExercise, checking: Checking) -> None:
     for field in sorted(foreign):
         if getattr(spec, field):
             add((field,), f"a review of {spec.of} has no `{field}`. Remove it, or change `of`.")
+    if spec.call:
+        _check_call(spec, checking)
+    elif spec.file and spec.of == "figure":
+        add(("file",), "`file` says whose functions `call` uses. Add `call`, or remove it.")
     if spec.cell and spec.under:
         add(("under",), "give either `cell` or `under`.")
     if spec.file and not re.fullmatch(STUDENTS_FILE, spec.file):
@@ -36,14 +42,37 @@ def check_review(spec: ReviewExercise, checking: Checking) -> None:
         add(("rubric",), f"{problem}.")
 
 
+def _check_call(spec: ReviewExercise, checking: Checking) -> None:
+    if spec.cell or spec.under or spec.picture:
+        checking.problems.add(("call",), "`call` draws the figure, so leave out `cell`, `under` and `picture`.")
+    try:
+        ast.parse(spec.call.strip(), mode="eval")
+    except SyntaxError as error:
+        checking.problems.add(("call",), f"`call` must be one Python expression: {error.msg}.")
+
+
 def build_review(spec: ReviewExercise, building: Building) -> ReviewKey:
     assignment = building.reference.assignment
     shared: dict[str, Any] = building.basics(spec) | {"of": spec.of, "rubric": build_rubric(spec.rubric, spec.points)}
-    if spec.of == "code":
+    if spec.call:
+        spec = replace(spec, functions=_functions_called(spec, building))
+    if spec.of == "code" or spec.call:
         file, signatures = _code_to_read(spec, assignment, building)
-        return ReviewKey(**shared, file=file, signatures=signatures)
+        return ReviewKey(**shared, file=file, signatures=signatures, call=spec.call.strip())
     notebook, slot = _place_in_notebook(spec, assignment)
     return ReviewKey(**shared, file=notebook, slot=slot, picture=spec.picture)
+
+
+def _functions_called(spec: ReviewExercise, building: Building) -> list[str]:
+    assignment = building.reference.assignment
+    where = assignment.origins[spec.id].at("call")
+    if "matplotlib" not in assignment.settings.packages:
+        raise SpecError(f"{where}: a figure needs `matplotlib` among the `packages` of assignment.yaml.")
+    defined = {name for each in building.reference.each_file for name in _signatures(each.source)}
+    mentioned = (node.id for node in ast.walk(ast.parse(spec.call.strip())) if isinstance(node, ast.Name))
+    if called := [name for name in dict.fromkeys(mentioned) if name in defined]:
+        return called
+    raise SpecError(f"{where}: `call` uses no function of the reference.")
 
 
 def _code_to_read(spec: ReviewExercise, assignment: Assignment, building: Building) -> tuple[str, dict[str, str]]:
@@ -101,4 +130,4 @@ def _place_in_notebook(spec: ReviewExercise, assignment: Assignment) -> tuple[st
         )
     if is_named:
         raise SpecError(f"{where}: this names a cell of the students' notebook. Put that notebook in starter/.")
-    return f"{assignment.settings.id}.ipynb", slot_in_handout(spec, assignment)
+    return starters[0].name if starters else f"{assignment.settings.id}.ipynb", slot_in_handout(spec, assignment)

@@ -14,6 +14,7 @@ class Found(Struct, frozen=True):
     message: str
     work: ToJudge | None = None  # None if it is missing
     answer: str = ""
+    lacks_picture: bool = False  # the cells of a figure were saved without one
 
 
 def stand_in(what: str, contents: Iterable[object]) -> str:

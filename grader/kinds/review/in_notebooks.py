@@ -21,7 +21,6 @@ from grader.submission.unread import may_hold_prose
 
 NOT_FOUND = "This answer was not found in its place, so a person will look for it in what you handed in."
 NOT_SEEN = "`check()` cannot see this answer. A person will mark it, in the notebook that you hand in."
-NO_PICTURE = "Your notebook holds no picture here: run the cell before you save."
 
 
 def notebooks_among(files: Mapping[str, bytes]) -> dict[str, list[SavedCell]]:
@@ -141,4 +140,4 @@ def _figure(cells: dict[Spot, SavedCell], files: dict[str, bytes]) -> Found:
         "figure", [*files.values(), *((cell.text, cell.pictures or cell.outputs) for cell in cells.values())]
     )
     work = ToJudge(spots=[*map(Spot, files), *cells])
-    return Found(WAITS if has_picture else f"{WAITS} {NO_PICTURE}", work, answer)
+    return Found(WAITS, work, answer, lacks_picture=not has_picture)

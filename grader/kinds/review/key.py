@@ -25,15 +25,16 @@ class Slot(Struct, frozen=True, kw_only=True):
 
 class ReviewKey(ExerciseKey, frozen=True, kw_only=True, tag="review"):
     of: Literal["code", "figure", "text"]
-    file: str  # for text and figures, the notebook
+    file: str  # the notebook, if it has a slot
     rubric: Rubric = ""
     signatures: dict[str, str] = {}  # of the functions to read, by name
-    slot: Slot | None = None  # for text and figures
+    slot: Slot | None = None  # None where the work is code
+    call: str = ""  # that draws the figure
     picture: str = ""
 
     @property
     def is_in_code_file(self) -> bool:
-        return self.of == "code" and self.file != ALL_CODE
+        return self.slot is None and self.file != ALL_CODE
 
     @property
     def asks_for(self) -> dict[str, str]:
@@ -51,4 +52,5 @@ class ReviewKey(ExerciseKey, frozen=True, kw_only=True, tag="review"):
 
     @property
     def needs(self) -> None:
+        """No score rests on running code: where a figure cannot be drawn, the marker sees the code alone."""
         return None

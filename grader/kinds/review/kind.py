@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from msgspec import UNSET
@@ -9,8 +10,8 @@ from msgspec.structs import replace
 
 from grader.key.model import Key
 from grader.kinds.attempts import Attempt
-from grader.kinds.base import Judged, Kind, by_file
-from grader.kinds.review.found import Found
+from grader.kinds.base import Judged, Kind, Verifying, by_file
+from grader.kinds.review.found import WAITS, Found, stand_in
 from grader.kinds.review.in_code import find_code
 from grader.kinds.review.in_notebooks import Search, notebooks_among
 from grader.kinds.review.key import PART, ReviewKey
@@ -21,6 +22,7 @@ from grader.submission.saved_cells import SavedCell
 if TYPE_CHECKING:
     from grader.key.build import Building
     from grader.kinds.review.spec import ReviewExercise
+    from grader.results.findings import Review
     from grader.spec.checks import Checking
     from grader.spec.model import Assignment
 
@@ -56,21 +58,34 @@ class ReviewKind(Kind["ReviewExercise", ReviewKey]):
         return {file: "".join(map(_reminder, own)) for file, own in of_code.items()}
 
     def grade(self, exercises: list[ReviewKey], attempt: Attempt) -> Judged:
-        submission, key = attempt.submission, attempt.key
+        key = attempt.key
         if self._starters is None:
-            self._starters = list(notebooks_among({path: text.encode() for path, text in key.starter.items()}).values())
-        given_code = [text for path, text in key.starter.items() if path.endswith(".py")]
-        given_code += [cell.text for cells in self._starters for cell in cells if cell.is_code]
-        search = Search(submission, key, self._starters)
+            files = key.starter | dict([key.notebook] if key.notebook else [])
+            self._starters = list(notebooks_among({path: text.encode() for path, text in files.items()}).values())
+        given_code = "\n".join(text for path, text in key.starter.items() if path.endswith(".py"))
+        search = Search(attempt.submission, key, self._starters)
 
         def find(exercise: ReviewKey) -> Found:
-            if submission.problem:
-                return Found(submission.problem)
+            if attempt.submission.problem:
+                return Found(attempt.submission.problem)
             if exercise.slot:
                 return search.find(exercise, exercise.slot)
-            return find_code(list(exercise.signatures), submission, "\n".join(given_code))
+            return find_code(list(exercise.signatures), attempt.submission, given_code)
 
-        return Judged([_result(exercise, find(exercise)) for exercise in exercises])
+        return Judged([_result(each, _with_drawing(each, find(each), attempt)) for each in exercises])
+
+    def verify(self, exercises: list[ReviewKey], verifying: Verifying) -> Review:
+        from grader.kinds.review.drawing import drawn_by_call
+        from grader.results.findings import Finding, Review
+
+        assert verifying.key.reference
+        findings = []
+        for exercise in filter(attrgetter("call"), exercises):
+            attempt = verifying.sandbox.attempt(verifying.key.reference.about(exercise.file))
+            if not drawn_by_call(attempt, exercise.call, list(exercise.signatures)):
+                where = verifying.reference.assignment.origins[exercise.id].at("call")
+                findings.append(Finding(where, f"With the reference, the `call` of `{exercise.id}` draws no figure."))
+        return Review(findings)
 
     def voided(self, result: ExerciseResult) -> ExerciseResult:
         """It keeps its part, so that markers' comments still reach the student."""
@@ -81,6 +96,22 @@ class ReviewKind(Kind["ReviewExercise", ReviewKey]):
 def _reminder(exercise: ReviewKey) -> str:
     what = ", ".join(exercise.signatures.values()) or "the code in this file"
     return comment(f"{exercise.id}: {exercise.title}. A person will read {what}.") + "\n"
+
+
+def _with_drawing(exercise: ReviewKey, found: Found, attempt: Attempt) -> Found:
+    if not found.work or not (exercise.call or found.lacks_picture):
+        return found
+    from grader.kinds.review.drawing import drawn_by_call, drawn_by_cells
+
+    if exercise.call:
+        picture = drawn_by_call(attempt, exercise.call, list(exercise.signatures))
+        why_none = f"`{exercise.call}` drew no figure, so they will see only your code."
+    else:
+        picture = drawn_by_cells(attempt, found.work.spots)
+        why_none = "Your notebook holds no picture here: run the cell before you save."
+    if not picture:
+        return replace(found, message=f"{WAITS} {why_none}")
+    return Found(WAITS, replace(found.work, picture=picture), stand_in("figure", [found.answer, picture]))
 
 
 def _result(exercise: ReviewKey, found: Found) -> ExerciseResult:

@@ -10,7 +10,7 @@ from grader.spec.model import Exercise
 # The fields that only some reviews have.
 FIELDS_OF = {
     "code": ("file", "functions"),
-    "figure": ("cell", "under", "picture"),
+    "figure": ("cell", "under", "picture", "call", "file"),
     "text": ("cell", "under"),
 }
 
@@ -25,6 +25,7 @@ class ReviewExercise(Exercise, frozen=True, kw_only=True, tag="review"):
     functions: Annotated[list[str], Meta(description="The functions or classes to read. By default, all code.")] = []
     cell: Annotated[str, Meta(description="The tag, id or nbgrader id of the answer's cell in the starter.")] = ""
     under: Annotated[str, Meta(description="Words of the question above the answer's cell in the starter.")] = ""
+    call: Annotated[str, Meta(description="Python that draws the figure with the student's functions.")] = ""
     picture: Annotated[str, Meta(description="The name of a picture file that students may hand in.")] = ""
 
     @property

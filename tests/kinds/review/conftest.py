@@ -19,13 +19,13 @@ MEAN = {
 def assignment(write, tmp_path_factory):
     """`assignment(reviews, starter_cells)`: the folder of an assignment that asks for `mean` and these reviews."""
 
-    def make(reviews, starter=None):
-        files = {"assignment.yaml": "id: hw\ntitle: Homework\nreference: solution.py\n", "solution.py": REFERENCE}
+    def make(reviews, starter=None, files=()):
+        made = {"assignment.yaml": "id: hw\ntitle: Homework\nreference: solution.py\n", "solution.py": REFERENCE}
         for number, spec in enumerate([MEAN, *({"kind": "review", "points": 4} | each for each in reviews)]):
             wording = {"title": spec["id"].title(), "prompt": f"Please do the {spec['id']} now."}
-            files[f"{number}.yaml"] = yaml.safe_dump(wording | spec)
+            made[f"{number}.yaml"] = yaml.safe_dump(wording | spec)
         if starter:
-            files["starter/lab.ipynb"] = json.dumps({"cells": starter})
-        return write(tmp_path_factory.mktemp("assignment"), files)
+            made["starter/lab.ipynb"] = json.dumps({"cells": starter})
+        return write(tmp_path_factory.mktemp("assignment"), made | dict(files))
 
     return make

@@ -96,7 +96,8 @@ def given(request, assignment, handout):
         cells = handout_cells(handout)
         return handout, cells, place_of("why", cells)
     fields, cells = STARTERS[request.param]
-    return assignment([{"id": "why", "of": "text"} | fields], cells), cells, 2
+    folder = assignment([{"id": "why", "of": "text"} | fields], cells)
+    return folder, handout_cells(folder), 4  # after the handout's own two
 
 
 def worked_on(cells):
@@ -276,3 +277,17 @@ def test_verify_has_nothing_to_say_of_reviews(given):
 def test_an_authors_slip_is_named(assignment, fields, starter, words):
     with pytest.raises(SpecError, match=words):
         load_key(str(assignment([{"id": "why"} | fields], starter)))
+
+
+def test_a_function_or_a_cleared_cell_is_drawn_for_the_marker(assignment, grade):
+    draw = "import matplotlib.pyplot as plt\n\ndef draw(xs):\n    plt.plot(xs)\n"
+    settings = "id: hw\ntitle: Homework\nreference: solution.py\npackages: [matplotlib]\n"
+    reviews = [{"id": "line", "of": "figure", "call": "draw([1, 4, 2])"}, {"id": "plot", "of": "figure"}]
+    folder = assignment(reviews, files={"assignment.yaml": settings, "solution.py": MEAN + draw})
+    cells = handout_cells(folder)
+    cells[place_of("plot", cells)]["source"] = draw + "plt.bar([1, 2], [3, 1])"
+    result = grade(saved(cells), folder)
+    line, bars = (part(result, name)["to_judge"]["picture"] for name in ("line", "plot"))
+    assert line.startswith("iVBOR") and bars.startswith("iVBOR") and line != bars
+    broken = part(grade({"solution.py": "def draw(xs):\n    return 1 / 0\n"}, folder), "line")
+    assert (broken["status"], "drew no figure" in broken["message"]) == ("pending", True)
