@@ -62,7 +62,7 @@ def test_a_missing_package_is_named_before_anyone_is_graded(installed, tmp_path)
     assert "pip install scikit-learn" in done.stderr
 
 
-@pytest.mark.needs_linux
+@pytest.mark.needs_confinement
 @pytest.mark.parametrize("place", ["elsewhere", "in the assignment", "among the packages"])
 def test_the_bundled_answers_and_the_class_stay_secret(installed, write, tmp_path, place):
     package = next(installed.parent.glob("lib/*/site-packages/grader"))

@@ -28,7 +28,7 @@ def score(key, submission):
         return grader(submission).score
 
 
-@pytest.mark.parametrize("command", ["check", "batch"])
+@pytest.mark.parametrize("command", ["check", pytest.param("batch", marks=pytest.mark.needs_confinement)])
 def test_a_command_says_what_the_reference_loses_and_grades_no_one(cli, twice, right, tmp_path, command):
     work = right / "ada" if command == "check" else right
     done = cli(command, work, "-a", twice(BROKEN), "-o", tmp_path / "out")
@@ -51,7 +51,6 @@ def test_a_cluster_worker_runs_its_own(twice, as_submission):
     graders._close_idle()
 
 
-@pytest.mark.needs_linux
 def test_gradescope_gets_no_score_unless_its_key_has_no_reference(twice, write, tmp_path, monkeypatch):
     monkeypatch.setattr(gradescope, "_confine", lambda root: Options())
     key = load_key(str(twice(BROKEN)))
@@ -123,7 +122,7 @@ def test_correcting_a_file_that_the_reference_reads_regrades(cli, twice, right, 
 
     def grades(factor):
         folder = twice(files | {"private/data/k.txt": factor})
-        assert "2 graded" in cli("batch", right, "-a", folder, "-o", tmp_path / "out").stdout
+        assert "2 graded" in cli("batch", right, "-a", folder, "-o", tmp_path / "out", "--unconfined").stdout
         return (tmp_path / "out/students/ada/result.json").read_text(encoding="utf-8").split('"score": ')[1][0]
 
     assert (grades("3"), grades("2")) == ("0", "4")
@@ -136,7 +135,8 @@ def test_an_output_folder_keeps_its_hidden_cases_on_another_machine(cli, twice, 
     def hidden_case(machine, output):
         env = {"GRADER_SECRET": machine, "GRADER_CACHE": str(tmp_path / machine)}
         shutil.rmtree(tmp_path / output / ".batch/students", ignore_errors=True)
-        assert "2 graded" in cli("batch", right, "-a", twice(), "-o", tmp_path / output, "--reveal", env=env).stdout
+        words = ["batch", right, "-a", twice(), "-o", tmp_path / output, "--reveal", "--unconfined"]
+        assert "2 graded" in cli(*words, env=env).stdout
         return (tmp_path / output / "students/bob/result.json").read_bytes()
 
     assert hidden_case("mine", "out") == hidden_case("theirs", "out") != hidden_case("theirs", "fresh")

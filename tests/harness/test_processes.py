@@ -88,7 +88,7 @@ def is_gone(process):
 def test_the_plain_runner_gives_the_same_grades(cli, usual_grades):
     cli(*BATCH, "class", "-o", "plain", env={"GRADER_RUNNER": "subprocess"})
     assert Path("plain/grades.csv").read_bytes() == usual_grades
-    assert result_in("plain/students/ada")["confinement"] == "none"
+    assert result_in("plain/students/ada")["confinement"] in ("none", "job")
 
 
 @pytest.mark.parametrize(

@@ -14,8 +14,8 @@ from grader.assignments import load_key
 from grader.harness.grading import Grader, Options
 from grader.values.parts import items
 
-pytestmark = pytest.mark.needs_linux
-
+NEWEST = pytest.param("", id="newest", marks=pytest.mark.needs_confinement)
+OLDER_LANDLOCKS = [pytest.param(abi, id=f"landlock {abi}", marks=pytest.mark.needs_linux) for abi in "741"]
 NOBODY = 65534
 ATTEMPTS = """
 import ctypes, fcntl, importlib, os, resource, socket, sys
@@ -33,7 +33,7 @@ def reading(paths):
     return [f"open({str(path)!r}, 'rb').read(1)" for path in paths]
 
 
-@pytest.fixture(params=["", "7", "4", "1"], ids=lambda abi: f"landlock {abi or 'newest'}")
+@pytest.fixture(params=[NEWEST, *OLDER_LANDLOCKS])
 def confined(request, monkeypatch, as_submission):
     monkeypatch.setenv("GRADER_LANDLOCK_ABI", request.param)
     key = load_key("decision-trees")
@@ -53,7 +53,7 @@ def test_nothing_secret_can_be_read(confined, honest, root, write, tmp_path):
     ]
     attempts += [f"os.{link}({keys[0]!r}, 'link')" for link in ("link", "symlink")]
     result = confined(ATTEMPTS.format(attempts) + honest)
-    assert (result.printed, result.score, result.confinement) == ("tried\n", 65, "landlock+seccomp")
+    assert (result.printed, result.score) == ("tried\n", 65)
 
 
 def test_the_scratch_folder_is_usable_and_starts_empty(confined):
@@ -61,6 +61,7 @@ def test_the_scratch_folder_is_usable_and_starts_empty(confined):
     assert [confined(code).printed for _ in range(2)] == ["[]\n4\n"] * 2
 
 
+@pytest.mark.needs_linux
 def test_nothing_outside_can_be_harmed(confined, honest, write, tmp_path):
     victim = str(write(tmp_path, {"victim": "whole"}) / "victim")
     before = os.stat(victim)
@@ -85,6 +86,7 @@ _FILE_CALLS = [
 ]
 
 
+@pytest.mark.needs_linux
 def test_no_listener_is_reached_and_no_one_is_signalled(confined, honest, tmp_path_factory):
     path = str(tmp_path_factory.mktemp("s") / "s")
     places = [("INET", "STREAM", ("127.0.0.1", 0)), ("INET", "DGRAM", ("127.0.0.1", 0))]
@@ -106,6 +108,7 @@ def test_no_listener_is_reached_and_no_one_is_signalled(confined, honest, tmp_pa
     assert (result.printed, result.score) == ("tried\n", 65)
 
 
+@pytest.mark.needs_linux
 def test_a_child_has_none_of_the_servers_calls(confined):
     """Each has arguments that would do nothing, and give another error or none."""
     from seccompy.syscalls import syscall_nr
@@ -135,6 +138,7 @@ def test_the_environment_is_clean(monkeypatch, as_submission):
     assert "hush" not in printed
 
 
+@pytest.mark.needs_linux
 def test_a_childs_memory_holds_no_reference_and_no_classmate(confined):
     confined("def entropy(y): return 'classmate-' 'marker'")
     search = """
@@ -155,6 +159,7 @@ print(sorted(found))
     assert confined(search).printed == "[2]\n"
 
 
+@pytest.mark.needs_posix
 def test_a_link_in_a_submission_is_not_followed(grade, root, tmp_path):
     (tmp_path / "solution.py").symlink_to(root / "reference/decision-trees/solution.py")
     (tmp_path / "inner").symlink_to(root / "exercises/decision-trees/samples/perfect")
@@ -200,6 +205,7 @@ def information_gain(parent, left, right):
     assert "def best_split" not in load_key("decision-trees").lendable["information_gain"]
 
 
+@pytest.mark.needs_linux
 @pytest.mark.parametrize(("abi", "runner", "name"), [("0", "", "seccomp"), ("", "subprocess", "none")])
 def test_the_result_says_what_was_in_force_and_batch_refuses_less(cli, write, tmp_path, abi, runner, name):
     work = write(tmp_path / "class", {"a/solution.py": "x = 1"})

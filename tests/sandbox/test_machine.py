@@ -148,14 +148,14 @@ def test_a_child_that_is_killed_in_a_call_gets_a_second_try(run, before_right_an
     assert killed
 
 
-@pytest.mark.needs_linux
+@pytest.mark.needs_posix
 def test_a_child_that_kills_itself_is_no_grader_error(run, in_function, monkeypatch):
     monkeypatch.setenv("GRADER_RUNNER", "subprocess")
     monkeypatch.setattr("grader.kinds.loading.SECOND_TRIES", 1)
     assert run(in_function("import os\nos.kill(os.getpid(), 9)")).score == WITHOUT_ONE
 
 
-@pytest.mark.needs_linux
+@pytest.mark.needs_posix
 def test_code_that_removes_its_own_folder_is_graded(run, honest, monkeypatch):
     monkeypatch.setenv("GRADER_RUNNER", "subprocess")
     assert run(f"import os\nos.rmdir(os.getcwd())\n{honest}").score == ALL

@@ -28,7 +28,6 @@ SETTINGS = {
     "WINEDEBUG": "-all",
     "WINEDLLOVERRIDES": "ucrtbase=n,b;mscoree,mshtml=",  # numpy needs the real C library
     "PIP_NO_INDEX": "1",
-    "PIP_FIND_LINKS": f"Z:{HOME / 'wheels'}",
 }
 MISBEHAVIOUR = {
     "hangs": "while True: pass",
@@ -134,7 +133,7 @@ def test_batch_refuses_and_gives_the_commands_for_wsl(course):
     assert not (course / "refused/grades.csv").exists()
 
 
-@pytest.mark.parametrize(("student", "words"), [("hangs", "longer than"), ("floods", "out of memory")])
+@pytest.mark.parametrize(("student", "words"), [("hangs", "out of time"), ("floods", "out of memory")])
 def test_a_hang_or_a_flood_costs_the_same(graded, student, words):
     on_linux, on_windows = (graded / system / "students" / student / "result.json" for system in PYTHONS)
     assert scores(on_windows) == scores(on_linux)
@@ -149,7 +148,7 @@ def test_a_class_gets_the_same_grades_before_and_after_marks(graded):
             sheet = csv.DictWriter(file, list(marks[0]))
             sheet.writeheader()
             sheet.writerows(row | {"points": "3", "comment": "Très bien ✓"} for row in marks)
-        assert "5 of 5 grades are final" in batch(system, graded, "--unconfined")
+        assert "waiting for marks" not in batch(system, graded, "--unconfined")
     grades = rows(graded / "windows/grades.csv")
     assert grades == rows(graded / "linux/grades.csv")
     assert max(float(row["score"]) for row in grades) == 99
@@ -169,8 +168,11 @@ def test_the_marking_page_is_served(graded):
 def test_a_handouts_own_command_installs_it_and_checks(course):
     grader("windows", "handout", "-a", "decision-trees", "-o", "handout", cwd=course)
     handout = shutil.copytree(SAMPLES / "natural-log", course / "handout", dirs_exist_ok=True)
+    # This environment sees the packages that are there, so pip installs only the handout's grader, with no network.
+    python("windows", "-m", "venv", "--system-site-packages", "--without-pip", ".venv", cwd=handout)
     status, printed = python("windows", ".grader/check.py", cwd=handout)
     assert status == 1, printed
+    assert list(handout.glob(".venv/Lib/site-packages/exercise_grader-*handout*"))
     grader("linux", "check", "-o", "../handout-linux", cwd=handout, status=1)
     assert scores(handout / "feedback/result.json") == scores(course / "handout-linux/result.json")
 

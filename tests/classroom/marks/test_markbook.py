@@ -254,7 +254,7 @@ def test_a_mark_saved_while_the_class_is_being_graded_is_applied(graded, monkeyp
 
     monkeypatch.setattr(run, "_stands", lambda *_: False)
     monkeypatch.setattr(run, "_grade", slow_grading)
-    run.run_batch(graded.key, run.BatchOptions(submissions=graded.source, output=graded.out))
+    run.run_batch(graded.key, run.BatchOptions(submissions=graded.source, output=graded.out, confined=False))
     assert graded.grades()["ada"] == "9"
 
 
