@@ -78,7 +78,7 @@ def gradescope(key: Key, wheel: Wheel, visibility: str = "visible") -> dict[str,
 
 def _readme(key: Key, notebook: str, platform: str | None) -> str:
     files = sorted(dict.fromkeys(exercise.file for exercise in key.exercises), key=ANSWERS.__eq__)
-    names = [notebook if key.notebook and name == SOLUTION else name for name in files]
+    names = [notebook if key.notebook and name == SOLUTION else name for name in files if "*" not in name]
     *others, last = (f"`{name}`" for name in dict.fromkeys(names))
     work = f"{', '.join(others)} and {last}" if others else last
     needs = {"has_answers": ANSWERS in files, "needs_notebook": notebook in files}
