@@ -13,7 +13,7 @@ from grader.errors import UsageError
 from grader.key.model import Key
 from grader.key.packages import require_packages
 from grader.key.secret import PUBLIC_SEEDS, secret_for
-from grader.key.store import HANDOUT_KEY, cache_path, is_current, keep_in_cache, open_packed
+from grader.key.store import HANDOUT_KEY, is_current, keep_in_cache, open_packed, read_cache
 from grader.kinds import all_kinds, by_kind, kind_named
 from grader.submission.model import Asked, Files, Submission
 from grader.submission.names import ANSWERS
@@ -117,9 +117,10 @@ def read_submission(student: str, files: Files, key: Key) -> Submission:
 
 def _cached(folder: Path, secret: str) -> Key:
     with suppress(OSError, UsageError):
-        key = unpack(cache_path(folder).read_bytes())
-        if is_current(key, folder, secret):
+        key = read_cache(folder, unpack)
+        if key and is_current(key, folder, secret):
             return key
+    key = None  # a stale one may be large
     assignment = load_assignment(folder)
     if assignment.settings.seed in PUBLIC_SEEDS:
         key = build_key(assignment, secret or secret_for(assignment.settings.id))

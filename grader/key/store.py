@@ -12,19 +12,20 @@ import msgspec
 from msgspec.msgpack import decode, encode
 from msgspec.structs import replace
 
-from grader.disk import cache_folder, engine_version, keep
+from grader.disk import cache_folder, drafted, engine_version, keep
 from grader.errors import UsageError
 from grader.key.model import FORMAT, ExerciseKey, Key
 from grader.key.secret import secret_for
 
 HANDOUT_KEY = ".grader/key"
 _LARGE_KEY = 16 * 2**20
+_ZLIB, _PICKLE = b"x", b"\x80"  # how each begins, and no packed key that is left uncompressed
 
 
 def pack(key: Key) -> bytes:
     content = encode(key)
     # A large key is mostly arrays of floats, which take long to compress and hardly shrink.
-    return zlib.compress(content, level=0 if len(content) > _LARGE_KEY else zlib.Z_DEFAULT_COMPRESSION)
+    return content if len(content) > _LARGE_KEY else zlib.compress(content)
 
 
 class KeyKind(Protocol):
@@ -43,7 +44,7 @@ class _Tagged(msgspec.Struct):
 def open_packed(data: bytes, kind_named: Callable[[str], KeyKind]) -> Key:
     """The opposite of `pack`. Only the kinds that the key holds are asked for."""
     try:
-        fields = decode(zlib.decompress(data), type=dict[str, msgspec.Raw])
+        fields = decode(zlib.decompress(data) if data.startswith(_ZLIB) else data, type=dict[str, msgspec.Raw])
         found = decode(fields["format"], type=int)
         if found > FORMAT:
             raise UsageError(f"this key has format {found}, from a newer grader; upgrade the grader")
@@ -101,4 +102,27 @@ def keep_in_cache(key: Key, folder: Path) -> None:
     with suppress(OSError):
         for stale in path.parent.glob(f"{path.name.partition('-')[0]}-*"):
             stale.unlink()
-    keep(path, pack(key))
+    if not any(needs.file_size > _LARGE_KEY for exercise in key.exercises if (needs := exercise.needs)):
+        keep(path, pack(key))
+        return
+    import pickle
+
+    # Pickle moves large arrays straight between the file and their records, where packing would copy them all.
+    # It is only ever read from this private folder.
+    keep(path, b"")
+    with suppress(OSError), drafted(path) as draft, open(draft, "wb") as file:
+        pickle.dump(key, file, protocol=5)
+
+
+def read_cache(folder: Path, unpack: Callable[[bytes], Key]) -> Key | None:
+    with suppress(OSError, UsageError), open(cache_path(folder), "rb") as file:
+        is_pickle = file.read(1) == _PICKLE
+        file.seek(0)
+        if not is_pickle:
+            return unpack(file.read())
+        import pickle
+
+        with suppress(pickle.PickleError, EOFError):
+            key: Key = pickle.load(file)
+            return key
+    return None

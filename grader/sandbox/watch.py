@@ -14,6 +14,7 @@ from grader.sandbox.wire import MEMORY_EXIT, Cause, Failure, Loaded, Outcome, Re
 from grader.values.parts import may_be_sent
 
 MAX_THREADS = 100
+LARGE_REPLY = 2**20
 BASE_MB = 256  # for the interpreter and the packages, where only the watch limits memory
 FLOOD_SECONDS = 0.1  # by then, a classmate's child that fills the disk has been stopped
 
@@ -41,7 +42,7 @@ def read_replies(data: bytes, largest: int) -> Iterator[tuple[Reply, int]]:
         if end > len(data):
             return
         try:
-            reply = _decode(data[start + 4 : end])
+            reply = _decode(memoryview(data)[start + 4 : end])
         except (msgspec.MsgspecError, ValueError, RecursionError, TypeError, OverflowError):
             raise Stopped("garbled") from None
         if isinstance(reply, Outcome) and not may_be_sent(reply.value, largest):
@@ -146,7 +147,7 @@ class Child:
         exchange = self._runner.exchange
         start = exchange.seek(self._offset)
         unread = min(os.fstat(exchange.fileno()).st_size, self._runner.setup.file_size) - start
-        if unread <= 0:
+        if unread <= 0 or (unread > LARGE_REPLY and self._is_half_written(unread, largest)):
             return
         data = exchange.read(unread)
         self._check_disk(complained=False)
@@ -155,6 +156,13 @@ class Child:
                 self._check_disk(complained=True)
             self._offset, self._step_began = start + end, None
             yield reply
+
+    def _is_half_written(self, unread: int, largest: int) -> bool:
+        """A large reply takes many looks to arrive, and is read only once."""
+        exchange = self._runner.exchange
+        length = 4 + int.from_bytes(exchange.read(4), "big")
+        exchange.seek(self._offset)
+        return unread < length <= largest
 
     def _check_disk(self, complained: bool) -> None:
         cut_short = self._space.is_cut_short(complained)

@@ -23,7 +23,14 @@ MAX_LISTED = 100_000  # items
 
 def digest(values: object) -> bytes:
     """Equal only for the very same value, or list or dict of values."""
-    return hashlib.sha256(model.encode(values)).digest()
+    hashed = hashlib.sha256()
+    for name, value in values.items() if isinstance(values, dict) else [(None, values)]:
+        if isinstance(value, model.Array):  # to encode it would be to copy it
+            hashed.update(model.encode((name, value.dtype, value.shape)))
+            hashed.update(value.data)
+        else:
+            hashed.update(model.encode((name, value)))
+    return hashed.digest()
 
 
 def can_be_listed(value: Value) -> bool:

@@ -25,6 +25,8 @@ from grader.values.model import MAX_ROOM
 from grader.values.parts import size
 from grader.values.rebuild import packages_to_rebuild
 
+CROSSING_SPEED = 25  # megabytes a second, on a slow machine
+CROSSING_COPIES = 6  # of a case's inputs or answer, that a child may hold at once
 SPARE_ROOM = 500_000  # the most that is allowed for extra keys and columns
 # Each function asked for so far: its exercise, and what that exercise uses.
 Owners = dict[str, tuple[str, dict[str, str]]]
@@ -63,10 +65,16 @@ def build_function(exercise: FunctionExercise, building: Building, by_file: dict
     cases, problems = build_cases(reference, exercise, routine)
     if problems:
         raise SpecError(*dict.fromkeys(problems))
-    routine = msgspec.structs.replace(routine, room=_room(cases) + (PLOT_ROOM if routine.plot else 0))
+    largest = max((max(case.input_size, *map(size, case.accepted)) for case in cases), default=0)
+    # What it takes to get a large case across is the grader's cost, so it comes on top of the limits.
+    megabytes = 8 * largest // 2**20
+    seconds = routine.seconds + megabytes // CROSSING_SPEED
+    routine = msgspec.structs.replace(
+        routine, seconds=seconds, room=_room(largest) + (PLOT_ROOM if routine.plot else 0)
+    )
     check_code = code_of_check(reference, exercise)
     building.preload |= _packages_needed(routine, cases)
-    building.memory_mb = max(building.memory_mb, exercise.limits.memory_mb)
+    building.memory_mb = max(building.memory_mb, exercise.limits.memory_mb + CROSSING_COPIES * megabytes)
     files = {each.id: each.file for each in reference.assignment.code_exercises}
     for name, owner in (uses | may_use).items():
         if lent_name(files[owner], name) not in building.lendable:
@@ -103,9 +111,8 @@ def _packages_needed(routine: Routine, cases: list[Case]) -> set[str]:
     return needed
 
 
-def _room(cases: list[Case]) -> int:
+def _room(largest: int) -> int:
     """Ample for any right answer, yet small enough that a runaway one is stopped early."""
-    largest = max((max(case.input_size, *map(size, case.accepted)) for case in cases), default=0)
     return max(Routine("", []).room, 2 * largest + min(30 * largest, SPARE_ROOM))
 
 

@@ -19,7 +19,19 @@ from grader.sandbox.wire import Outcome, Routine
 from grader.values.compare import among, same
 from grader.values.convert import TooBig, to_value
 from grader.values.data import digest, read_like
-from grader.values.model import MAX_DEPTH, MAX_ROOM, Checked, Comparison, Function, List, Opaque, Plot, Raised, Value
+from grader.values.model import (
+    MAX_DEPTH,
+    MAX_ROOM,
+    Array,
+    Checked,
+    Comparison,
+    Function,
+    List,
+    Opaque,
+    Plot,
+    Raised,
+    Value,
+)
 from grader.values.parts import items, walk
 from grader.values.rebuild import rebuild
 from grader.values.show import as_python, clipped
@@ -75,7 +87,7 @@ def to_inputs(exercise: FunctionExercise, values: Mapping[str, Any]) -> dict[str
         kind = exercise.inputs.get(name, "plain")
         try:
             inputs[name] = _convert(kind, value)
-            if kind != "code":
+            if kind != "code" and not isinstance(inputs[name], Array):
                 rebuild(inputs[name])  # what fails here would fail in every child
         except BadCase as problem:
             raise BadCase(f"input `{name}` {problem}") from None

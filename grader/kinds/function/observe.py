@@ -20,7 +20,9 @@ from grader.sandbox.wire import (
     Loaded,
     Outcome,
 )
+from grader.values.compare import among
 
+LARGE_ROOM = 1_000_000
 QUICK_CHILD = 0.25  # seconds; beside more than this, the cost of a new child is nothing
 TRACE_BYTES = 100_000
 
@@ -137,7 +139,7 @@ class Observer:
                 self._start()
             assert self._loader.child
             for (exercise, index), outcome in zip(steps, self._ask(self._loader.child, steps), strict=True):
-                outcomes[exercise.id][index] = outcome
+                outcomes[exercise.id][index] = _without_copy(exercise, index, outcome)
                 self._visitors.add(exercise.id)
                 done += 1
                 if exercise.lot(index) in self._limits.hopeless:
@@ -187,6 +189,14 @@ def _steps(exercises: Sequence[FunctionKey], hidden: bool) -> list[_Step]:
         for index, case in enumerate(exercise.cases)
         if case.hidden == hidden
     ]
+
+
+def _without_copy(exercise: FunctionKey, index: int, outcome: Outcome) -> Outcome:
+    """A large right answer gives way to the key's, so that it is not held twice or compared again."""
+    answers = exercise.cases[index].accepted
+    if exercise.routine.room < LARGE_ROOM or exercise.routine.check or exercise.routine.plot:
+        return outcome
+    return replace(outcome, value=answers[0]) if among(outcome.output, answers, exercise.comparison) else outcome
 
 
 def _one_request(steps: list[_Step]) -> list[_Step]:

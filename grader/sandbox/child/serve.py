@@ -28,7 +28,7 @@ from grader.sandbox.wire import BRIDGE, MEMORY_EXIT, Bridged, Calls, Errand, Pro
 from grader.values.rebuild import numpy_array
 
 _decode = msgspec.msgpack.Decoder(Request).decode
-_encode = msgspec.msgpack.Encoder().encode
+_encode_into = msgspec.msgpack.Encoder().encode_into
 _read, _write, _seek, _exit = os.read, os.write, os.lseek, os._exit
 _kept: dict[str, Any] = {}  # the grader's own modules, once they are out of a student's sight
 
@@ -74,8 +74,10 @@ def prepare() -> None:
 
 def serve(exchange: int, wake_in: int, wake_out: int) -> NoReturn:
     def send(reply: Reply) -> None:
-        data = _encode(reply)
-        _write(exchange, len(data).to_bytes(4, "big") + data)
+        data = bytearray(4)
+        _encode_into(reply, data, 4)
+        data[:4] = (len(data) - 4).to_bytes(4, "big")
+        _write(exchange, data)
 
     def receive() -> Any:
         if not _read(wake_in, 1):
