@@ -67,7 +67,7 @@ def _steps(exercise: ProgramKey, case: RunCase) -> list[str]:
     steps += [f"open({name!r}, 'w').write({text!r})" for name, text in {**run.files, "typed": run.stdin}.items()]
     steps += [f"program = check50.run({shlex.join(words) + ' < typed'!r})", "printed = program.stdout(timeout=5)"]
     steps.append(f"if not re.search({pattern!r}, printed): raise check50.Failure('output')")
-    steps.append(f"program.exit({right.status})")
+    steps.append(f"if program.exitcode != {right.status}: raise check50.Failure('status')")
     for name, text in right.files.items():
         steps.append(f"if open({name!r}).read() != {text!r}: raise check50.Failure('file')")
     return steps

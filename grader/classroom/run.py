@@ -202,7 +202,7 @@ def _read_inputs(key: Key, settings: BatchOptions) -> tuple[Cohort, Lists]:
     asked = {"solution.py", "answers.yaml", *(file.lower() for file in key.code_files)}
     if len(asked & loose.keys()) > 1:
         raise UsageError(f"{settings.submissions} is one student's work. Use `grader check`, or give the whole class.")
-    cohort = find_students(listing, settings.layout)
+    cohort = find_students(listing, settings.layout, key.code_files)
     if not cohort.students:
         why = "".join(f"\n  {path}: {why}" for path, why in list(cohort.not_graded.items())[:5])
         raise UsageError(f"there are no submissions in {settings.submissions}.{why}")

@@ -9,6 +9,7 @@ from functools import lru_cache
 from itertools import combinations
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.key.cases import MOST_TOGETHER
 from grader.key.changes import BadChange, Edit, edit_for, edited, places_in
@@ -42,7 +43,7 @@ def recipes_in(reference: Reference) -> list[Recipe]:
             names = reference.outline.bound_on(*_lines_of(reference.source, edit))
             found.append(Recipe(mistake, rank, f"`{' '.join(change.new.split())}`", frozenset(names), edit=edit))
         for rank, instead in enumerate(mistake.stand_ins, len(edits)):
-            if names := instead.keys() & reference.names.keys():
+            if names := instead.keys() & _replaceable(reference):
                 found.append(Recipe(mistake, rank, ", ".join(instead.values()), frozenset(names), instead=instead))
     return found
 
@@ -102,13 +103,33 @@ def problems_of_mistakes(files: Sequence[Reference]) -> Iterator[str]:
                 yield f"{assignment.origin.at('mistakes', index, *place, problem.field)}: {problem}"
         for name, helper in (pair for instead in mistake.stand_ins for pair in instead.items()):
             where = assignment.origin.at("mistakes", index, "instead", name)
-            if not any(name in file.names for file in files):
+            if not any(name in _replaceable(file) for file in files):
                 hint = did_you_mean(name, files[0].outline.defined)
                 yield f"{where}: {files[0].path.name} does not define `{name}`. {hint}".strip()
             try:
                 files[0].helper(helper)
             except LookupError as error:
                 yield f"{where}: {error}"
+
+
+def as_edit(reference: Reference, recipe: Recipe) -> Recipe | None:
+    """For a file that is run as a script: the same mistake, with its stand-ins written into the source."""
+    places = places_in(reference.source)
+    if recipe.edit or not recipe.names <= places.keys():
+        return recipe if recipe.edit else None
+    lines = []
+    for name in sorted(recipe.names):
+        helper = recipe.instead[name]
+        source = reference.support_outline.extract(helper)
+        lines.append(
+            f"{name} = (lambda own: exec({source!r}, own) or own[{helper!r}])({{'__builtins__': __builtins__}})"
+        )
+    end = min(max(places[name][1] for name in recipe.names), len(reference.source))
+    return replace(recipe, edit=Edit(end, end, "\n".join(["", *lines, ""])))
+
+
+def _replaceable(reference: Reference) -> set[str]:
+    return {*reference.names, *(name for name in places_in(reference.source) if "." not in name)}
 
 
 def _check_change(files: Sequence[Reference], change: Change) -> None:

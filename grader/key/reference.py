@@ -113,6 +113,11 @@ class Reference:
             raise SpecError(f"{self.path}:{error.lineno or 1}: SyntaxError: {error.msg}") from None
 
     @property
+    def support_outline(self) -> Outline:
+        assert self._support_path
+        return self._at(self._support_path).outline
+
+    @property
     def each_file(self) -> list["Reference"]:
         return list(dict.fromkeys([self, *map(self.about, self._files)]))
 

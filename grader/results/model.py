@@ -54,6 +54,10 @@ class Example(Struct, frozen=True):
     hidden: bool = False
     screens: list[Screen] = []  # for a program, shown in place of `code`, `expected` and `got`
 
+    @property
+    def shows_typing(self) -> bool:
+        return any(span.kind == "typed" for screen in self.screens for line in screen.lines for span in line)
+
 
 class TestDetail(Struct, frozen=True, omit_defaults=True):
     """What is shown of one of an instructor's own tests."""

@@ -50,6 +50,13 @@ def test_the_examples_of_the_fields_make_a_sound_assignment(root, command, write
     assert "Row 2: 1 (yours)" in (tmp_path / "feedback" / "report.html").read_text(encoding="utf-8")
 
 
+def test_the_examples_of_programs_make_a_sound_assignment(root, command, tmp_path):
+    for name, _, text in BLOCK.findall(page(root, "programs.md")):
+        append(tmp_path / name, text)
+    status, output = command("verify", "-a", tmp_path)
+    assert status == 0, output
+
+
 def test_every_field_and_input_kind_is_described(root):
     schemas = [json.loads(path.read_bytes()) for path in root.glob("docs/schema/*.json")]
     records = [record for schema in schemas for record in schema["definitions"].values()]

@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable
+from functools import partial
 from itertools import takewhile
 
 from msgspec import Struct
@@ -16,6 +17,7 @@ from grader.classroom.downloads.listing import Download, TopEntry, list_inside, 
 from grader.classroom.marks.model import short_hash
 from grader.decoding import decode
 from grader.errors import UsageError
+from grader.submission.locate import meant_for
 from grader.submission.names import kind_of, split_name
 
 EARLIER = "a later upload takes its place"
@@ -52,7 +54,8 @@ class Cohort(Struct, frozen=True):
     not_graded: dict[str, str]  # path: why
 
 
-def find_students(listing: Download, platform: Platform | None = None) -> Cohort:
+def find_students(listing: Download, platform: Platform | None = None, asked: Collection[str] = ()) -> Cohort:
+    """`asked` are the files in which the assignment wants code."""
     entries, not_graded = listing.entries, dict(listing.not_graded)
     if platform is None:
         platform = platform_of(entries)
@@ -75,7 +78,7 @@ def find_students(listing: Download, platform: Platform | None = None) -> Cohort
         students = [replace(student, handed_in=times.get(student.account, "")) for student in students]
     accounts = _blackboard_accounts(owners) if platform == "blackboard" else {}
     for owner, labelled in owners.items():
-        students.append(_from_platform(platform, labelled, not_graded, *accounts.get(owner, (owner, ""))))
+        students.append(_from_platform(platform, labelled, not_graded, asked, *accounts.get(owner, (owner, ""))))
     _refuse_doubles(students)
     return Cohort(platform, sorted(students, key=lambda student: student.id), not_graded)
 
@@ -108,12 +111,13 @@ def _opened(label: Label, folder: TopEntry, not_graded: dict[str, str]) -> Label
 
 
 def _from_platform(
-    platform: Platform, labelled: Labelled, not_graded: dict[str, str], account: str, name: str
+    platform: Platform, labelled: Labelled, not_graded: dict[str, str], asked: Collection[str], account: str, name: str
 ) -> Student:
     """The id is the platform's own, since names change, repeat, and are hidden while marking is blind."""
     labelled = sorted(labelled, key=lambda item: item[0].order)
     work = [(label, entry) for label, entry in labelled if not label.no_file and not label.receipt]
-    files = _latest(platform, work)
+    role_of = partial(_role, asked)
+    files = _latest(platform, work, role_of)
     kept = {entry.name for _, entry in files}
     for label, entry in labelled:
         if entry.name not in kept:
@@ -137,11 +141,11 @@ def _from_platform(
         prefix=last.prefix,
         files=files,
         problem=problem,
-        doubt=_doubt(work, files) or last.doubt,
+        doubt=_doubt(work, files, role_of) or last.doubt,
     )
 
 
-def _latest(platform: Platform, work: Labelled) -> list[tuple[str, TopEntry]]:
+def _latest(platform: Platform, work: Labelled, role_of: Callable[[str], str]) -> list[tuple[str, TopEntry]]:
     """The files of the latest attempt. `work` is in the order of upload."""
     if platform == "canvas":  # its names tell no attempts apart, only versions of one file
         named = [(before_canvas(label.file), entry) for label, entry in work]
@@ -149,14 +153,14 @@ def _latest(platform: Platform, work: Labelled) -> list[tuple[str, TopEntry]]:
     files = [(label.file, entry) for label, entry in work if label.order == work[-1][0].order]
     if platform == "brightspace" and not _has_bundle(files):
         # Every upload is dated on its own there, so code and answers often come minutes apart.
-        for role in sorted({"code", "answers"} - {_role(name) for name, _ in files}):
-            earlier = [(label, entry) for label, entry in work if _role(label.file) == role]
+        for role in sorted(_only_in_earlier(work, files, role_of)):
+            earlier = [(label, entry) for label, entry in work if role_of(label.file) == role]
             files += [(label.file, entry) for label, entry in earlier if label.order == earlier[-1][0].order]
     return files
 
 
-def _doubt(work: Labelled, files: list[tuple[str, TopEntry]]) -> str:
-    dropped = {_role(label.file) for label, _ in work} - {_role(name) for name, _ in files} - {""}
+def _doubt(work: Labelled, files: list[tuple[str, TopEntry]], role_of: Callable[[str], str]) -> str:
+    dropped = _only_in_earlier(work, files, role_of)
     if "code" not in dropped and not any(split_name(name)[0].startswith("solution") for name, _ in files):
         dropped = dropped | {"file solution.py" for label, _ in work if label.file == "solution.py"}
     if not dropped or _has_bundle(files):
@@ -164,8 +168,15 @@ def _doubt(work: Labelled, files: list[tuple[str, TopEntry]]) -> str:
     return f"only an earlier attempt, which is not graded, has the {' and '.join(sorted(dropped))}"
 
 
-def _role(file: str) -> str:
-    return {"code": "code", "notebook": "code", "answers": "answers"}.get(kind_of(file), "")
+def _only_in_earlier(work: Labelled, files: list[tuple[str, TopEntry]], role_of: Callable[[str], str]) -> set[str]:
+    return {role_of(label.file) for label, _ in work} - {role_of(name) for name, _ in files} - {""}
+
+
+def _role(asked: Collection[str], file: str) -> str:
+    """What a later upload takes the place of."""
+    role = {"code": "code", "notebook": "code", "answers": "answers"}.get(kind_of(file), "")
+    meant = meant_for(file, asked) if role == "code" and len(asked) > 1 else []
+    return f"file {meant[0]}" if meant else role
 
 
 def _has_bundle(files: list[tuple[str, TopEntry]]) -> bool:

@@ -1,6 +1,6 @@
 """Runs the reference program, or an edited copy of it, in the sandbox on any inputs."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -17,14 +17,24 @@ class Bench:
     def __init__(self, sandbox: Sandbox, reference: Submission) -> None:
         self._sandbox, self._reference = sandbox, reference
 
+    def files_behind(self, exercise: ProgramKey) -> list[str]:
+        """Its own, and those that it imports."""
+        return list(dict.fromkeys([exercise.file, *self._reference.about(exercise.file).modules]))
+
     def run(
-        self, exercise: ProgramKey, runs: Sequence[Run], source: str | None = None, *, persist: bool = True
+        self,
+        exercise: ProgramKey,
+        runs: Sequence[Run],
+        edited: Mapping[str, str] | None = None,
+        *,
+        persist: bool = True,
     ) -> list[Ran]:
-        """`source` takes the place of the exercise's file. After a hang the rest is not run, unless `persist`."""
+        """`edited` has other texts for some files, by path. After a hang the rest is not run, unless `persist`."""
         submission = self._reference.about(exercise.file)
-        assert submission.main
-        if source is not None:
-            submission = replace(submission, modules={**submission.modules, submission.main: [Cell(source)]})
+        # A reference that is one file may have any name.
+        paths = {exercise.file: submission.main or exercise.file}
+        others = {paths.get(file, file): [Cell(source)] for file, source in (edited or {}).items()}
+        submission = replace(submission, modules=submission.modules | others)
         cases = [RunCase(index if persist else 0, False, {}, [], run=run) for index, run in enumerate(runs)]
         try:
             return observe(replace(exercise, cases=cases), self._sandbox.attempt(submission))

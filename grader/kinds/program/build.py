@@ -10,7 +10,7 @@ from grader.errors import SpecError
 from grader.key.build import Building
 from grader.key.cases import GroupKey, Variant
 from grader.key.draws import BadCase
-from grader.key.recipes import Recipe, recipes_in, source_with
+from grader.key.recipes import Recipe, as_edit, recipes_in, source_with
 from grader.key.reference import Reference
 from grader.key.variants import Trial, build_variants
 from grader.kinds.attempts import Sandbox
@@ -62,7 +62,7 @@ class Builder:
             for case, ran in zip(cases, seen, strict=True)
         ]
         exercise = replace(exercise, cases=sorted(cases, key=lambda case: case.hidden), room=_room(cases))
-        return replace(exercise, variants=_variants(reference, spec, exercise, bench))
+        return replace(exercise, variants=list(_variants(reference, spec, exercise, bench)))
 
     def close(self) -> None:
         if self._sandbox:
@@ -155,22 +155,28 @@ def _room(cases: list[RunCase]) -> int:
     return SPARE_ROOM + max(map(needed, cases))
 
 
-def _variants(reference: Reference, spec: ProgramExercise, exercise: ProgramKey, bench: Bench) -> list[Variant]:
-    trial = Trial(
-        cases=exercise.cases,
-        groups=exercise.groups,
-        credit=spec.credit,
-        wrong_outputs=partial(_wrong_outputs, reference, exercise, bench),
-        cost=lambda: (CHILD_COST + RUN_COST * len(exercise.cases)) * max(1, exercise.seconds),
-    )
-    return build_variants(reference, [recipe for recipe in recipes_in(reference) if recipe.edit], trial)
+def _variants(whole: Reference, spec: ProgramExercise, exercise: ProgramKey, bench: Bench) -> Iterator[Variant]:
+    """Of the mistakes in its own file, and in each other that is asked for and that it imports."""
+    asked = {each.file for each in whole.assignment.code_exercises}
+    for file in filter(asked.__contains__, bench.files_behind(exercise)):
+        reference = whole.about(file)
+        trial = Trial(
+            cases=exercise.cases,
+            groups=exercise.groups,
+            credit=spec.credit,
+            wrong_outputs=partial(_wrong_outputs, reference, file, exercise, bench),
+            cost=lambda: (CHILD_COST + RUN_COST * len(exercise.cases)) * max(1, exercise.seconds),
+        )
+        recipes = [edit for recipe in recipes_in(reference) if (edit := as_edit(reference, recipe))]
+        yield from build_variants(reference, recipes, trial)
 
 
 def _wrong_outputs(
-    reference: Reference, exercise: ProgramKey, bench: Bench, recipes: Sequence[Recipe]
+    reference: Reference, file: str, exercise: ProgramKey, bench: Bench, recipes: Sequence[Recipe]
 ) -> dict[int, Value] | None:
     """None if it hangs: a student's hang ends the group, so it could match nothing."""
-    seen = bench.run(exercise, [case.run for case in exercise.cases], source_with(reference, recipes), persist=False)
+    edited = {file: source_with(reference, recipes) or reference.source}
+    seen = bench.run(exercise, [case.run for case in exercise.cases], edited, persist=False)
     if any(ran.failure and ran.failure.cause not in ("exception", "input", "huge") for ran in seen):
         return None
     return {index: output_of(exercise, seen[index], plain_reading(seen[index])) for index in faults_in(exercise, seen)}

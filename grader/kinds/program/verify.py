@@ -124,12 +124,17 @@ class Gaps:
 
     def catches(self, mutant: Mutant) -> bool:
         runs = [case.run for case in self._practice.cases]
-        return bool(faults_in(self._practice, self._bench.run(self._exercise, runs, mutant.source, persist=False)))
+        return bool(
+            faults_in(
+                self._practice,
+                self._bench.run(self._exercise, runs, {self._exercise.file: mutant.source}, persist=False),
+            )
+        )
 
     def find_case(self, mutant: Mutant) -> bool:
         """Whether one that would catch it has been found, and reported."""
         exercise, probes = self._exercise, self._further_cases()
-        seen = self._bench.run(exercise, [run for run, _ in probes], mutant.source, persist=False)
+        seen = self._bench.run(exercise, [run for run, _ in probes], {exercise.file: mutant.source}, persist=False)
         showing = [
             (run, right, ran)
             for (run, right), ran in zip(probes, seen, strict=True)

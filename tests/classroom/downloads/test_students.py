@@ -17,14 +17,14 @@ from grader.errors import UsageError
 
 @pytest.fixture(params=["folder", "zip", "zipped folder"])
 def find(request, tmp_path, write, zipped):
-    def run(files):
+    def run(files, asked=()):
         path = tmp_path / "download.zip"
         if request.param == "folder":
             path = write(tmp_path / "class", files)
         else:
             above = "download/" if request.param == "zipped folder" else ""
             path.write_bytes(zipped({above + name: content for name, content in files.items()}))
-        return find_students(list_download(path, []))
+        return find_students(list_download(path, []), asked=asked)
 
     return run
 
@@ -91,6 +91,12 @@ def test_brightspace_joins_code_and_answers_that_were_uploaded_apart(find, then)
     }
     cohort = find({f"5-8 - Ana Ruiz - {time}": text for time, text in times.items()})
     assert contents(cohort) == {"5": {"answers.yaml": b"a", "lab.ipynb": b"new"}}
+
+
+def test_brightspace_joins_the_files_of_a_week_that_were_uploaded_apart(find):
+    uploads = {"100 PM - fuel.py": "old", "105 PM - tip.py": "tip", "110 PM - Fuel.py": "new"}
+    cohort = find({f"5-8 - Ana - Oct 1, 2026 {name}": text for name, text in uploads.items()}, ["fuel.py", "tip.py"])
+    assert contents(cohort) == {"5": {"Fuel.py": b"new", "tip.py": b"tip"}}
 
 
 def test_a_later_upload_without_the_solution_is_pointed_out(find):
