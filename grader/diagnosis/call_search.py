@@ -6,7 +6,7 @@ from functools import partial
 import msgspec
 from msgspec import Struct
 
-from grader.diagnosis.repair.meter import Failed
+from grader.diagnosis.repair.meter import Failed, uncounted
 from grader.diagnosis.repair.program import Program
 from grader.diagnosis.repair.quests import pursue
 from grader.sandbox.child.calls import run_case
@@ -32,7 +32,7 @@ def _read_cases(data: bytes, program: Program, loader: Loader) -> tuple[int, Cal
     def is_right(index: int) -> bool:
         inputs, answers = practice.cases[index]
         outcome = run_case(practice.routine, loader.names, inputs, origins)
-        if among(outcome.output, answers, practice.comparison):
+        if uncounted(lambda: among(outcome.output, answers, practice.comparison)):
             return True
         if outcome.failure and outcome.failure.frames:
             last = outcome.failure.frames[-1]

@@ -98,6 +98,7 @@ class Sandboxes:
         if (runner, service) not in self._twins:
             setup = replace(runner.setup, preload=[*runner.setup.preload, service])
             self._twins[runner, service] = self._back_end(setup, self._secrets, None)
+            self._twins[runner, service].confinement = runner.confinement
         return self._twins[runner, service]
 
     def learn(self, modules: Collection[str], missing: Iterable[str]) -> None:

@@ -12,6 +12,7 @@ from types import CodeType
 from typing import Any
 
 from grader.diagnosis.repair.meter import cut
+from grader.diagnosis.repair.splices import first_line
 
 MOST_ITEMS = 1_000_000
 MOST_BITS = 100_000
@@ -30,7 +31,7 @@ def needs_guards(text: str) -> bool:
 
 def compile_guarded(text: str, file: str, flags: int) -> CodeType:
     """The code must run in a namespace that holds `GUARDS`."""
-    source = _Guarding().visit(ast.parse(text)) if needs_guards(text) else text
+    source = _Guarding(text).visit(ast.parse(text)) if needs_guards(text) else text
     code: CodeType = compile(source, file, "exec", flags, dont_inherit=True)
     return code
 
@@ -86,6 +87,17 @@ GUARDS: dict[str, Callable[..., Any]] = {
 
 
 class _Guarding(ast.NodeTransformer):
+    def __init__(self, text: str) -> None:
+        self._risky_lines = [number for number, line in enumerate(text.split("\n"), 1) if needs_guards(line)]
+
+    def visit(self, node: ast.AST) -> Any:
+        """Going through a tree takes longer than compiling it, so only what lies on a risky line is entered."""
+        if isinstance(node, ast.stmt) and not any(
+            first_line(node) <= line <= (node.end_lineno or line) for line in self._risky_lines
+        ):
+            return node
+        return super().visit(node)
+
     def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
         self.generic_visit(node)
         guard = f"__{type(node.op).__name__}__"

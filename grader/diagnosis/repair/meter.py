@@ -7,7 +7,7 @@ import gc
 import sys
 from collections.abc import Callable
 from types import FrameType
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeVar
 
 from msgspec import Struct
 
@@ -16,6 +16,7 @@ LIBRARY_CALL_STEPS = 40
 BYTES_PER_STEP = 100  # how large a variable may grow, for each step that the run is allowed
 WEIGH_EVERY = 8  # steps; often enough to catch a value that doubles on each turn of a loop
 
+T = TypeVar("T")
 Line = tuple[str, int]  # a file name and a line in it
 
 
@@ -49,6 +50,16 @@ class Notes(Struct):
 def cut() -> NoReturn:
     sys.settrace(None)  # as Python does when a tracer raises: no tracer means a run that was cut
     raise Cut
+
+
+def uncounted(action: Callable[[], T]) -> T:
+    """For a case's own work, which runs none of the student's code and is much slower when it is watched."""
+    tracer = sys.gettrace()
+    sys.settrace(None)
+    try:
+        return action()
+    finally:
+        sys.settrace(tracer)
 
 
 def measure(action: Callable[[], bool], limit: int, notes: Notes | None = None) -> Run:

@@ -42,6 +42,12 @@ class Program:
         self.files = [f"{FILE_PREFIX}{index}>" for index in range(len(self.pieces))]
         self.asked = frozenset(asked)
         self.sound = frozenset(sound)
+        under_sound = {id(piece) for piece in pieces.needed(every_piece, sound)}
+        self.tested = {
+            index
+            for index, piece in enumerate(self.pieces)
+            if id(piece) in under_sound and isinstance(piece.statements[0], ast.FunctionDef) and not piece.module.script
+        }
         self.given = stubs.given(starters)
         self._binds = [list(pieces.bound(piece.statements)) for piece in self.pieces]
         self._codes: Sequence[CodeType] = ()

@@ -15,7 +15,7 @@ from grader.diagnosis.repair.records import Step
 from grader.diagnosis.repair.trials import Survey, Trials
 from grader.diagnosis.repair.versions import Version
 
-STEPS_PER_NEW_EDIT = 20
+STEPS_PER_NEW_EDIT = 14
 STEPS_PER_RANKED_EDIT = 4
 REPEATED_SLIP = 1.5  # a student who made a slip once is likely to have made it again
 
@@ -46,14 +46,19 @@ class Ranking:
         self.program = trials.program
         self._edits: dict[tuple[int, str], tuple[Scope, dict[range, list[tuple[str, Edit]]]]] = {}
 
-    def options(self, version: Version, survey: Survey, last: bool) -> list[Option]:
-        """The likeliest first. The `last` edit must be at a place that every failing case runs."""
+    def options(self, version: Version, survey: Survey, last: bool, tested: bool) -> list[Option]:
+        """The likeliest first. The `last` edit must be at a place that every failing case runs.
+
+        They are either in the pieces that are `tested` by another exercise, or in the others.
+        """
         failing = _most_telling_first(survey)
         reached = {file for case in failing for file, _ in survey.lines[case]}
         made = {step.rule: step.splices[-1].text for step in version.steps}
         options = []
         for index, file in enumerate(self.program.files):
-            if file not in reached or not self.program.may_edit(self.program.pieces[index]):
+            if file not in reached or (index in self.program.tested) != tested:
+                continue
+            if not self.program.may_edit(self.program.pieces[index]):
                 continue
             code, edits_at = self._edits_of(index, version.texts[index])
             for lines, edits in edits_at.items():

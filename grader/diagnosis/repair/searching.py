@@ -2,19 +2,21 @@
 
 import heapq
 import itertools
+import math
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.diagnosis.repair import splices, versions
 from grader.diagnosis.repair.meter import Run
 from grader.diagnosis.repair.program import Program
 from grader.diagnosis.repair.ranking import Option, Ranking
 from grader.diagnosis.repair.records import MOST_EDITS, Proposal
-from grader.diagnosis.repair.trials import Survey, Trials
+from grader.diagnosis.repair.trials import LEAST_LIMIT, Survey, Trials
 from grader.diagnosis.repair.versions import Version
 
 BUDGET = 1_000_000  # steps
@@ -30,7 +32,9 @@ SAME_PROGRESS = 1.0  # for each earlier candidate that mended the very same case
 NO_PROGRESS = 2.5
 OPENING = 1.0
 CROWDING = 0.15
-LONGER_RUN = 2.0  # a candidate that was cut is tried again with more steps
+LONGER_RUN = 0.5  # a candidate that was cut is tried again with more steps
+NOT_ENOUGH = 1.0  # one that fails its first case cannot be the whole repair, so its other cases wait
+TESTED_HELPER = 4.5  # the edit is in a function that an exercise has used with success
 
 Work = Callable[[], Version | None]  # gives a version that passes every case, if it finds one
 
@@ -61,6 +65,15 @@ class _Branch(Struct, frozen=True):
     failing: frozenset[int]
     cost: float
     options: Iterator[Option]
+
+
+class _Candidate(Struct, frozen=True):
+    branch: _Branch
+    option: Option
+    version: Version
+    limit: int  # steps for one case
+    cost: float
+    failed_first: bool = False  # it is known to do no better on the first failing case
 
 
 class _Search:
@@ -107,14 +120,17 @@ class _Search:
 
     def _open(self, version: Version, cost: float) -> None:
         survey = self.trials.survey(version)
-        failing = frozenset(survey.failing())
         if not version.steps:
-            self.failing_at_first = failing
-        options = self.ranking.options(version, survey, last=len(version.steps) == MOST_EDITS - 1)
+            self.failing_at_first = frozenset(survey.failing())
+            self._later(TESTED_HELPER, partial(self._branch, version, survey, TESTED_HELPER, tested=True))
+        self._branch(version, survey, cost, tested=False)
+
+    def _branch(self, version: Version, survey: Survey, cost: float, tested: bool) -> None:
+        options = self.ranking.options(version, survey, last=len(version.steps) == MOST_EDITS - 1, tested=tested)
         if options:
             # Only how much likelier one edit is than another matters here, not how sure its place is.
             cost -= min(option.place.doubt for option in options)
-        self._queue_next(_Branch(version, survey, failing, cost, iter(options)))
+        self._queue_next(_Branch(version, survey, frozenset(survey.failing()), cost, iter(options)))
 
     def _queue_next(self, branch: _Branch) -> None:
         option = next(branch.options, None)
@@ -131,9 +147,10 @@ class _Search:
         version = self.trials.edited(branch.version, option.step())
         if version is None:
             return None
-        return self._try(branch, option, version, self.trials.limit, branch.cost + option.cost)
+        return self._try(_Candidate(branch, option, version, self.trials.limit, branch.cost + option.cost))
 
-    def _try(self, branch: _Branch, option: Option, version: Version, limit: int, cost: float) -> Version | None:
+    def _try(self, candidate: _Candidate) -> Version | None:
+        branch, option, version = candidate.branch, candidate.option, candidate.version
         if not self.trials.install(version):
             return None
         last = len(version.steps) == MOST_EDITS
@@ -144,18 +161,24 @@ class _Search:
             spent = left_at_first - self.trials.left
             if not mended and (count >= CASES_WITHOUT_PROGRESS or spent > STEPS_WITHOUT_PROGRESS):
                 break
-            run = self.trials.run(case, limit)
+            if count == 0 and candidate.failed_first:
+                continue
+            run = self.trials.run(case, max(candidate.limit, self.trials.limit))
             before = branch.survey.runs[case]
             if run.right:
                 mended.append(case)
             elif run.cut and not before.cut:
-                self._try_for_longer(branch, option, version, limit, cost)
+                self._try_for_longer(candidate, is_promising=bool(mended))
                 return None
             elif last or (run.cut and not mended):
                 return None
             elif _gets_further(before, run):
                 eased.append(case)
-        broken = self._broken(option, limit, 0 if last else len(mended)) if mended else []
+            elif count == 0:
+                cost = candidate.cost + NOT_ENOUGH
+                self._later(cost, partial(self._try, replace(candidate, cost=cost, failed_first=True)))
+                return None
+        broken = self._broken(option, candidate.limit, 0 if last else len(mended)) if mended else []
         if broken is None:
             return None
         failing = branch.failing.difference(mended).union(broken)
@@ -166,13 +189,12 @@ class _Search:
             self._build_on(branch, option, version, failing, eased)
         return None
 
-    def _try_for_longer(self, branch: _Branch, option: Option, version: Version, limit: int, cost: float) -> None:
+    def _try_for_longer(self, candidate: _Candidate, is_promising: bool) -> None:
         """Code that stopped early says nothing of how many steps the mended code needs."""
-        longer = max(8 * limit, self.trials.limit)
-        ran_to_the_end = any(run.right and 10 * run.steps > limit for run in branch.survey.runs)
-        if longer <= self.trials.longest_limit and not ran_to_the_end:
-            cost += LONGER_RUN
-            self._later(cost, partial(self._try, branch, option, version, longer, cost))
+        longer = 6 * max(candidate.limit, self.trials.limit)
+        if longer <= self.trials.longest_limit:
+            cost = candidate.cost + (0 if is_promising else LONGER_RUN * math.log(longer / LEAST_LIMIT, 6))
+            self._later(cost, partial(self._try, replace(candidate, limit=longer, cost=cost)))
 
     def _broken(self, option: Option, limit: int, most: int) -> list[int] | None:
         """The passing cases that now fail, or None as soon as there are more than `most`."""

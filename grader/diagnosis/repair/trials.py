@@ -14,10 +14,10 @@ from grader.diagnosis.repair.versions import Version
 
 # What other work costs in steps, each of which takes about a third of a microsecond.
 STEPS_PER_CANDIDATE = 150
-STEPS_PER_CASE = 30
+STEPS_PER_CASE = 100
 STEPS_PER_INNER_CALL = 2
 STEPS_PER_TOP_LEVEL_CALL = 300
-GUARDING_FACTOR = 4  # compiling costs a step a character, and this many with guards
+GUARDING_FACTOR = 2  # compiling costs a step a character, and this many with guards
 LEAST_LIMIT = 300
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from grader.diagnosis.repair.edits.code import BITS, COMPARISON, LOOSE, NEGATION, Edit, rule
-from grader.diagnosis.repair.edits.scope import NUMBER, SIZED, TRUTH, Scope
+from grader.diagnosis.repair.edits.scope import NUMBER, OTHER, SIZED, TRUTH, Scope
 
 _MEANT: dict[type, dict[str, float]] = {
     ast.Lt: {"<=": 0.5, ">": 2.5, ">=": 2.5, "==": 3, "!=": 3.5},
@@ -122,6 +122,10 @@ def add_condition(code: Scope, node: ast.If | ast.While | ast.IfExp) -> Iterator
             index, owner = code.operand(part.slice, BITS), code.of(part.value)
             yield code.replace(node.test, f"{index} < len({owner}) and {test}", 4.5, LOOSE)
             yield code.replace(node.test, f"{index} in {owner} and {test}", 5.5, LOOSE)
+    for name in code.variables_of(OTHER, node):
+        if name in test:
+            yield code.replace(node.test, f"{name} is None or {test}", 3, LOOSE)
+            yield code.replace(node.test, f"{name} is not None and {test}", 3, LOOSE)
     numbers = code.variables_of(NUMBER, node)
     for name in numbers:
         yield code.replace(node.test, f"{test} or {name} == 0", 6.5, LOOSE)

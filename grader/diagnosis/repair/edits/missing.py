@@ -2,6 +2,9 @@
 
 import ast
 from collections.abc import Iterator
+from itertools import permutations
+
+from msgspec.structs import replace
 
 from grader.diagnosis.repair.edits.code import JUMPS, LOOPS, Edit, rule
 from grader.diagnosis.repair.edits.scope import ITEMS, NUMBER, SIZED, Scope
@@ -73,10 +76,32 @@ def missing_start(code: Scope, node: ast.Name) -> Iterator[Edit]:
             starts = ["0", "[]", "1", '""', "False", "True", "None", "{}", "()"]
             starts += [f"len({name})" for name in code.variables_of(SIZED, statement)]
             for rank, start in enumerate(starts):
-                yield code.add_before(statement, [f"{node.id} = {start}"], rarity + min(rank, 2) / 2)
+                yield _fill_in(code, statement, f"{node.id} = {start}", rarity + min(rank, 2) / 2)
             if updated:
                 yield code.add_before(statement, [f"global {node.id}"], rarity)
             return
+
+
+@rule(ast.FunctionDef)
+def missing_unpacking(code: Scope, node: ast.FunctionDef) -> Iterator[Edit]:
+    """Names that are read and never set gain `a, b = pair` before the first statement that reads one."""
+    reads = [each for each in ast.walk(node) if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Load)]
+    unset = sorted((each for each in reads if code.is_unknown(each) and code.function(each) is node), key=code.span)
+    names = list(dict.fromkeys(each.id for each in unset))
+    if not 2 <= len(names) <= 4 or not code.has_own_lines(statement := code.statement(unset[0])):
+        return
+    for source in code.variables_of(ITEMS, statement):
+        for rank, order in enumerate(permutations(names)):
+            yield _fill_in(code, statement, f"{', '.join(order)} = {source}", 1.5 + min(rank, 2) / 2)
+
+
+def _fill_in(code: Scope, statement: ast.stmt, line: str, rarity: float) -> Edit:
+    """Puts a line before the statement: in the place of a `pass`, if one was left there."""
+    block = code.block(statement)
+    gaps = [each for each in block[: block.index(statement)] if isinstance(each, ast.Pass)]
+    if gaps:
+        return replace(code.replace(gaps[-1], line, rarity), phrase="something is missing here")
+    return code.add_before(statement, [line], rarity)
 
 
 @rule(*_SIMPLE)

@@ -1,9 +1,10 @@
 """Edits of arithmetic: the operator, the operands and the brackets."""
 
 import ast
+import re
 from collections.abc import Iterator
 
-from grader.diagnosis.repair.edits.code import PRODUCT, SIGN, SUM, Edit, binding, rule
+from grader.diagnosis.repair.edits.code import LOOSE, PRODUCT, SIGN, SUM, Edit, binding, rule
 from grader.diagnosis.repair.edits.scope import ARRAY, NUMBER, NUMERIC, SIZED, Scope
 
 _SIGNS: dict[type, str] = {
@@ -133,6 +134,26 @@ def _operands(code: Scope, node: ast.expr) -> dict[str, float]:
                 if name in beside and parameters == 1 and f"{function}(" in code.text:
                     found[f"{function}({name})"] = 0
     return found
+
+
+@rule(ast.BinOp, ast.Call, ast.Compare)
+def add_twin(code: Scope, node: ast.BinOp | ast.Call | ast.Compare) -> Iterator[Edit]:
+    """A term or a test gains its like for a variable that nothing reads: `f(a)` gains `+ f(b)`."""
+    parent = code.parent[node]
+    is_term = isinstance(parent, ast.BinOp) and isinstance(parent.op, ast.Add | ast.Sub)
+    if not code.is_value(node) or not (is_term or isinstance(parent, ast.stmt | ast.BinOp)):
+        return
+    text = code.of(node)
+    names = [name for name in code.variables(node) if re.search(rf"\b{name}\b", text)]
+    for unread in (name for name in code.variables(node) if name in code.unread):
+        for name in (name for name in names if code.held(name) & code.held(unread)):
+            twin = re.sub(rf"\b{name}\b", unread, text)
+            if isinstance(node, ast.Compare):
+                for word in ("or", "and"):
+                    yield code.replace(node, f"{text} {word} {twin}", 3.5, LOOSE)
+            elif binding(node) >= PRODUCT:
+                yield code.replace(node, f"{text} + {twin}", 3, SUM)
+                yield code.replace(node, f"{text} - {twin}", 4.5, SUM)
 
 
 @rule(ast.Assign)

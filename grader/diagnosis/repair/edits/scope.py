@@ -29,6 +29,7 @@ TRUTH = frozenset([Sort.TRUTH])
 TEXT = frozenset([Sort.TEXT])
 ITEMS = frozenset([Sort.ITEMS])
 ARRAY = frozenset([Sort.ARRAY])
+OTHER = frozenset([Sort.OTHER])
 ANY = frozenset(Sort)
 
 _RESULTS = {

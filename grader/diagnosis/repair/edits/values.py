@@ -1,12 +1,13 @@
 """Edits of constants and names, and of what is returned or assigned."""
 
 import ast
-import sys
 from collections.abc import Iterator
 from difflib import get_close_matches
 
 from grader.diagnosis.repair.edits.code import ATOM, LOOSE, SIGN, Edit, rule
 from grader.diagnosis.repair.edits.scope import ANY, ITEMS, NUMBER, SIZED, Scope
+
+_OFTEN_USED = ("math", "re", "string", "collections", "itertools", "functools", "copy", "statistics", "sys")
 
 
 @rule(ast.Constant, ast.UnaryOp)
@@ -103,9 +104,8 @@ def misspelt_name(code: Scope, node: ast.Name) -> Iterator[Edit]:
 
 @rule(ast.Name)
 def missing_import(code: Scope, node: ast.Name) -> Iterator[Edit]:
-    """`math.sqrt(a)` gains `import math`, if the module is one that is loaded already."""
-    loaded = node.id in sys.stdlib_module_names and node.id in sys.modules
-    if loaded and isinstance(code.parent[node], ast.Attribute) and code.is_unknown(node):
+    """`math.sqrt(a)` gains `import math`."""
+    if node.id in _OFTEN_USED and isinstance(code.parent[node], ast.Attribute) and code.is_unknown(node):
         statement = code.statement(node)
         if code.has_own_lines(statement):
             yield code.add_before(statement, [f"import {node.id}"], 0)
