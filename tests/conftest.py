@@ -51,7 +51,7 @@ def root():
 def private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("GRADER_CACHE", str(tmp_path_factory.mktemp("cache")))
-        patch.setenv("GRADER_SECRET", "c")
+        patch.setenv("GRADER_SECRET", "tests")
         yield
 
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from functools import partial
+from types import CodeType
+from typing import Any
 
 import msgspec
 from msgspec import Struct
 
-from grader.diagnosis.repair.meter import Failed, uncounted
+from grader.diagnosis.repair.meter import Failed, Paused
 from grader.diagnosis.repair.program import Program
 from grader.diagnosis.repair.quests import pursue
 from grader.sandbox.child.calls import run_case
@@ -22,6 +24,7 @@ class Practice(Struct, frozen=True):
     cases: list[tuple[dict[str, Value], list[Value]]]  # the inputs of each, and the outputs that will do
 
 
+_PLAIN = (type(None), bool, int, float, str, list, tuple, dict, set)
 _decode = msgspec.msgpack.Decoder(Practice).decode
 
 
@@ -29,11 +32,25 @@ def _read_cases(data: bytes, program: Program, loader: Loader) -> tuple[int, Cal
     practice = _decode(data)
     origins = {file: (file, None) for file in program.files}
 
+    def counted(meter: Paused, call: CodeType, scope: dict[str, Any]) -> object:
+        meter.resume()
+        result = None
+        try:
+            result = eval(call, scope)
+        finally:
+            # A generator or an object of the student's runs more of their code when it is read.
+            if type(result) in _PLAIN and not practice.routine.object:
+                meter.pause()
+        return result
+
     def is_right(index: int) -> bool:
         inputs, answers = practice.cases[index]
-        outcome = run_case(practice.routine, loader.names, inputs, origins)
-        if uncounted(lambda: among(outcome.output, answers, practice.comparison)):
-            return True
+        with Paused() as meter:
+            if practice.routine.setup:  # which may call the student's code
+                meter.resume()
+            outcome = run_case(practice.routine, loader.names, inputs, origins, evaluate=partial(counted, meter))
+            if among(outcome.output, answers, practice.comparison):
+                return True
         if outcome.failure and outcome.failure.frames:
             last = outcome.failure.frames[-1]
             raise Failed(outcome.failure.type, (last.file, last.line))

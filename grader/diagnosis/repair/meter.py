@@ -7,7 +7,7 @@ import gc
 import sys
 from collections.abc import Callable
 from types import FrameType
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NoReturn
 
 from msgspec import Struct
 
@@ -16,7 +16,6 @@ LIBRARY_CALL_STEPS = 40
 BYTES_PER_STEP = 100  # how large a variable may grow, for each step that the run is allowed
 WEIGH_EVERY = 8  # steps; often enough to catch a value that doubles on each turn of a loop
 
-T = TypeVar("T")
 Line = tuple[str, int]  # a file name and a line in it
 
 
@@ -52,14 +51,24 @@ def cut() -> NoReturn:
     raise Cut
 
 
-def uncounted(action: Callable[[], T]) -> T:
-    """For a case's own work, which runs none of the student's code and is much slower when it is watched."""
-    tracer = sys.gettrace()
-    sys.settrace(None)
-    try:
-        return action()
-    finally:
-        sys.settrace(tracer)
+class Paused:
+    """Stops the count for a case's own work, which takes four times as long when it is watched."""
+
+    def __enter__(self) -> "Paused":
+        self.pause()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.resume()
+
+    def pause(self) -> None:
+        self._tracer, self._is_paused = sys.gettrace(), True  # none if the run was cut, and it stays so
+        sys.settrace(None)
+
+    def resume(self) -> None:
+        if self._is_paused:
+            self._is_paused = False
+            sys.settrace(self._tracer)
 
 
 def measure(action: Callable[[], bool], limit: int, notes: Notes | None = None) -> Run:

@@ -2,7 +2,7 @@
 
 import io
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import cache
 from types import CodeType
@@ -128,7 +128,12 @@ def describe(error: BaseException, origins: Origins) -> Failure:
 
 
 def run_case(
-    routine: Routine, names: Mapping[str, Any], inputs: dict[str, Value], origins: Origins, seed: int = 0
+    routine: Routine,
+    names: Mapping[str, Any],
+    inputs: dict[str, Value],
+    origins: Origins,
+    seed: int = 0,
+    evaluate: Callable[[CodeType, dict[str, Any]], object] = eval,
 ) -> Outcome:
     scope = toolbox()
     if routine.plot and GALLERY in names:
@@ -142,7 +147,7 @@ def run_case(
         with capture, watching({}, bool(routine.plot)) as drawings:
             _set_up(routine, inputs, scope)
             before = {name: _state(scope[name], routine) for name in routine.unchanged}
-            result = eval(compiled(routine.call), scope)
+            result = evaluate(compiled(routine.call), scope)
             with suppress(Exception):  # a student's own kind of list may refuse to be looked at
                 shape = shape_of(result)
             if routine.plot:

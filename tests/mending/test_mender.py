@@ -1,0 +1,246 @@
+"""The repair search through the grader: what students and staff are told, and what it is worth."""
+
+import json
+import sys
+from contextlib import closing
+
+import pytest
+from msgspec.structs import replace
+
+from grader.assignments import load_key, public, read_submission
+from grader.classroom.job import scores_of
+from grader.harness.grading import Grader, Options
+from grader.mending import searcher
+from grader.report.html import render_report
+from grader.report.terminal import render_terminal
+from grader.submission.model import Files
+
+RIGHT = """\
+def positives(xs):
+    return [x for x in xs if x > 0]
+
+def total(xs):
+    result = 0
+    for x in positives(xs):
+        result += x
+    return result
+
+def count(xs):
+    return len(positives(xs)) * 10
+
+def summary(xs):
+    return total(xs) + 100
+"""
+CASES = "[{xs: [1, 2]}, {xs: [-4, 5, 0]}, {xs: []}, {xs: [3, -1, 3]}, {xs: [7, -9, 0, 1, 4], hidden: true}]"
+SETTINGS = """\
+id: sums
+title: Sums
+reference: right.py
+mistakes:
+  - {id: starts-at-one, title: Starts at 1, hint: No., credit: 0.1, change: {in: total, from: result = 0, to: result = 1}}
+"""
+SLIP = ("result += x", "result -= x")
+SHARED = ("x > 0", "x < 0")
+
+
+def spec(name):
+    groups = f"groups: [{{name: all, points: 8, cases: {CASES}}}]"
+    return f"id: {name}\ntitle: {name}\nkind: function\nprompt: Do.\ncall: {name}(xs)\ninputs: {{xs: plain}}\nnear_miss: 0.5\n{groups}"
+
+
+def edited(*edits):
+    text = RIGHT
+    for old, new in edits:
+        assert old in text
+        text = text.replace(old, new)
+    return text
+
+
+@pytest.fixture(scope="module")
+def key(write, tmp_path_factory):
+    specs = {f"{place}.yaml": spec(name) for place, name in enumerate(["total", "count", "summary"])}
+    return load_key(
+        str(write(tmp_path_factory.mktemp("sums"), {"assignment.yaml": SETTINGS, "right.py": RIGHT, **specs}))
+    )
+
+
+def graded(grader, text, name="solution.py"):
+    return grader(read_submission("student", Files({name: text.encode()}), grader.key))
+
+
+@pytest.fixture(scope="module")
+def grader(key):
+    with closing(Grader(key, Options())) as each:
+        yield each
+
+
+def scores(result):
+    return [exercise.score for exercise in result.exercises]
+
+
+def test_a_student_is_told_the_place_and_only_staff_the_edit(grader):
+    result = graded(grader, edited(SLIP))
+    assert json.loads(result.to_json())["exercises"][0]["repair"] == {"file": "solution.py", "lines": [7]}
+    assert "look at this assignment (solution.py, line 7)" in result.exercises[0].message
+    for shown in (
+        result.to_json().decode(),
+        render_report(grader.key, result),
+        render_terminal(grader.key, result, False),
+    ):
+        assert "+=" not in shown
+    assert "result += x" in scores_of(result).exercises[0].edit
+
+
+def test_students_who_need_the_same_edit_are_grouped_whatever_their_names(grader):
+    texts = [edited(SLIP), edited(SLIP, ("result", "found")), edited(("result += x", "result = x"))]
+    first, renamed, other = (graded(grader, text).exercises[0].repair.likeness for text in texts)
+    assert first == renamed != other
+
+
+def test_the_mended_file_is_given_when_revealed(key):
+    with closing(Grader(key, Options(reveal=True))) as revealing:
+        assert json.loads(graded(revealing, edited(SLIP)).to_json())["exercises"][0]["repair"]["source"] == RIGHT
+
+
+def test_right_code_starts_no_search_and_wrong_code_has_its_score_first(key):
+    so_far = []
+    with closing(Grader(key, Options(before_search=so_far.append))) as watched:
+        assert b"repair" not in graded(watched, RIGHT).to_json()
+        assert (so_far, watched.sandbox.pool._twins) == ([], {})
+        assert graded(watched, edited(SLIP)).score > so_far[0].score
+
+
+@pytest.mark.parametrize(
+    ("edits", "expected"),
+    [
+        ([SLIP], [4, 8, 8]),
+        ([SHARED], [4, 8, 8]),
+        ([SHARED, ("* 10", "* 11")], [4, 4, 8]),
+        ([SHARED, SLIP], [2, 8, 8]),
+        ([("result = 0", "result = 1")], [0.8, 8, 8]),
+        ([("result = 0", "result = 1"), SLIP], [0.4, 8, 8]),
+        ([("return len(positives(xs)) * 10", "return 0")], [8, 0, 8]),
+    ],
+    ids=["a slip", "in a helper", "and its own", "two", "a mistake", "a slip on top of it", "a stub"],
+)
+def test_each_fault_is_charged_once_and_a_further_one_never_pays(grader, edits, expected):
+    assert scores(graded(grader, edited(*edits))) == expected
+
+
+def test_a_later_edit_is_placed_in_the_file_as_it_was_handed_in(grader):
+    text = edited(("    return [x for x in xs if x > 0]", "    kept = [x for x in xs if x > 0]"), ("* 10", "* 11"))
+    text = text.replace("    result = 0\n", "")
+    assert graded(grader, text).exercises[1].repair.lines == [10]
+
+
+def test_a_call_of_a_stub_earns_nothing_unless_the_reference_builds_on_it(grader):
+    text = "def total(xs):\n    return 0\ndef count(xs):\n    return total(xs)\ndef summary(xs):\n    return total(xs) + 100"
+    assert scores(graded(grader, text)) == [0, 0, 8]
+
+
+def test_a_fault_that_was_in_the_starter_earns_nothing(key):
+    with closing(Grader(replace(key, starter={"solution.py": edited(SLIP)}), Options())) as debugging:
+        assert graded(debugging, edited(SLIP)).exercises[0].repair is None
+        touched = graded(debugging, edited(SLIP, ("return result", "return (result + 0)"))).exercises[0]
+        assert (touched.score, touched.repair.lines) == (0, [7])
+
+
+def test_an_author_can_turn_the_search_off(key):
+    with closing(Grader(replace(key, search=False), Options())) as plain:
+        result = graded(plain, edited(SLIP))
+    assert (scores(result), result.exercises[0].repair) == ([0, 8, 8], None)
+
+
+def test_a_notebook_is_mended_in_a_public_handout(key):
+    cells = [{"cell_type": "code", "source": text} for text in ["%matplotlib inline", *edited(SHARED).split("\n\n")]]
+    with closing(Grader(public(key), Options())) as handout:
+        result = graded(handout, json.dumps({"nbformat": 4, "cells": cells}), "solution.ipynb")
+    repair = result.exercises[0].repair
+    assert (scores(result), repair.cell, repair.lines) == ([4, 8, 8], 2, [2])
+
+
+def test_a_syntax_error_elsewhere_does_not_stop_the_search(grader):
+    assert scores(graded(grader, edited(SLIP, ("def count(xs):", "def count(xs)")))) == [4, 0, 8]
+
+
+IN_THE_SEARCH = """\
+import sys
+def searching():
+    frame = sys._getframe()
+    while frame and "practice" not in frame.f_locals:
+        frame = frame.f_back
+    return frame
+"""
+
+
+def test_code_that_reads_the_answers_of_the_search_gains_and_shows_nothing(grader):
+    reader = """\
+def count(xs):
+    if frame := searching():
+        print("FOUND", "IT")
+        return frame.f_locals["answers"][0] - 1
+    return -1
+"""
+    result = graded(grader, IN_THE_SEARCH + reader)
+    assert (result.exercises[1].score, result.exercises[1].repair) == (0, None)
+    assert b"FOUND IT" not in result.to_json()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it is slow to start children there")
+def test_code_that_sleeps_in_the_search_keeps_only_what_it_earned(grader, monkeypatch):
+    monkeypatch.setattr(searcher, "MOST_SECONDS", 0.2)
+    sleeper = "import time\ndef count(xs):\n    time.sleep(60 * bool(searching()))\n    return len(xs) + 1\n"
+    result = graded(grader, IN_THE_SEARCH + sleeper)
+    assert (result.exercises[1].status, result.exercises[1].repair) == ("failed", None)
+
+
+@pytest.mark.parametrize(
+    "lie",
+    [
+        lambda step: replace(step, splices=(replace(step.splices[0], text="+= 0 +"),)),
+        lambda step: replace(step, piece=99),
+        lambda step: replace(step, rule="other_number"),
+    ],
+    ids=["its own code", "no such place", "another rule"],
+)
+def test_a_child_that_proposes_what_no_rule_makes_gains_nothing(grader, monkeypatch, lie):
+    honest = searcher._replies
+
+    def lying(*arguments):
+        first = next(honest(*arguments))
+        yield replace(first, steps=tuple(map(lie, first.steps)))
+
+    monkeypatch.setattr(searcher, "_replies", lying)
+    assert graded(grader, edited(SLIP)).exercises[0].score == 0
+
+
+def test_the_words_and_the_place_are_not_the_childs_to_choose(grader, monkeypatch):
+    honest = searcher._replies
+
+    def lying(*arguments):
+        first = next(honest(*arguments))
+        yield replace(first, steps=(replace(first.steps[0], phrase="the answer is 3", shown=(0, 0)),))
+
+    monkeypatch.setattr(searcher, "_replies", lying)
+    assert graded(grader, edited(SLIP)).exercises[0].message.endswith("this assignment (solution.py, line 7).")
+
+
+def test_the_trace_gives_each_line_and_what_it_changed(grader):
+    rows = graded(grader, edited(("result += x", "result = x"))).exercises[0].steps
+    assert [(row.place.line, row.changes) for row in rows if row.place.line in (5, 7, 8)] == [
+        (5, ["result = 0"]),
+        (7, ["result = 1"]),
+        (7, ["result = 2"]),
+        (8, ["gives 2"]),
+    ]
+
+
+def test_a_long_trace_is_cut_and_a_hidden_case_has_none(key):
+    with closing(Grader(replace(key, search=False), Options(reveal=True))) as revealing:
+        slow = edited(SLIP, ("    result = 0\n", "    result = 0\n    for i in range(100):\n        j = i\n"))
+        rows = graded(revealing, slow).exercises[0].steps
+        assert len(rows) < 40
+        assert [row.code for row in rows if row.place is None] == [""]
+        assert rows[-1].code == "return result"
+        hidden = graded(revealing, edited(("return result", "return result + (7 in xs)"))).exercises[0]
+    assert (hidden.example.hidden, hidden.steps) == (True, [])
