@@ -5,7 +5,7 @@
 DATA is the folder `data` from data.zip in githubhuyang/refactory (Hu et al., ASE 2019). Each question
 becomes an assignment with no declared mistake: the course's own cases, and generated ones. A program counts
 as mended when no exercise is left without a repair, with at most three edits in all. The mended file is then
-graded on 200 fresh inputs for each exercise. The cost is all the CPU time of the grader and its children.
+graded on 200 fresh inputs for each exercise. Times are the CPU time of the grader and all its children.
 """
 
 import argparse
@@ -119,7 +119,9 @@ def mended_file(result):
 def measure(question, sample, unmended):
     paths = sorted(question.folder.glob("code/wrong/*.py"))
     random.Random(0).shuffle(paths)
-    results, seconds = grade_each(question.key(GENERATED, seed=1), [question.program(path) for path in paths[:sample]])
+    key, programs = question.key(GENERATED, seed=1), [question.program(path) for path in paths[:sample]]
+    results, total = grade_each(key, programs)
+    seconds = total - grade_each(replace(key, search=False), programs)[1]
     wrong = {path: mended_file(result) for path, result in zip(paths, results, strict=False) if result.lost_points}
     mended = list(filter(None, wrong.values()))
     fresh, _ = grade_each(replace(question.key(FRESH, seed=2), search=False), mended)
@@ -129,7 +131,8 @@ def measure(question, sample, unmended):
         print(*(path for path, file in wrong.items() if not file), sep="\n")
     print(
         f"Question {question.number}: {len(mended)}/{len(wrong)} mended ({len(mended) / len(wrong):.0%});"
-        f" {unwritten} leave a function unwritten; {right} are right on fresh inputs; CPU {seconds:.3f} s each",
+        f" {unwritten} leave a function unwritten; {right} are right on fresh inputs;"
+        f" the search adds {seconds:.2f} s of {total:.2f} s",
         flush=True,
     )
     return len(paths), len(mended) / len(wrong), seconds
@@ -147,7 +150,7 @@ def main():
     programs = sum(count for count, _, _ in figures)
     share = sum(count * share for count, share, _ in figures) / programs
     seconds = sum(count * seconds for count, _, seconds in figures) / programs
-    print(f"Weighted by their {programs} programs: {share:.0%} mended, CPU {seconds:.3f} s each")
+    print(f"Weighted by their {programs} programs: {share:.0%} mended, and the search adds {seconds:.2f} s each")
 
 
 if __name__ == "__main__":

@@ -109,9 +109,7 @@ class Grader:
     ) -> dict[str, ExerciseResult]:
         from grader.mending.mender import Mender
 
-        mender = Mender(self.key, self.sandbox, attempt.submission, results, attempt.reveal)
-        by_id = {lead.exercise.id: lead for lead in leads}
-        return {each.id: mender.mend(by_id[each.id]) for each in self.key.exercises if each.id in by_id}
+        return Mender(self.key, self.sandbox, attempt.submission, results, attempt.reveal).mend(leads)
 
     def _whole(self, attempt: Attempt, results: dict[str, ExerciseResult], only: Collection[str] | None) -> Result:
         final = {

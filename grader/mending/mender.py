@@ -1,6 +1,6 @@
 """Mends one submission, exercise by exercise. The search proposes, and the kind's own grading confirms."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import closing
 
 from msgspec import Struct
@@ -39,10 +39,19 @@ class Mender:
         self._edits: list[tuple[str, Change]] = []  # each with the exercise that is charged for it
         self._unmended: list[Lead] = []
 
-    def mend(self, lead: Lead) -> ExerciseResult:
-        """The exercise's result, with what the search adds. Give the leads in the order of their exercises."""
-        result = self._mend(lead)
-        return lead.finish(result) if lead.finish else result
+    def mend(self, leads: Iterable[Lead]) -> dict[str, ExerciseResult]:
+        """Each one's result by id, with what the search adds."""
+        order = [exercise.id for exercise in self._key.exercises]
+        leads = sorted(leads, key=lambda lead: order.index(lead.exercise.id))
+        results = {lead.exercise.id: self._mend(lead) for lead in leads}
+        # A fault that was hidden behind another may have been found since, in a later exercise.
+        for lead in list(self._unmended):
+            place = order.index(lead.exercise.id)
+            charged = [order.index(each) for each, change in self._edits if self._reaches(lead, change)]
+            if max(charged, default=0) > place and place not in charged:
+                self._unmended.remove(lead)
+                results[lead.exercise.id] = max(results[lead.exercise.id], self._mend(lead), key=_score)
+        return results | {lead.exercise.id: lead.finish(results[lead.exercise.id]) for lead in leads if lead.finish}
 
     def _mend(self, lead: Lead) -> ExerciseResult:
         exercise = lead.exercise

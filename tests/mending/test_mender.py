@@ -37,7 +37,11 @@ id: sums
 title: Sums
 reference: right.py
 mistakes:
-  - {id: starts-at-one, title: Starts at 1, hint: No., credit: 0.1, change: {in: total, from: result = 0, to: result = 1}}
+  - id: starts-at-one
+    title: Starts at 1
+    hint: Try an empty list.
+    credit: 0.1
+    change: {in: total, from: result = 0, to: result = 1}
 """
 SLIP = ("result += x", "result -= x")
 SHARED = ("x > 0", "x < 0")
@@ -45,7 +49,8 @@ SHARED = ("x > 0", "x < 0")
 
 def spec(name):
     groups = f"groups: [{{name: all, points: 8, cases: {CASES}}}]"
-    return f"id: {name}\ntitle: {name}\nkind: function\nprompt: Do.\ncall: {name}(xs)\ninputs: {{xs: plain}}\nnear_miss: 0.5\n{groups}"
+    heading = f"id: {name}\ntitle: {name}\nkind: function\nprompt: Do it."
+    return f"{heading}\ncall: {name}(xs)\ninputs: {{xs: plain}}\nnear_miss: 0.5\n{groups}"
 
 
 def edited(*edits):
@@ -116,12 +121,22 @@ def test_right_code_starts_no_search_and_wrong_code_has_its_score_first(key):
         ([SLIP], [4, 8, 8]),
         ([SHARED], [4, 8, 8]),
         ([SHARED, ("* 10", "* 11")], [4, 4, 8]),
-        ([SHARED, SLIP], [2, 8, 8]),
+        ([SHARED, SLIP], [4, 4, 8]),
+        ([("* 10", "* 11"), ("len(positives(xs))", "len(positive(xs))")], [8, 2, 8]),
         ([("result = 0", "result = 1")], [0.8, 8, 8]),
         ([("result = 0", "result = 1"), SLIP], [0.4, 8, 8]),
         ([("return len(positives(xs)) * 10", "return 0")], [8, 0, 8]),
     ],
-    ids=["a slip", "in a helper", "and its own", "two", "a mistake", "a slip on top of it", "a stub"],
+    ids=[
+        "a slip",
+        "in a helper",
+        "and its own",
+        "one behind another",
+        "two",
+        "a mistake",
+        "a slip on top of it",
+        "a stub",
+    ],
 )
 def test_each_fault_is_charged_once_and_a_further_one_never_pays(grader, edits, expected):
     assert scores(graded(grader, edited(*edits))) == expected
@@ -133,9 +148,22 @@ def test_a_later_edit_is_placed_in_the_file_as_it_was_handed_in(grader):
     assert graded(grader, text).exercises[1].repair.lines == [10]
 
 
-def test_a_call_of_a_stub_earns_nothing_unless_the_reference_builds_on_it(grader):
-    text = "def total(xs):\n    return 0\ndef count(xs):\n    return total(xs)\ndef summary(xs):\n    return total(xs) + 100"
-    assert scores(graded(grader, text)) == [0, 0, 8]
+def test_a_function_that_the_reference_builds_on_is_used_with_no_word_from_the_author(grader):
+    assert scores(graded(grader, edited(("    result = 0\n", "    return 0\n"))))[1:] == [8, 8]
+
+
+@pytest.mark.parametrize(
+    ("body", "status"),
+    [
+        ("-sum(list(y).count(c) / len(y) * math.log(list(y).count(c) / len(y)) for c in set(y))", "passed"),
+        ("-sum(list(y).count(c) / len(y) * math.log2(list(y).count(c) / len(y)) for c in y)", "passed"),
+        ("0.5", "failed"),
+    ],
+    ids=["a known mistake", "a slip", "a stub"],
+)
+def test_a_mere_call_of_an_earlier_function_is_excused_only_if_that_is_nearly_right(grade, body, status):
+    code = f"import math\ndef entropy(y):\n    return {body}\ndef entropy_bits(y):\n    return entropy(y)\n"
+    assert grade({"solution.py": code}, search=True)["exercises"]["log-vs-log2"]["status"] == status
 
 
 def test_a_fault_that_was_in_the_starter_earns_nothing(key):

@@ -97,8 +97,9 @@ def _grade(
     if lent := to_lend(key, exercise, seen, result, earlier):
         last_seen = with_earlier_values([exercise], lent_run(observer, exercise, lent), observer, lent)
         result = judge_after_lending(key, exercise, submission, seen, last_seen, result, earlier, reveal)
-    if may_share and result.mistakes and result.status != "passed":
-        result = sharing.without_shared_mistake(key, exercise, submission, result, earlier)
+    if may_share and result.status != "passed":
+        wrong = wrong_outputs(exercise, seen.outcomes[exercise.id])
+        result = sharing.without_shared_mistake(key, exercise, submission, result, wrong, earlier)
     result = with_exhibits(exercise, result, seen, observer)
     if exercise.has_one_answer and not reveal:
         result = without_answer(exercise, result, seen)

@@ -5,11 +5,15 @@ from itertools import takewhile
 
 from msgspec.structs import replace
 
+from grader.diagnosis.mistakes import alike
 from grader.diagnosis.student_code import definitions_reached
 from grader.key.model import Key
 from grader.kinds.function.key import FunctionKey
 from grader.results.model import ExerciseResult
 from grader.submission.model import Submission
+from grader.values.model import Value
+
+UNLIKE_SHARE = 1 / 4
 
 
 def with_inferred_uses(
@@ -30,17 +34,26 @@ def with_inferred_uses(
 
 
 def without_shared_mistake(
-    key: Key, exercise: FunctionKey, submission: Submission, own: ExerciseResult, earlier: Mapping[str, ExerciseResult]
+    key: Key,
+    exercise: FunctionKey,
+    submission: Submission,
+    own: ExerciseResult,
+    wrong: dict[int, Value],
+    earlier: Mapping[str, ExerciseResult],
 ) -> ExerciseResult:
-    """Its named mistakes are not charged again if an exercise that runs the same code was charged for them."""
+    """A mistake is not charged again if an exercise that runs the same code was charged for it."""
     before = takewhile(lambda other: other.id != exercise.id, key.exercises)
     results = [(other, earlier[other.id]) for other in before if isinstance(other, FunctionKey) and other.id in earlier]
     right = {name for other, result in results if result.status == "passed" for name in other.functions}
     suspects = definitions_reached(submission, exercise.routine.names) - right.difference(exercise.functions)
     for other, result in results:
-        if other.file != exercise.file or not set(own.mistakes) <= set(result.mistakes):
+        if other.file != exercise.file or not result.mistakes:
             continue
-        if suspects & definitions_reached(submission, other.routine.names):
+        if own.mistakes:
+            is_the_same = set(own.mistakes) <= set(result.mistakes)
+        else:  # where it calls the faulty function itself, lending has given a surer verdict
+            is_the_same = suspects.isdisjoint(other.functions) and _mostly_shows(exercise, wrong, result.mistakes)
+        if is_the_same and suspects & definitions_reached(submission, other.routine.names):
             return ExerciseResult(
                 id=own.id,
                 status="passed",
@@ -52,6 +65,17 @@ def without_shared_mistake(
                 printed=own.printed,
             )
     return own
+
+
+def _mostly_shows(exercise: FunctionKey, wrong: dict[int, Value], charged: list[str]) -> bool:
+    """Whether it fails only where those mistakes do, and nearly always as they do.
+
+    A mistake makes ties of its own, which the key does not list and a student may break either way.
+    """
+    variants = [variant for variant in exercise.variants if set(variant.mistakes) <= set(charged)]
+    known = {index: [variant.wrong[index] for variant in variants if index in variant.wrong] for index in wrong}
+    unlike = [index for index in wrong if not any(alike(exercise, wrong[index], each) for each in known[index])]
+    return all(known.values()) and len(unlike) <= UNLIKE_SHARE * len(wrong)
 
 
 def _is_close(result: ExerciseResult) -> bool:
