@@ -8,5 +8,6 @@ call: plot_trips(table)
 plot: [data, legend]
 inputs: {table: plain}
 unchanged: [table]
+near_miss: 0.5
 groups:
   - {name: tables of trips, points: 4, generate: {with: some_trips, count: 2}}

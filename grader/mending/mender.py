@@ -162,7 +162,7 @@ class Mender:
     def _sound(self, lead: Lead) -> list[str]:
         """What other exercises ask for and found right. A class may serve this exercise too."""
         results = [(each, self._after_edits.get(each.id)) for each in self._key.exercises]
-        passed = [each for each, result in results if result and result.status == "passed" and not result.carried]
+        passed = [each for each, result in results if result and result.status == "passed"]
         return [name for each in passed for name in each.asks_for if name not in lead.exercise.asks_for]
 
 

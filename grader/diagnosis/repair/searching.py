@@ -175,7 +175,8 @@ class _Search:
             elif _gets_further(before, run):
                 eased.append(case)
             elif count == 0:
-                cost = candidate.cost + NOT_ENOUGH
+                is_dear = left_at_first - self.trials.left > STEPS_WITHOUT_PROGRESS
+                cost = candidate.cost + NOT_ENOUGH * (3 if is_dear else 1)
                 self._later(cost, partial(self._try, replace(candidate, cost=cost, failed_first=True)))
                 return None
         broken = self._broken(option, candidate.limit, 0 if last else len(mended)) if mended else []
