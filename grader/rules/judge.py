@@ -33,8 +33,8 @@ def broken_rule(rules: Rules, start: Start, submission: Submission) -> Broken | 
 def _starts(code: Code, main: Scope, rules: Rules, start: Start) -> list[Binding]:
     if start.names:
         found = [_start_at(name, code, main) for name in start.names]
-        # A name may be made in a way that the source does not show.
-        return [each for bindings in found for each in bindings] if all(found) else main.statements
+        makers = [] if all(found) else list(filter(_may_make_names, main.statements))
+        return [each for bindings in found for each in bindings] + makers
     if rules.is_script:
         return [each for each in main.statements if not isinstance(each.code, DEFINITIONS)]
     defined = [each for name in main.bindings for each in lookup(name, Site(main))]
@@ -48,6 +48,13 @@ def _start_at(name: str, code: Code, main: Scope) -> list[Binding]:
         if binding.imported and binding.code:  # the whole answer may be `from numpy import sort as f`
             found.append(Binding(Site(main, binding.site.cell), ast.copy_location(use, binding.code)))
     return found
+
+
+def _may_make_names(statement: Binding) -> bool:
+    """As `globals()["f"] = sorted` does."""
+    assert statement.code
+    names = {node.id for node in ast.walk(statement.code) if isinstance(node, ast.Name)}
+    return not names.isdisjoint(("globals", "locals", "vars", "exec", "setattr"))
 
 
 def _is_about(rule: str, used: str) -> bool:

@@ -40,6 +40,23 @@ def test_it_costs_only_the_exercise_that_has_the_rule(grade, folder):
     assert "must use recursion" in top["message"]
 
 
+def test_programs_and_suites_have_rules_too(grade, write, tmp_path):
+    head = "title: T, prompt: P, forbid: [sorted]"
+    files = {
+        "assignment.yaml": "{id: a, title: A, reference: reference}",
+        "1.yaml": f"{{id: show, kind: program, file: show.py, {head}, groups: [{{name: g, points: 1, "
+        "cases: [{stdin: ['ba']}]}]}",
+        "2.yaml": f"{{id: least, kind: suite, file: least.py, {head}, tests: [least_test.py], points: 1}}",
+        "least_test.py": "from least import least\ndef test_it():\n    assert least([2, 1]) == 1\n",
+        "reference/show.py": "print(min(input()))\n",
+        "reference/least.py": "def least(x):\n    return min(x)\nprint(sorted([]))\n",
+    }
+    work = {"show.py": "print(sorted(input())[0])\n", "least.py": "def least(x):\n    return sorted(x)[0]\n"}
+    show, least = grade(work, write(tmp_path, files))["exercises"].values()
+    assert (show["score"], least["score"]) == (0, 0)
+    assert "show.py, line 1" in show["message"] and "least.py, line 2" in least["message"]
+
+
 def test_unwritten_code_is_only_missing(grade, folder):
     assert grade({"solution.py": "def top(x):\n    pass\n"}, folder)["exercises"]["top"]["status"] == "missing"
 

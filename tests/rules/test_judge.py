@@ -74,6 +74,7 @@ def test_a_forbidden_use_is_found_on_its_line(rule, line, source):
         ("sorted", "def f(x):\n return sorted(x)\ndef f(x):\n return x"),
         ("sorted", "def f(x):\n return x\ndef other(x):\n return sorted(f(x))"),
         ("sorted", "N = 1\ndef f(x):\n return N\nif __name__ == '__main__':\n N = sorted([])"),
+        ("sorted", "def f(x:\n return x\nprint(sorted([1]))"),
         ("max", "def f(x):\n return [max for max in x]"),
         ("max", "import numpy as np\ndef f(x):\n return np.max(x)"),
         ("list", "def f(x: list) -> list:\n y: list = x\n return y"),

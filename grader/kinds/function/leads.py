@@ -4,20 +4,23 @@ import msgspec
 
 from grader.diagnosis import mistakes
 from grader.diagnosis.call_search import Practice
+from grader.key.cases import Case
 from grader.kinds.function.judge import wrong_outputs
 from grader.kinds.function.key import FunctionKey
 from grader.kinds.function.observation import Observation
 from grader.kinds.leads import Search
 from grader.sandbox.wire import Lent
 from grader.values.model import Crash, NoAnswer, Value
+from grader.values.parts import size
 
+MAX_ITEMS = 200_000
 _STOPS = ("timeout", "waiting", "memory", "disk", "threads", "crash", "garbled")
 
 
 def search_for(exercise: FunctionKey, seen: Observation, lent: list[Lent]) -> Search | None:
     """`seen` is the run with `lent`. A child that is told an exercise's one answer could make it the edit."""
     wrong = wrong_outputs(exercise, seen.outcomes[exercise.id])
-    practice = [index for index, case in enumerate(exercise.cases) if not case.hidden]
+    practice = [index for index, case in enumerate(exercise.cases) if not case.hidden and _is_small(case)]
     if exercise.has_one_answer or wrong.keys().isdisjoint(practice):
         return None
     right = {index: exercise.cases[index].accepted for index in practice}
@@ -43,6 +46,11 @@ def search_for(exercise: FunctionKey, seen: Observation, lent: list[Lent]) -> Se
         stops=[skipped for skipped in seen.loaded.skipped if skipped.failure.cause in _STOPS],
         resembles={mistake for variant in resembling for mistake in variant.mistakes},
     )
+
+
+def _is_small(case: Case) -> bool:
+    """The search's budget is in steps, and one step on a large array can take a second."""
+    return case.input_size + size(case.accepted[0]) <= MAX_ITEMS
 
 
 def _is_telling(output: Value) -> bool:
