@@ -16,9 +16,11 @@ def blank_solution(assignment: Assignment, exercises: list[FunctionKey]) -> str:
     asked = {name for exercise in exercises for name in exercise.functions}
     imports += _imports(reference, {name for exercise in exercises for name in exercise.routine.names} - asked)
     blocks = ["\n".join([head, "", *imports]).rstrip()]
+    defined = {node.name for node in reference.body if isinstance(node, ast.FunctionDef | ast.ClassDef)}
     stubbed: set[str] = set()  # a second stub would replace the student's work on the first
     for exercise in exercises:
-        for name in exercise.functions:
+        for_inputs = [name for name in exercise.routine.names if name in defined and name not in asked]
+        for name in (*for_inputs, *exercise.functions):
             if name in stubbed:
                 continue
             stubbed.add(name)

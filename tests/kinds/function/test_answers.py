@@ -186,6 +186,10 @@ def test_the_repair_search_and_the_trace_work_with_a_check_and_with_set_up_code(
     assert results["factors"].repair and results["factors"].steps and results["doubled"].repair
 
 
+def test_a_made_up_starter_names_a_class_that_the_inputs_need_and_gives_none_of_it_away(key):
+    assert "class Link" in key.starter["solution.py"] and "self.rest" not in key.starter["solution.py"]
+
+
 def test_the_case_that_is_shown_can_be_pasted(graded):
     example = graded("def first_over(s, least, log): return 0")["first_over"].example
     assert example.code.splitlines()[-3:] == ["log = Log()", "numbers = count(0, 7)", "first_over(numbers, least, log)"]
