@@ -58,10 +58,15 @@ class Outline:
         inlined = _Inliner(self._neighbours, {*names, *words}).visit(copy.deepcopy(module))
         return ast.unparse(inlined)
 
-    def signature(self, name: str) -> str:
+    def signature(self, name: str, calls: Iterable[ast.Call] | None = None) -> str:
+        """An optional parameter that none of the `calls` passes is the reference's own business.
+
+        None stands for calls that are not known.
+        """
         for node in reversed(self._statements):
             if isinstance(node, ast.FunctionDef) and node.name == name:
-                return f"{name}({', '.join(each.arg for each in node.args.posonlyargs + node.args.args)})"
+                own_calls = None if calls is None else [call for call in calls if ast.unparse(call.func) == name]
+                return f"{name}({', '.join(_parameters(node.args, own_calls))})"
         return name
 
     def bound_on(self, first: int, last: int) -> set[str]:
@@ -130,6 +135,34 @@ class _Inliner(ast.NodeTransformer):
         others = {other: source for other, source in self._neighbours.items() if other != name}
         source = Outline(self._neighbours[name], others).extract(*wanted)
         return f"(lambda m: exec({source!r}, vars(m)) or m)(__import__('types').ModuleType('builtins'))"
+
+
+def _parameters(arguments: ast.arguments, calls: list[ast.Call] | None) -> Iterator[str]:
+    positional = arguments.posonlyargs + arguments.args
+
+    def is_passed(parameter: ast.arg) -> bool:
+        if calls is None or any(word.arg in (parameter.arg, None) for call in calls for word in call.keywords):
+            return True
+        if any(isinstance(argument, ast.Starred) for call in calls for argument in call.args):
+            return True
+        return any(parameter in positional[: len(call.args)] for call in calls)
+
+    def listed(parameters: list[ast.arg], defaults: list[ast.expr | None]) -> Iterator[str]:
+        for each, default in zip(parameters, defaults, strict=True):
+            if default is None:
+                yield each.arg
+            elif is_passed(each):
+                is_literal = not any(isinstance(node, ast.Name) for node in ast.walk(default))
+                yield f"{each.arg}={ast.unparse(default) if is_literal else '...'}"
+
+    required: list[ast.expr | None] = [None] * (len(positional) - len(arguments.defaults))
+    yield from listed(positional, [*required, *arguments.defaults])
+    by_keyword = list(listed(arguments.kwonlyargs, arguments.kw_defaults))
+    if arguments.vararg or by_keyword:
+        yield f"*{arguments.vararg.arg if arguments.vararg else ''}"
+    yield from by_keyword
+    if arguments.kwarg:
+        yield f"**{arguments.kwarg.arg}"
 
 
 def _compiled(source: str | ast.Module) -> CodeType:

@@ -68,6 +68,10 @@ def carried(own: ExerciseResult, after: ExerciseResult, shared: Sequence[tuple[s
     verdict = {"status": after.status, "score": after.score, "groups": after.groups, "mistakes": after.mistakes}
     if after.mistakes:
         message = f"{after.message} {message}"
+    if own.example and (after.example is None or after.example.case != own.example.case):
+        own = replace(own, example=None, steps=[], trace=[])  # that case may show only the shared fault
+    if after.status in ("error", "timeout") and not own.trace:
+        verdict["status"] = "failed"
     return replace(own, **verdict, carried=causes, fix_first=[], fingerprint="", message=message)
 
 

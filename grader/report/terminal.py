@@ -30,14 +30,18 @@ def render_terminal(key: Key, result: Result, colour: bool) -> str:
         return f"\x1b[{code}m{printable(text)}\x1b[0m" if colour else printable(text)
 
     titles = {exercise_key.id: exercise_key.title for exercise_key in key.exercises}
-    column = max((len(exercise.id) for exercise in result.exercises), default=0)
+    # An id may give the game away, as `log-vs-log2` does, so code that is not begun goes by its title.
+    code = {exercise_key.id for exercise_key in key.exercises if exercise_key.needs}
+    unbegun = {exercise.id for exercise in result.exercises if exercise.status == "missing"} & code
+    labels = {name: _one_line(title, 30) if name in unbegun else name for name, title in titles.items()}
+    column = max((len(labels[exercise.id]) for exercise in result.exercises), default=0)
     lines = [paint(_one_line(f"{key.title}: {result.student}", WIDTH), "1"), ""]
     told: set[str] = set()
     for exercise in result.exercises:
         status = exercise.status
         score = f"{amount(exercise.score)}/{amount(exercise.max_score)}"
         bonus = " (bonus)" if exercise.bonus else ""
-        row = f"{SIGNS[status]} {exercise.id:<{column}}  {score:>8}  {WORDS[status]}{bonus}"
+        row = f"{SIGNS[status]} {labels[exercise.id]:<{column}}  {score:>8}  {WORDS[status]}{bonus}"
         lines.append(paint(row, _COLOURS.get(status, "31")))
         lines += [printable(line) for line in _details(key, exercise, told)]
     if result.notes:
@@ -51,7 +55,8 @@ def render_terminal(key: Key, result: Result, colour: bool) -> str:
         lines.append(printable(_one_line(f"Marker's adjustment: {change.points:+g}. {change.comment}", 300)))
     lines.append(paint(total(result), "1" if result.score is not None else "1;31"))
     if first := first_to_fix(result):
-        lines.append(printable(f"Fix first: {titles[first.id]} ({first.id})"))
+        its_id = "" if first.id in unbegun else f" ({first.id})"
+        lines.append(printable(f"Fix first: {titles[first.id]}{its_id}"))
     return "\n".join(lines)
 
 
@@ -100,6 +105,7 @@ def _details(key: Key, exercise: ExerciseResult, told: set[str]) -> list[str]:
                 lines.append(f"      expected {_one_line(' or '.join(example.expected[:3]), 200)}")
             if not exercise.your_table:
                 lines.append(f"      got      {_one_line(example.got, 200)}")
+            lines += _wrapped(example.note)
         for table in filter(None, (exercise.expected_table, exercise.your_table)):
             lines += _aligned(table)
     for comment in (exercise.comment, *(part.comment for part in exercise.parts)):

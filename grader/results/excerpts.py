@@ -24,6 +24,10 @@ def of_cell(submission: Submission, start: Place) -> Excerpt | None:
     return _excerpt(submission, start, start.line, start.line + MAX_LINES // 2, None)
 
 
+def lines_from(submission: Submission, start: Place, last: int) -> Excerpt | None:
+    return _excerpt(submission, start, start.line, last, None)
+
+
 def trace(submission: Submission, failure: Failure | None) -> list[Excerpt]:
     frames = failure.frames[-MAX_FRAMES:] if failure else []
     return [excerpt for frame in frames if (excerpt := around(submission, frame, 0))]

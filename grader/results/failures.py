@@ -37,8 +37,7 @@ _ADVICE = {
     "PermissionError": "Graded code cannot use the network, start programs or touch files outside its own folder.",
     "FileNotFoundError": "That file is not there while the code is graded.",
     "ZeroDivisionError": "Check what happens when that divisor is 0.",
-    "IndexError": "Check the first and last positions, and what happens when there are no items.",
-    "UnboundLocalError": "The variable is set on some paths only, and this input takes another.",
+    "UnboundLocalError": "The function reads that variable before it has set it.",
     "NotImplementedError": "That part is not written yet.",
 }
 

@@ -43,7 +43,7 @@ class Screen(Struct, frozen=True):
 
 
 class Example(Struct, frozen=True):
-    """The smallest failing case."""
+    """A failing case: a small one, of the sort that lost most points."""
 
     case: int  # its index in the key
     code: str  # can be pasted into Python
@@ -53,6 +53,7 @@ class Example(Struct, frozen=True):
     printed: str = ""
     hidden: bool = False
     screens: list[Screen] = []  # for a program, shown in place of `code`, `expected` and `got`
+    note: str = ""  # on how to read `expected` and `got`
 
     @property
     def shows_typing(self) -> bool:
@@ -193,6 +194,7 @@ class ExerciseResult(Struct, frozen=True, kw_only=True):
     expected_table: ShownTable | None = None
     picture: str = ""  # the student's figure, as a PNG in base 64
     source: Excerpt | None = None
+    helpers: list[Excerpt] = []  # the rest of the student's code that the exercise runs
     trace: list[Excerpt] = []  # an exception's frames, a line each, outermost first
     steps: list[TraceRow] = []  # on the example
     look_at: list[Pointer] = []

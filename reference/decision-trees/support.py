@@ -253,16 +253,13 @@ def split_figure(X, y):
 
 
 def region_figure(X, y, points):
-    """The plotted range of each feature, and around each point a cell that reaches halfway to the next."""
-    ranges, cells = [], []
-    for seen, asked in zip(X.T.tolist(), points.T.tolist(), strict=True):
-        low, high = min(seen + asked), max(seen + asked)
+    """The plotted range of each feature."""
+    ranges = []
+    for values in X.T.tolist():
+        low, high = min(values), max(values)
         room = (high - low) / 8 or 1
         ranges.append([low - room, high + room])
-        edges = [low - room, *midpoints(asked), high + room]
-        span = dict(zip(sorted(set(asked)), pairwise(edges), strict=True))
-        cells.append([span[at] for at in asked])
-    return {"ranges": ranges, "cells": list(zip(*cells, strict=True))}
+    return {"ranges": ranges}
 
 
 # Stand-ins for mistakes in entropy. Students with one mistake still differ on no labels and on absent classes.

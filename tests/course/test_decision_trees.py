@@ -298,7 +298,7 @@ def test_the_untouched_starter_fails_every_group(grade):
     assert (result["score"], result["pending"], result["max_score"]) == (0, 0, 100)
     bug = result["exercises"]["log-vs-log2"]
     assert (bug["mistakes"], [group["passed"] for group in bug["groups"]]) == (
-        ["natural-log"],
+        [],
         [False, False],
     )
 

@@ -1,7 +1,7 @@
 # Constructed samples, each named for what it shows.
 perfect: {score: 96, pending: 4}
 untidy-but-right: {score: 96, pending: 4}
-untouched-starter: {score: 0, pending: 0, mistakes: [natural-log]}
+untouched-starter: {score: 0, pending: 0}
 natural-log: {score: 81.5, pending: 4, mistakes: [natural-log]}
 unweighted-gain: {score: 86.9, pending: 4, mistakes: [unweighted-children]}
 data-value-threshold: {score: 88.8, pending: 4, mistakes: [data-value-threshold]}

@@ -20,10 +20,12 @@ from grader.kinds.function.spec import FunctionExercise
 from grader.kinds.function.variants import variants_in
 from grader.sandbox.wire import Routine, heading_in
 from grader.spelling import did_you_mean
+from grader.values.compare import among
 from grader.values.convert import toolbox
 from grader.values.model import MAX_ROOM
 from grader.values.parts import size
 from grader.values.rebuild import packages_to_rebuild
+from grader.values.show import kind_of
 
 CROSSING_SPEED = 25  # megabytes a second, on a slow machine
 CROSSING_COPIES = 6  # of a case's inputs or answer, that a child may hold at once
@@ -79,11 +81,12 @@ def build_function(exercise: FunctionExercise, building: Building, by_file: dict
     for name, owner in (uses | may_use).items():
         if lent_name(files[owner], name) not in building.lendable:
             building.lendable[lent_name(files[owner], name)] = reference.about(files[owner]).to_lend(name)
+    is_read, answer_kind = _effect_of_read(reference, exercise, routine, cases)
     return FunctionKey(
         **building.basics(exercise),
         routine=routine,
         functions=functions,
-        signatures={name: reference.outline.signature(name) for name in routine.names},
+        signatures={name: reference.outline.signature(name, _all_calls(reference)) for name in routine.names},
         comparison=comparison_of(exercise),
         groups=[GroupKey(group.name, group.points, group.per_case) for group in exercise.groups],
         cases=cases,
@@ -98,8 +101,32 @@ def build_function(exercise: FunctionExercise, building: Building, by_file: dict
         check_source=check_code.source,
         check_imports=list(check_code.imports),
         share_check=exercise.share_check,
+        is_read=is_read,
+        answer_kind=answer_kind,
         figure=exercise.figure,
     )
+
+
+def _effect_of_read(
+    reference: Reference, exercise: FunctionExercise, routine: Routine, cases: list[Case]
+) -> tuple[bool, str]:
+    """Whether it alters a right answer, and what that answer is if it becomes another kind of thing."""
+    practice = [case for case in cases if case.inputs and not case.hidden]
+    if routine.read is None or routine.prints or routine.check or not practice:
+        return False, ""
+    outcomes = reference.run_each(msgspec.structs.replace(routine, read=None), [case.inputs for case in practice])
+    pairs = [(each.value, case.accepted) for each, case in zip(outcomes, practice, strict=False) if not each.failure]
+    altered = [(whole, read) for whole, read in pairs if not among(whole, read, comparison_of(exercise))]
+    kinds = {kind_of(whole) for whole, _ in pairs}
+    is_other_kind = len(kinds) == 1 and any(kind_of(whole) != kind_of(read[0]) for whole, read in altered)
+    return bool(altered), kinds.pop() if is_other_kind else ""
+
+
+def _all_calls(reference: Reference) -> list[ast.Call]:
+    """Those that the assignment's exercises make."""
+    exercises = [each for each in reference.assignment.exercises if isinstance(each, FunctionExercise)]
+    sources = dict.fromkeys(source for exercise in exercises for source in _calls(exercise))
+    return [node for source in sources for node in ast.walk(ast.parse(source.strip())) if isinstance(node, ast.Call)]
 
 
 def _packages_needed(routine: Routine, cases: list[Case]) -> set[str]:

@@ -1,5 +1,6 @@
 """What the values show, where no known mistake fits."""
 
+import ast
 import math
 import re
 from collections.abc import Mapping
@@ -8,7 +9,9 @@ from msgspec.structs import replace
 
 from grader.kinds.function.explain import subject
 from grader.kinds.function.key import FunctionKey
+from grader.results.model import Excerpt
 from grader.sandbox.wire import Outcome
+from grader.submission import outline
 from grader.values.compare import among, difference, plot_mismatch, same
 from grader.values.difference import Difference, describe
 from grader.values.model import Plot, Raised, Table, Value
@@ -16,9 +19,9 @@ from grader.values.parts import LARGE, items, real_numbers, size, walk
 from grader.values.show import as_python, kind_of
 
 
-def diagnose(exercise: FunctionKey, outcomes: Mapping[int, Outcome], smallest: int) -> str:
-    """`outcomes` holds only cases that the report may show; `smallest` is the one that it will."""
-    outcome, case = outcomes[smallest], exercise.cases[smallest]
+def diagnose(exercise: FunctionKey, outcomes: Mapping[int, Outcome], shown: int, source: Excerpt | None) -> str:
+    """`outcomes` holds only cases that the report may show; `shown` is the one that it will."""
+    outcome, case = outcomes[shown], exercise.cases[shown]
     got, want, name = outcome.value, case.accepted[0], subject(exercise)
     if exercise.routine.object:
         return _first_wrong_step(exercise, case.steps, items(got) or [], items(want) or [])
@@ -29,31 +32,59 @@ def diagnose(exercise: FunctionKey, outcomes: Mapping[int, Outcome], smallest: i
     if exercise.routine.prints and exercise.routine.read is None and isinstance(want, str):
         return _first_wrong_line(name, got, want)
     if got is None:
-        if _was_printed(exercise, outcome.printed, want):
-            return f"{name} prints the answer but does not return it. Use `return` in place of `print`."
-        advice = "Check that every path through it ends in a `return`."
-        if any(None in each.accepted for each in exercise.cases):
-            advice = f"That case has an answer: check when you decide that there is none. {advice}"
-        return f"{name} returns `None` on the case below. {advice}"
+        return _returns_none(exercise, outcomes, source)
     if case.accepted == [None]:
-        return f"{name} should return `None` on the case below. Read again what the task says of such a case."
+        return f"{name} should return `None` on the case below. Read again what the exercise says of such a case."
     if any(map(_is_hard_to_survey, (got, want))) and (found := nearest_difference(exercise, got, case.accepted)):
         pattern = _pattern(exercise, outcomes) if found.problem == "value" else None
         return f"On the case below, {name} {describe(found)}." + (f" It {pattern}" if pattern else "")
-    if _has_nan(got) and not _has_nan(want):
-        return f"{name} gives NaN (not a number) on the case below. Look for a division by zero or a function of 0."
+    if isinstance(got, str) and not isinstance(want, str) and got == as_python(want):
+        return f"{name} gives the text `{got[:100]!r}`, where the value `{got[:100]}` itself is wanted."
     if not any(kind_of(got) == kind_of(answer) for answer in case.accepted):
-        return f"{name} gives the wrong shape of answer: {kind_of(got)}, where {kind_of(want)} is wanted."
-    if items(got) and among(got, case.accepted, replace(exercise.comparison, any_order=True)):
+        wanted = "`True` or `False`" if isinstance(want, bool) else kind_of(want)
+        return f"{name} gives the wrong shape of answer: {kind_of(got)}, where {wanted} is wanted."
+    if _has_nan(got) and not _has_nan(want):
+        return f"{name} gives NaN (not a number) on the case below."
+    wrong = {index: each.output for index, each in outcomes.items() if not _fits(exercise, index, each.output)}
+    # On one case alone, two wrong numbers may be the right ones swapped by chance.
+    is_enough = len(items(got) or ()) > 2 or len(wrong) > 1
+    if (
+        items(got)
+        and is_enough
+        and all(_fits(exercise, index, output, any_order=True) for index, output in wrong.items())
+    ):
         return f"{name} gives the right items in the wrong order on the case below."
     if pattern := _pattern(exercise, outcomes):
         return f"{name} {pattern}"
-    count = sum(
-        not among(each.output, exercise.cases[index].accepted, exercise.comparison) for index, each in outcomes.items()
-    )
-    return (
-        f"{name} is wrong on {count} of {len(outcomes)} cases. Work the smallest, below, by hand and compare each step."
-    )
+    return f"{name} is wrong on {len(wrong)} of {len(outcomes)} cases. Work the one below by hand, step by step."
+
+
+def _fits(exercise: FunctionKey, index: int, output: Value, any_order: bool = False) -> bool:
+    comparison = replace(exercise.comparison, any_order=True) if any_order else exercise.comparison
+    return among(output, exercise.cases[index].accepted, comparison)
+
+
+def _returns_none(exercise: FunctionKey, outcomes: Mapping[int, Outcome], source: Excerpt | None) -> str:
+    name, cases = subject(exercise), exercise.cases
+    unanswered = [index for index, each in outcomes.items() if each.output is None and not _fits(exercise, index, None)]
+    if all(any(_was_printed(exercise, outcomes[i].printed, want) for want in cases[i].accepted) for i in unanswered):
+        return f"{name} prints the answer but does not return it. Use `return` in place of `print`."
+    sentences = [f"{name} returns `None` on the case below."]
+    if any(None in case.accepted for case in cases):
+        sentences.append("That case has an answer: check when you decide that there is none.")
+    if source and _may_run_off_its_end(source):
+        sentences.append("Check that every path through it ends in a `return`.")
+    return " ".join(sentences)
+
+
+def _may_run_off_its_end(source: Excerpt) -> bool:
+    def ends(body: list[ast.stmt]) -> bool:
+        if body and isinstance(last := body[-1], ast.If):
+            return ends(last.body) and ends(last.orelse)
+        return bool(body) and isinstance(body[-1], ast.Return | ast.Raise)
+
+    statements = outline.parsed("\n".join(source.lines)) or []
+    return any(isinstance(each, ast.FunctionDef) and not ends(each.body) for each in statements)
 
 
 def about_plot(exercise: FunctionKey, got: Plot, mismatch: str) -> str:
@@ -88,7 +119,7 @@ def _pattern(exercise: FunctionKey, outcomes: Mapping[int, Outcome]) -> str | No
             "has the wrong sign: each answer is minus the right one. Look for a lost minus or a reversed subtraction."
         )
     if holds(got / want, 0):
-        return f"is off by a constant factor: each answer is {got / want:.4g} times the right one. Check the units."
+        return f"is off by a constant factor: each answer is {got / want:.4g} times the right one."
     if holds(1, got - want):
         return f"is off by a constant: each answer is {abs(got - want):.4g} too {'high' if got > want else 'low'}."
     # Any code that gives only 0 or 1 would pass for rounding.
@@ -114,12 +145,13 @@ def _has_nan(value: Value) -> bool:
 
 
 def _was_printed(exercise: FunctionKey, printed: str, want: Value) -> bool:
+    """Whether the printing ends with the answer. What is printed on the way may hold it by chance."""
     if wanted := real_numbers(want):
-        found = [float(text) for text in re.findall(r"-?\d+(?:\.\d*)?(?:e[-+]?\d+)?", printed)]
-        return all(
-            any(math.isclose(f, w, abs_tol=exercise.comparison.tolerance or 5e-3) for f in found) for w in wanted
-        )
-    return bool(printed) and (want if isinstance(want, str) else as_python(want)) in printed
+        found = [float(text) for text in re.findall(r"-?\d+(?:\.\d*)?(?:e[-+]?\d+)?", printed)][-len(wanted) :]
+        tolerance = exercise.comparison.tolerance or 5e-3
+        pairs = zip(found, wanted, strict=False)
+        return len(found) == len(wanted) and all(math.isclose(f, w, abs_tol=tolerance) for f, w in pairs)
+    return bool(printed) and printed.rstrip().endswith(want.rstrip() if isinstance(want, str) else as_python(want))
 
 
 def _first_wrong_step(exercise: FunctionKey, steps: list[str], got: list[Value], want: list[Value]) -> str:

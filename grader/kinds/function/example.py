@@ -30,14 +30,21 @@ def example_of(exercise: FunctionKey, index: int, outcome: Outcome) -> Example:
     else:
         assert failure
         got = f"{failure.type}: {failure.text}".rstrip(": ") if failure.cause == "exception" else "no answer"
+    expected = [_wanted(exercise, answer, digits) for answer in case.accepted[:MAX_ANSWERS]]
+    note = ""
+    if exercise.answer_kind and failure and failure.cause != "changed":
+        expected = [exercise.answer_kind.replace("`", "")]
+    elif exercise.is_read:
+        note = "These are not the answers as they are returned, but what the exercise reads from them."
     return Example(
         case=index,
         code=clipped(code_of(exercise, case), MAX_CODE),
-        expected=[_wanted(exercise, answer, digits) for answer in case.accepted[:MAX_ANSWERS]],
+        expected=expected,
         got=got,
         value=to_json_form(outcome.value) if has_value and len(got) < MAX_VALUE else None,
         printed=outcome.printed,
         hidden=case.hidden,
+        note=note,
     )
 
 

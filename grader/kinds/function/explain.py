@@ -2,15 +2,18 @@
 
 import re
 
+from grader.diagnosis import clues
 from grader.key.model import Key
 from grader.kinds.function.key import FunctionKey
-from grader.kinds.function.observation import Observation
+from grader.kinds.function.observation import NOT_RUN, Observation
 from grader.results.failures import what_happened
 from grader.results.model import Status
 from grader.sandbox.wire import Definition, Failure, Outcome, Place, Skipped, heading_in
 from grader.spelling import near
 from grader.submission import outline
 from grader.submission.model import Submission
+from grader.values.parts import length
+from grader.values.show import kind_of
 
 
 def subject(exercise: FunctionKey) -> str:
@@ -20,8 +23,17 @@ def subject(exercise: FunctionKey) -> str:
     return f"`{exercise.functions[0]}`" if len(exercise.functions) == 1 else "Your code"
 
 
-def failure(key: Key, exercise: FunctionKey, failure: Failure, seen: Observation) -> str:
+def failure(key: Key, exercise: FunctionKey, submission: Submission, seen: Observation, index: int) -> str:
+    """For a case that gave no value."""
+    outcome = seen.outcomes.get(exercise.id, [NOT_RUN] * (index + 1))[index]
+    failure = outcome.failure
+    assert failure
+    if failure.cause == "shape" and exercise.answer_kind:
+        return f"{subject(exercise)} gives {kind_of(outcome.value)}, where {exercise.answer_kind} is wanted."
     what, advice = what_happened(failure, key.packages)
+    advice = clues.about_name(submission, failure) or advice
+    if failure.type == "IndexError" and any(length(value) == 0 for value in exercise.cases[index].inputs.values()):
+        advice = "The case below has an empty input."
     if failure.type == "TypeError" and not failure.frames:
         advice = _signature_advice(exercise, seen) or advice
     unknown = re.match(r"name '(\w+)' is not defined", failure.text) if failure.type == "NameError" else None
@@ -58,11 +70,18 @@ def absence(
             what, _ = what_happened(stopped.failure, key.packages)
             message = f"`{name}` did not get its value: the statement at {_place(stopped.place)} {what}."
             return _status(stopped.failure), f"{message} {_load_advice(key, stopped.failure)}", stopped.place
+        stub = definition.place if definition else None
+        if stub and (finished := clues.finished_elsewhere(submission, name, stub)):
+            message = f"You wrote `{name}` at {_place(finished)}, but the empty one at {_place(stub)} replaces it."
+            return "missing", f"{message} Delete the empty one.", stub
         missing = f"`{exercise.signatures[name]}` is {'not written yet' if definition else 'not defined'}."
         advice = _near_miss(name, seen.loaded.others, bool(definition))
         if not advice and not definition and _is_indented(name, submission):
             advice = "Its definition is indented, inside another block: start it at the left margin."
         return "missing", f"{missing} {advice}".strip(), None
+    # To diagnose the code of a "find the bug" exercise would be to solve it.
+    if clues.is_as_given(submission, exercise.functions, key.starter.values()):
+        return "missing", f"{subject(exercise)} is still as it was handed out.", None
     return None
 
 

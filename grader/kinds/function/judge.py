@@ -1,7 +1,7 @@
 """Judges a function exercise: its groups, a named mistake, and a fault carried from an earlier one."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from msgspec.structs import replace
 
@@ -9,6 +9,7 @@ from grader.diagnosis import mistakes
 from grader.key.cases import points_earned
 from grader.key.model import Key
 from grader.kinds.function import explain, remarks
+from grader.kinds.function.choice import case_to_show
 from grader.kinds.function.diagnose import diagnose
 from grader.kinds.function.example import example_of
 from grader.kinds.function.key import FunctionKey
@@ -30,7 +31,9 @@ def judge_function(
     seen: Observation,
     earlier: Mapping[str, ExerciseResult],
     reveal: bool = False,
+    at_fault: Collection[int] | None = None,
 ) -> ExerciseResult:
+    """`at_fault` has the cases from which the example must come, if only some show the exercise's own fault."""
     full = points(exercise.points)
     outcomes = seen.outcomes.get(exercise.id) or [NOT_RUN] * len(exercise.cases)
     wrong = wrong_outputs(exercise, outcomes)
@@ -65,8 +68,12 @@ def judge_function(
 
     score = max(earned, named.credit * exercise.points) if named else earned
     visible = [index for index in shown if index in wrong]
-    index = min(visible, key=lambda i: _plainness(exercise, outcomes, i), default=None)
+    candidates = [index for index in visible if at_fault is None or index in at_fault]
+    index = case_to_show(exercise, outcomes, candidates, named)
     failure = None if index is None else outcomes[index].failure
+    source = excerpts.of_definition(submission, seen.loaded, exercise.functions, failure)
+    # The status must fit the case shown.
+    why_nothing: Status = "failed" if index is not None and not failure else _why_nothing([outcomes[i] for i in wrong])
     if named:
         message = " ".join(f"{key.hints[mistake].title.rstrip('.')}." for mistake in named.mistakes)
     elif index is None:
@@ -74,19 +81,19 @@ def judge_function(
     elif remark := remarks.remark_on(exercise, index, outcomes[index]):
         message = str(remark)
     elif failure:
-        message = explain.failure(key, exercise, failure, seen)
+        message = explain.failure(key, exercise, submission, seen, index)
     else:
-        message = diagnose(exercise, {i: outcomes[i] for i in shown}, index)
+        message = diagnose(exercise, {i: outcomes[i] for i in shown}, index, source)
     return replace(
         result,
-        status=status_of(score, exercise.points, otherwise=_why_nothing([outcomes[i] for i in wrong])),
+        status=status_of(score, exercise.points, otherwise=why_nothing),
         score=points(score),
         mistakes=named.mistakes if named else [],
         message=message,
         carried=carried,
         fix_first=[used for used in faulty if used not in carried],
         example=None if index is None else example_of(exercise, index, outcomes[index]),
-        source=excerpts.of_definition(submission, seen.loaded, exercise.functions, failure),
+        source=source,
         trace=excerpts.trace(submission, failure),
         fingerprint="" if named or not visible else _fingerprint(exercise, wrong),
     )
@@ -105,12 +112,6 @@ def wrong_outputs(exercise: FunctionKey, outcomes: list[Outcome]) -> dict[int, V
         if not among(got, case.accepted, exercise.comparison):
             wrong[index] = got
     return wrong
-
-
-def _plainness(exercise: FunctionKey, outcomes: list[Outcome], index: int) -> tuple[bool, bool, int]:
-    """Least for the smallest case that was run, a practice one if there is any."""
-    case = exercise.cases[index]
-    return outcomes[index] == NOT_RUN, case.hidden, case.input_size
 
 
 def _why_nothing(outcomes: list[Outcome]) -> Status:

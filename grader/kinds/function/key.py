@@ -39,6 +39,8 @@ class FunctionKey(CodeKey, frozen=True, kw_only=True, tag="function"):
     check_source: str = ""  # defines the function of `routine.check`
     check_imports: list[str] = []
     share_check: bool = False
+    is_read: bool = False  # whether `read` makes something else of a right answer
+    answer_kind: str = ""  # what such an answer is, if not what is read from it: "a `Model` object"
     figure: str | None = None  # a name in `Key.templates`
 
     @property

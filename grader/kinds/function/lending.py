@@ -15,6 +15,7 @@ from grader.kinds.function.observation import Observation
 from grader.results.model import ExerciseResult
 from grader.sandbox.wire import Lent
 from grader.submission.model import Submission
+from grader.values.compare import same
 
 MAX_SHAPES = 12
 _SURVIVED = ("exception", "shape", "changed", "huge", "input", "package")
@@ -58,10 +59,20 @@ def judge_after_lending(
         if own.status == "passed":
             return own
         lent = repeated
+    unnamed = replace(exercise, variants=[])
     if own.carried or (own.mistakes and _differ(exercise, seen, again)):
         # Two faults together gave a known mistake's outputs by chance, so only the right outputs count.
-        own = judge_function(key, replace(exercise, variants=[]), submission, seen, earlier, reveal)
-    return _better(exercise, own, lent)
+        own = judge_function(key, unnamed, submission, seen, earlier, reveal)
+    if lent.status == "passed":
+        return replace(_with_verdict(exercise, own, lent), example=None, source=None, trace=[])
+    at_fault = _own_faults(exercise, seen, again)
+    if lent.mistakes and not at_fault:
+        # The student's code never does what that name says: it takes the reference's function to bring it out.
+        lent = judge_function(key, unnamed, submission, again, {})
+    if (lent.score or 0, bool(lent.mistakes)) <= (own.score or 0, bool(own.mistakes)):
+        return own
+    own = judge_function(key, unnamed, submission, seen, earlier, reveal, at_fault)
+    return _with_verdict(exercise, own, lent)
 
 
 def _differ(exercise: FunctionKey, seen: Observation, again: Observation) -> bool:
@@ -70,17 +81,30 @@ def _differ(exercise: FunctionKey, seen: Observation, again: Observation) -> boo
     return before.keys() != after.keys()
 
 
-def _better(exercise: FunctionKey, own: ExerciseResult, lent: ExerciseResult) -> ExerciseResult:
-    """The better of the two runs. Of the run with the reference's functions, only the verdict is shown."""
-    assert own.score is not None and lent.score is not None
-    if (lent.score, bool(lent.mistakes)) <= (own.score, bool(own.mistakes)) and lent.status != "passed":
-        return own
-    verdict = {"status": lent.status, "score": lent.score, "groups": lent.groups, "mistakes": lent.mistakes}
-    note = explain.carried(exercise, own.fix_first, whole=lent.status == "passed")
-    result = replace(own, **verdict, carried=own.fix_first, fix_first=[], fingerprint="", message=note)
-    if lent.status == "passed":
-        return replace(result, example=None, source=None, trace=[])
-    return replace(result, message=f"{lent.message} {note}") if lent.mistakes else result
+def _own_faults(exercise: FunctionKey, seen: Observation, again: Observation) -> list[int]:
+    """The cases that go wrong in the same way with and without lending, or failing that, in a like way."""
+    before, after = (wrong_outputs(exercise, each.outcomes[exercise.id]) for each in (seen, again))
+    both = [index for index in before if index in after]
+    equal = [index for index in both if same(before[index], after[index], exercise.comparison)]
+    if not all(exercise.cases[index].hidden for index in equal):
+        return equal
+    first, second = seen.outcomes[exercise.id], again.outcomes[exercise.id]
+    return [index for index in both if first[index].failure or not second[index].failure]
+
+
+def _with_verdict(exercise: FunctionKey, own: ExerciseResult, lent: ExerciseResult) -> ExerciseResult:
+    """Of the run with the reference's functions, only the verdict is shown."""
+    faulty = [*own.carried, *own.fix_first]
+    message = explain.carried(exercise, faulty, whole=lent.status == "passed")
+    status = lent.status
+    if lent.mistakes:
+        message = f"{lent.message} {message}"
+    elif status != "passed" and own.trace:
+        message = f"{own.message} {message}"
+    elif status in ("error", "timeout"):  # which the student's own run does not show
+        status = "failed"
+    verdict = {"status": status, "score": lent.score, "groups": lent.groups, "mistakes": lent.mistakes}
+    return replace(own, **verdict, carried=faulty, fix_first=[], fingerprint="", message=message)
 
 
 def _lent_for(name: str, source: str, owner: FunctionKey, seen: Observation) -> Lent:

@@ -89,7 +89,7 @@ class Observer:
                 return Observation(loaded, {exercise.id: self._with_verdicts(exercise, outcomes)})
         return None
 
-    def trace(self, steps: list[_Step]) -> list[Outcome]:
+    def replay(self, steps: list[_Step], traced: bool = False) -> list[Outcome]:
         """Practice cases, in a new child: the last one may have kept hidden inputs. A stop ends the list."""
         self.close()
         self._begin(())
@@ -97,7 +97,7 @@ class Observer:
         with suppress(Stopped, TryAgain):
             self._start()
             assert self._loader.child
-            for outcome in self._ask(self._loader.child, _one_request(steps), traced=True):
+            for outcome in self._ask(self._loader.child, _one_request(steps), traced=traced):
                 outcomes.append(outcome)
         self.close()
         return outcomes

@@ -25,11 +25,14 @@ def judge_unshared(key: Key, exercise: FunctionKey, submission: Submission, seen
         status, message, place = absence
         return replace(nothing, status=status, message=message, source=place and excerpts.around(submission, place))
     outcomes = seen.outcomes[exercise.id]
-    for outcome in outcomes:
+    for index, outcome in enumerate(outcomes):
         failure = outcome.failure
         if failure is None or (failure.cause == "exception" and outcome.value):  # the exercise lists it in `raises`
             continue
-        message = _wrong_shape(exercise) if failure.cause == "shape" else explain.failure(key, exercise, failure, seen)
+        if failure.cause == "shape":
+            message = _wrong_shape(exercise)
+        else:
+            message = explain.failure(key, exercise, submission, seen, index)
         where = excerpts.of_definition(submission, seen.loaded, exercise.functions, failure)
         return replace(nothing, message=message, source=where, printed=outcome.printed)
     so_far = "It gives an answer" if outcomes else "It is written"

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from grader.kinds.function.key import FunctionKey
 from grader.kinds.function.observation import Observation
 from grader.kinds.function.observe import Observer
+from grader.kinds.function.replaying import as_given, may_be_tidied, with_calls_before
 from grader.results import excerpts
 from grader.results.model import ExerciseResult
 from grader.sandbox.wire import Outcome
@@ -31,13 +32,31 @@ def traced(
             if failure is None or failure.cause in _TRACED:
                 routine = replace(exercise.routine, stepped_over=sorted(asked.difference(exercise.functions)))
                 shown[exercise.id] = replace(exercise, routine=routine), result.example.case
-    outcomes = observer.trace(list(shown.values())) if shown else []
-    steps = {
-        exercise.id: excerpts.steps(submission, outcome.steps)
-        for (exercise, index), outcome in zip(shown.values(), outcomes, strict=False)
-        if _tells_of(outcome, seen.outcomes[exercise.id][index])
-    }
-    return [replace(result, steps=steps[result.id]) if result.id in steps else result for result in results]
+    outcomes = observer.replay(list(shown.values()), traced=True) if shown else []
+    again = dict(zip(shown, outcomes, strict=False))
+    told = []
+    for exercise, result in zip(exercises, results, strict=True):
+        if result.source and result.status not in ("passed", "missing"):
+            from grader.kinds.function.helpers import helpers_of
+
+            others = asked.difference(exercise.functions)
+            result = replace(result, helpers=helpers_of(submission, exercise.functions, others, result.source))
+        if result.example and exercise.id in again:
+            first = seen.outcomes[exercise.id][result.example.case]
+            if _tells_of(again[exercise.id], first):
+                result = replace(result, steps=excerpts.steps(submission, again[exercise.id].steps))
+                if may_be_tidied(exercise, first):
+                    result = as_given(exercise, result, observer)
+            elif _can_be_compared(exercise, first):
+                result = with_calls_before(exercise, result, observer)
+        told.append(result)
+    return told
+
+
+def _can_be_compared(exercise: FunctionKey, first: Outcome) -> bool:
+    """Whether a second run that gives something else shows that the code keeps state."""
+    ran_out = first.failure is not None and first.failure.cause == "timeout"
+    return not (ran_out or exercise.has_one_answer or exercise.routine.check or exercise.routine.plot)
 
 
 def _tells_of(again: Outcome, first: Outcome) -> bool:

@@ -26,7 +26,7 @@ def judge_number(part: NumberKey, text: str, followed: object) -> Verdict:
     if isinstance(followed, int | float) and abs(followed) < 1e300:
         follows = _best(part, links, float(followed))[0]
     if share:
-        message = f"This is rounded too far, and keeps half. Give {places_of(part, part.right)} decimal places."
+        message = f"This is rounded too far, and keeps half. {_ask_for_places(part, part.right, text)}"
         return Verdict(share, message, number.value, follows=follows)
     mistakes = [
         (known, fit)
@@ -34,13 +34,22 @@ def judge_number(part: NumberKey, text: str, followed: object) -> Verdict:
         if (fit := max(_best(part, links, wrong)[0] for wrong in known.values if isinstance(wrong, float)))
     ]
     read_as = "" if number.decimals is not None and len(links[-1]) == 1 else f" It was read as {number.value:.6g}."
-    asked = f" Give {part.places} decimal places." if (number.decimals or 99) < (part.places or 0) else ""
+    is_short = number.decimals is not None and 0 < number.decimals < (part.places or 0)
+    is_near = is_short and abs(number.value - part.right) < 10.0 ** -(number.decimals or 0)
+    asked = f" {_ask_for_places(part, part.right, text)}" if is_near else ""
     return Verdict(0, f"This is not the right value.{read_as}{asked}", number.value, mistakes, follows)
 
 
 def show_number(part: NumberKey, value: float) -> str:
     shown = f"{value:.10g}" if part.places is None else f"{value:.{part.places}f}"
     return f"{shown} {part.unit}".strip()
+
+
+def _ask_for_places(part: NumberKey, right: float, typed: str) -> str:
+    places = places_of(part, right)
+    if part.unit != "%" and places >= 2 and (part.percent or "%" in typed):
+        return f"Give {places} decimal places, or {places - 2} in a percentage."
+    return f"Give {places} decimal places."
 
 
 def _in_our_unit(part: NumberKey, number: Number) -> Number:

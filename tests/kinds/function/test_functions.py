@@ -60,7 +60,7 @@ def test_a_definition_inside_another_block_is_pointed_out(grade):
 
 
 @pytest.mark.parametrize(
-    ("body", "words"), [("found(X, y) or (0, 0)", "should return `None`"), ("None, None", "That case has an answer")]
+    ("body", "words"), [("found(X, y) or (0, 1)", "should return `None`"), ("None, None", "That case has an answer")]
 )
 def test_where_none_is_an_answer_it_is_not_called_a_wrong_shape(grade, honest, body, words):
     code = f"{honest}\nfound = best_split\ndef best_split(X, y): return {body}"
