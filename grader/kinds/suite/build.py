@@ -96,6 +96,7 @@ class _Builder:
             hidden=[name for name in map(_tidy, self._spec.hidden_tests) if name in tests],
             modules=sorted(packages - {_module_name(name).partition(".")[0] for name in self._files} | {main[0]}),
             main=main,
+            reads_logs=not self._words.isdisjoint(("caplog", "assertLogs", "assertNoLogs")),
             seconds=self._spec.limits.seconds or REFERENCE_SECONDS,
         )
 

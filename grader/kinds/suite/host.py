@@ -10,6 +10,7 @@ import shutil
 import sys
 from contextlib import suppress
 from importlib import import_module
+from itertools import zip_longest
 from pathlib import Path
 
 import pytest
@@ -17,7 +18,7 @@ import pytest
 from grader.kinds.suite import decorators
 from grader.kinds.suite.model import Suite
 from grader.kinds.suite.pipe import BROKEN, OUT_OF_MEMORY, Offer, Pipe, Run, Start
-from grader.kinds.suite.plugin import Running
+from grader.kinds.suite.plugin import Running, run_quietly
 
 MEMORY = 4 * 2**30
 _UNUSED_PLUGINS = (
@@ -25,12 +26,23 @@ _UNUSED_PLUGINS = (
     *("setuponly", "setupplan", "threadexception", "unraisableexception"),
 )
 _WRITTEN = 1_700_000_000  # the files' time, by which their compiled code is known to be current
+_REHEARSAL = b"""
+import pytest, unittest
+@pytest.fixture
+def one(): return 1
+@pytest.mark.parametrize("other", [1, 1, 1, 1, 1, 1, 2, [2]])
+def test_plain(one, other): assert one == other
+class Old(unittest.TestCase):
+    def test_right(self): self.assertEqual(1, 1)
+    def test_wrong(self): self.assertEqual([1], [2])
+"""
 
 
 class _Host:
     def __init__(self, pipe: Pipe, start: Start) -> None:
         self._pipe, self._start = pipe, start
         self._suites: list[Suite] = []
+        self._logging: object = None
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection(self) -> bool:
@@ -38,6 +50,10 @@ class _Host:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> None:
+        self._logging = session.config.pluginmanager.unregister(name="logging-plugin")  # it slows every test
+        _silence(session.config)
+        if self._start.may_fork:
+            _rehearse(session, Path(self._start.folder, "rehearsal"))
         with suppress(EOFError):
             while True:
                 match self._pipe.receive():  # anything else was meant for a run that has ended
@@ -45,6 +61,7 @@ class _Host:
                         self._suites.append(suite)
                         _import_libraries(suite)
                         gc.freeze()
+                        gc.set_threshold(20_000)  # a usual run then never collects
                     case Run() as run:
                         self._serve(session, run)
         os._exit(0)
@@ -61,6 +78,8 @@ class _Host:
             os.chdir(folder)
             sys.path.insert(0, str(folder))
             session.config.option.doctestmodules = any(b">>> " in suite.files[file] for file in run.files)
+            if suite.reads_logs:
+                session.config.pluginmanager.register(self._logging, "logging-plugin")
             running = Running(self._pipe, suite, str(folder), run)
             session.config.pluginmanager.register(running)
             running.run(session)
@@ -90,6 +109,21 @@ def main() -> None:
     options = ["-q", "--capture=sys", "--tb=no", "--doctest-glob=*.md"]
     options += ["-o", f"python_files=*/{Path(start.folder).name}/*.py"]  # whose asserts are made to explain themselves
     pytest.main([*options, *(f"-pno:{plugin}" for plugin in _UNUSED_PLUGINS)], [_Host(pipe, start)])
+
+
+def _silence(config: pytest.Config) -> None:
+    """No one reads the terminal. Only its writer stays, with which pytest explains an `assert`."""
+    writer = config.get_terminal_writer()
+    config.pluginmanager.unregister(name="terminalreporter")
+    config.pluginmanager.register(type("Silent", (), {"_tw": writer}), "terminalreporter")
+
+
+def _rehearse(session: pytest.Session, folder: Path) -> None:
+    """Whatever pytest does only the first time is then done before the fork, and not in every run."""
+    _lay_out(folder, {"rehearsal_test.py": _REHEARSAL})
+    items = session.perform_collect([str(folder / "rehearsal_test.py")])
+    for item, following in zip_longest(items, items[1:]):
+        run_quietly(item, following)
 
 
 def _import_libraries(suite: Suite) -> None:

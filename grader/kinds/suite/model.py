@@ -18,6 +18,7 @@ class Suite(Struct, frozen=True, kw_only=True):
     main: list[str] = []  # the names under which tests may import the student's main file
     seconds: float = 5.0  # for each test, and for importing each test file
     shares_folder: bool = False  # whether a file that one side makes in its working folder appears in the other's
+    reads_logs: bool = False  # whether a test looks at what is logged
 
 
 class Test(Struct, frozen=True, omit_defaults=True):

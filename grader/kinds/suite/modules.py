@@ -1,7 +1,6 @@
 """The student's modules as tests import them: stand-ins that forward every name to the child."""
 
 import dis
-import re
 import sys
 from collections.abc import Callable
 from importlib import import_module
@@ -26,7 +25,7 @@ class Finder:
         self.imports = run.plan.imports if run.plan else {}
         self.is_collecting = False
         self._imported: set[str] = set()
-        self._logs_are_read = any(re.search(rb"caplog|assert(No)?Logs", suite.files[file]) for file in run.files)
+        self._logs_are_read = suite.reads_logs
 
     def find_spec(self: Any, name: str, *_: object) -> ModuleSpec | None:
         if name.partition(".")[0] in self._suite.modules:

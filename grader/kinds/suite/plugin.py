@@ -8,7 +8,7 @@ import sys
 import tempfile
 from collections.abc import Generator
 from itertools import zip_longest
-from time import process_time
+from time import monotonic, process_time
 from typing import Any, NoReturn
 
 import pytest
@@ -36,6 +36,7 @@ class Running:
         self._finder: Any = Finder(self._end, suite, run, self._lack)
         self._step = Began("")
         self._began, self._deadline = process_time(), math.inf
+        self._backstop = 0.0  # when the process ends, by the clock on the wall
         self._verdict: Verdict = "failed"
         self._problem: Problem | None = None
         self._compared: tuple[Any, ...] = ()
@@ -85,8 +86,7 @@ class Running:
     def _run_test(self, item: Any, following: pytest.Item | None) -> None:
         test = self._test(item)
         self._begin(Began(test.file, test))
-        item.repr_failure = item._repr_failure_py = lambda *_, **__: ""  # slow, and no one would read it
-        item.ihook.pytest_runtest_protocol(item=item, nextitem=following)
+        run_quietly(item, following)
         if recorder := self._end.recorder:
             test = replace(test, operators=sorted(self._end.operators), steps=recorder.steps or [])
         verdict = "failed" if self._problem else self._verdict
@@ -113,7 +113,9 @@ class Running:
         seconds = seconds_for(step, self._suite, self._run.plan)
         self._began = process_time()
         self._deadline = self._began + seconds
-        faulthandler.dump_traceback_later(seconds * BACKSTOP, exit=True, file=2)
+        if not BACKSTOP <= (self._backstop - monotonic()) / seconds <= 2 * BACKSTOP:  # it starts a thread each time
+            self._backstop = monotonic() + 2 * BACKSTOP * seconds
+            faulthandler.dump_traceback_later(2 * BACKSTOP * seconds, exit=True, file=2)
         if sys.platform != "win32":
             signal.setitimer(signal.ITIMER_PROF, 2 * seconds)
 
@@ -173,6 +175,11 @@ class Running:
     def _exit(self, is_complete: bool) -> NoReturn:
         self._pipe.send(Ended(is_complete, self._finder.imports if self._planned is None else {}))
         os._exit(0)
+
+
+def run_quietly(item: Any, following: pytest.Item | None) -> None:
+    item.repr_failure = item._repr_failure_py = lambda *_, **__: ""  # slow, and no one would read it
+    item.ihook.pytest_runtest_protocol(item=item, nextitem=following)
 
 
 def _id(item: pytest.Item) -> str:

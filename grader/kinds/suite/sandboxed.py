@@ -6,9 +6,10 @@ from grader.bridge.messages import MAX_BYTES
 from grader.kinds.attempts import Attempt
 from grader.kinds.loading import Loader
 from grader.kinds.suite.pipe import Workplace
-from grader.sandbox.clock import TICK
 from grader.sandbox.watch import Child, Stopped
 from grader.sandbox.wire import Bridged, Failure, Loaded
+
+UNWATCHED_SHARE = 1 / 10  # of a test's time: so much may pass in quick answers between two looks at a child
 
 
 class Sandboxed:
@@ -19,7 +20,8 @@ class Sandboxed:
         self.loaded = Loaded()  # by the first child, which no test has touched
         self.not_loaded: Failure | None = None
         self._has_loaded = False
-        self._began = self._seconds = self._looked = 0.0
+        self._began = self._seconds = 0.0
+        self._unwatched = 0.0  # seconds of waiting for answers, since the child was last looked at
 
     @property
     def workplace(self) -> Workplace | None:
@@ -43,7 +45,7 @@ class Sandboxed:
             self.not_loaded = stopped.failure
             return
         self.loader.limits.spent = 0.0  # how often tests stop a child must not count against loading
-        self._looked = time.monotonic()
+        self._unwatched = 0.0
         if not self._has_loaded:
             self.loaded, self._has_loaded = loaded, True
 
@@ -65,12 +67,14 @@ class Sandboxed:
         child = self.loader.child
         if child is None:
             raise Stopped(self.not_loaded.cause if self.not_loaded else "skipped")
-        if time.monotonic() - self._looked > TICK:
-            self._looked = time.monotonic()
+        if self._unwatched > self._seconds * UNWATCHED_SHARE:
+            self._unwatched = 0.0
             child.catch_up()
             self._check_time(child)
+        began = time.monotonic()
         for reply in child.ask(Bridged(data), MAX_BYTES + 100):
             if isinstance(reply, Bridged):
+                self._unwatched += time.monotonic() - began
                 return reply.data
             if reply is not None:
                 break

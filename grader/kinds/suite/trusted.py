@@ -25,6 +25,7 @@ _READABLE = {
     *("__name__", "__qualname__", "__doc__", "__dict__", "__signature__", "__annotations__", "__defaults__"),
     *("__members__", "__slots__", "__abstractmethods__", "__version__", "__author__"),
 }
+_PROBED = ("pytestmark", "_pytest", "_mock_name")  # pytest looks for these in all that it collects
 _SHOWN_MODULES = ("builtins", "collections", "decimal", "fractions", "datetime", "pathlib", "numpy", "_pytest.")
 
 
@@ -131,7 +132,7 @@ class TrustedEnd(End):
     def forwards(self, attribute: str) -> bool:
         if is_special(attribute):
             return attribute in _READABLE
-        return not attribute.startswith(("pytestmark", "_pytest"))  # pytest looks for these in all that it collects
+        return not attribute.startswith(_PROBED)
 
     def attribute(self, target: Any, name: str) -> Any:
         if name == "__dict__":
