@@ -43,7 +43,8 @@ def partly_mended(
     gained = groups_gained(own, after)
     if not gained:
         return own
-    claim = f"One small edit would pass the group “{gained[0]}”, though not all the others"
+    noun = "test" if own.groups[0].test else "group"
+    claim = f"One small edit would pass the {noun} “{gained[0]}”, though not all the others"
     return _pointing(own, claim, submission, changes)
 
 

@@ -16,7 +16,7 @@ from grader.kinds.suite.model import Suite, SuiteRun
 from grader.kinds.suite.runner import SuiteRunner
 from grader.kinds.suite.sandboxed import Sandboxed
 from grader.results.failures import skipped_notes
-from grader.results.model import ExerciseResult
+from grader.results.model import ExerciseResult, TestDetail
 from grader.sandbox.wire import PRINT_LIMIT
 
 
@@ -57,7 +57,9 @@ def _lead(
 
     def regrade(mended: Attempt) -> tuple[ExerciseResult, Lead | None]:
         judged = grade_suites([exercise], mended, runner)
-        return judged.results[0], next(iter(judged.leads), None)
+        # These verdicts may reach the report. Why a test failed would be true only of the mended code.
+        groups = [replace(group, test=TestDetail()) for group in judged.results[0].groups]
+        return replace(judged.results[0], groups=groups), next(iter(judged.leads), None)
 
     cases = {test.id: test.steps for test in exercise.plan.tests if test.steps}
     search = None

@@ -59,7 +59,7 @@ class _FileReview:
             yield Finding(where, f"Wrong code passes every test. A test with `{probe}` would catch it.", changes)
         elif self._passes(_stopping_at(self._reference.source, line), alike[0].defines):
             yield Finding(where, "No test runs this line, so code that gets it wrong passes them all.", changes)
-        elif any(self._probes[exercise.id][1] for exercise in self._reaching(alike[0].defines)):
+        elif self._is_probed(alike[0].defines):
             yield from (Finding(where, change, weight="unseparated") for change in changes)
         else:
             yield Finding(
@@ -98,6 +98,11 @@ class _FileReview:
             passed = [outcome.test for outcome in run.outcomes.values() if outcome.verdict == "passed"]
             found[exercise.id] = replace(suite, plan=Plan(passed, run.imports)), lines
         return found
+
+    def _is_probed(self, names: frozenset[str]) -> bool:
+        lines = [line for _, lines in self._probes.values() for line in lines]
+        called = {line.removeprefix("assert ").partition("(")[0] for line in lines}
+        return bool(names & self._reference.outline.reach(called))
 
     def _probe_against(self, mutant: Mutant) -> str:
         """The shortest that it fails, if any."""
