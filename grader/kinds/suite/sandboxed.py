@@ -7,7 +7,7 @@ from grader.kinds.attempts import Attempt
 from grader.kinds.loading import Loader
 from grader.kinds.suite.pipe import Workplace
 from grader.sandbox.watch import Child, Stopped
-from grader.sandbox.wire import Bridged, Failure, Loaded
+from grader.sandbox.wire import Bridged, Failure, Loaded, Running
 
 UNWATCHED_SHARE = 1 / 10  # of a test's time: so much may pass in quick answers between two looks at a child
 
@@ -76,7 +76,7 @@ class Sandboxed:
             if isinstance(reply, Bridged):
                 self._unwatched += time.monotonic() - began
                 return reply.data
-            if reply is not None:
+            if not isinstance(reply, Running | None):  # a module that is imported late announces its statements
                 break
             self._check_time(child)
         raise Stopped("garbled")

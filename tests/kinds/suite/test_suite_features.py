@@ -155,3 +155,13 @@ def test_shout(tmp_path):
     source = f"{RIGHT}def shout(source, target): os.symlink({str(tmp_path / 'private.txt')!r}, target)"
     result = grade({"work.py": source}, make_suite(RIGHT, {"work_test.py": tests}))["exercises"]["work"]
     assert set(failures(result)) == {"test_shout"}
+
+
+def test_a_supplied_module_may_hold_the_exception_that_tests_expect(make_suite, grade):
+    right = "import errors\ndef fail(): raise errors.Bad"
+    tests = "import errors, pytest, work\ndef test_fail():\n    with pytest.raises(errors.Bad): work.fail()"
+    files = {"work_test.py": tests, "errors.py": "class Bad(Exception): pass"}
+    folder = make_suite(right, files, {"files": ["errors.py"]})
+    assert grade({"work.py": right}, folder)["score"] == 1
+    result = grade({"work.py": "def fail(): raise KeyboardInterrupt"}, folder)["exercises"]["work"]
+    assert failures(result)["test_fail"]["message"].startswith("`fail()` raised `KeyboardInterrupt`")
