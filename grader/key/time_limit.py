@@ -1,12 +1,14 @@
 """Stops an author's code that hangs. It runs in the grader's own process, so a signal interrupts it."""
 
 import _thread
+import math
 import signal
 import sys
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 
 PATIENCE = 10  # seconds of CPU, or this many times the exercise's limit, before the author's code counts as hung
 
@@ -37,21 +39,29 @@ def time_limit(seconds: float = PATIENCE) -> Iterator[None]:
 if sys.platform == "win32":
     _SIGNAL = signal.SIGTERM  # nothing else sends it there
 
+    class _Timer:
+        """Windows has no timer for CPU time. One thread serves every call, as a key takes thousands."""
+
+        def __init__(self) -> None:
+            self.deadline = math.inf
+            threading.Thread(target=self._watch, daemon=True).start()
+
+        def _watch(self) -> None:
+            while True:
+                time.sleep(0.05)
+                if time.process_time() > self.deadline:
+                    self.deadline = math.inf
+                    _thread.interrupt_main(_SIGNAL)
+
+    _timer = cache(_Timer)
+
     @contextmanager
     def _signal_after(seconds: float) -> Iterator[None]:
-        deadline, done = time.process_time() + seconds, threading.Event()
-
-        def watch() -> None:
-            while not done.wait(0.05):
-                if time.process_time() > deadline:
-                    _thread.interrupt_main(_SIGNAL)
-                    return
-
-        threading.Thread(target=watch, daemon=True).start()
+        _timer().deadline = time.process_time() + seconds
         try:
             yield
         finally:
-            done.set()
+            _timer().deadline = math.inf
 
 else:
     _SIGNAL = signal.SIGPROF

@@ -10,7 +10,8 @@ import pytest
 
 from grader.sandbox import clock
 from grader.sandbox.pool import available_back_ends
-from grader.sandbox.wire import Setup
+from grader.sandbox.watch import Child
+from grader.sandbox.wire import Cell, Load, Loaded, Setup
 
 
 @pytest.fixture
@@ -39,9 +40,11 @@ def test_closing_ends_the_child_that_was_never_used(runner):
 
 
 @pytest.mark.needs_windows
-def test_a_job_refuses_memory_past_the_limit(grade, in_function):
+def test_a_job_refuses_memory_past_the_limit(runner):
     code = "try:\n    bytes(2 * 10**9)\nexcept MemoryError:\n    print('refused')"
-    assert "refused" in str(grade({"solution.py": in_function(code)})["exercises"])
+    load = Load("solution.py", {"solution.py": [Cell(code)]}, [], [], [])
+    with closing(Child(runner, {})) as child:
+        assert next(each for each in child.ask(load, 10**6) if isinstance(each, Loaded)).printed == "refused\n"
 
 
 @pytest.mark.parametrize(("idle_per_look", "is_asleep"), [(1, True), (0, False)], ids=["a free core", "all busy"])

@@ -17,8 +17,8 @@ from grader.sandbox.wire import ACTS, Setup
 pytestmark = pytest.mark.usefixtures("nothing_remembered")
 
 
-def seen():
-    with closing(Sandboxes(Setup([], 512), [], [], [])) as pool:
+def seen(user=None):
+    with closing(Sandboxes(Setup([], 512, user), [], [], [])) as pool:
         return pool.runner_for([]).confinement
 
 
@@ -52,6 +52,13 @@ def test_filters_that_stop_nothing_are_noticed(monkeypatch):
     monkeypatch.setenv("GRADER_LANDLOCK_ABI", "3")  # later ones guard connections and signals too
     monkeypatch.setattr("grader.sandbox.backends.linux.runner._call_filters", lambda: [useless] * 2)
     assert seen() == Confinement(("landlock",), ("read", "write"))
+
+
+@pytest.mark.needs_root
+def test_another_user_alone_keeps_a_child_from_processes_and_signals(monkeypatch):
+    monkeypatch.setenv("GRADER_LANDLOCK_ABI", "0")
+    monkeypatch.setattr("grader.sandbox.backends.linux.runner._call_filters", list)
+    assert seen(user=65534) == Confinement(("user",), ("process", "signal"))
 
 
 @pytest.mark.needs_linux

@@ -48,12 +48,9 @@ class Job:
 
     def __init__(self, process_handle: int) -> None:
         self._handle = c_void_p(_call("CreateJobObjectW", None, None, returns=c_void_p))
-        try:
-            self._set(_KILL_ON_JOB_CLOSE | _DIE_ON_UNHANDLED_EXCEPTION)
+        self._set(_KILL_ON_JOB_CLOSE | _DIE_ON_UNHANDLED_EXCEPTION)
+        with suppress(OSError):  # another job may not let the process go, which the probe will show
             _call("AssignProcessToJobObject", self._handle, c_void_p(process_handle))
-        except OSError:
-            self.close()
-            raise
 
     def cap(self, memory: int) -> None:
         self._set(_KILL_ON_JOB_CLOSE | _DIE_ON_UNHANDLED_EXCEPTION | _ACTIVE_PROCESS | _PROCESS_MEMORY, memory)

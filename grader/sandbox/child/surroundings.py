@@ -28,7 +28,7 @@ def settle() -> None:
     folder = os.getcwd()
     sys.path.insert(0, folder)  # where code looks for the script's folder
     sys.path_importer_cache[folder] = None  # its modules come from the loader
-    for name in ("chmod", "utime"):
+    for name in {"chmod", "utime", "chflags"}.intersection(vars(os)):  # only macOS has the last
         setattr(os, name, _optional_within(folder, getattr(os, name)))
     vars(os)["system"] = _no_such_command
     sys.addaudithook(_refuse_what_confinement_refuses)
