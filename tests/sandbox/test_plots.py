@@ -1,6 +1,7 @@
 """Figures are judged by what they hold, whichever calls drew them."""
 
 import io
+from functools import cache
 
 import matplotlib
 import numpy as np
@@ -35,6 +36,7 @@ TWO_AXES = "_, (a, b) = plt.subplots(1, 2); a.plot(x, y); b.bar(names, z)"
 BY_GROUP = "plt.scatter(x[::2], y[::2], label='a'); plt.scatter(x[1::2], y[1::2], label='b'); plt.legend()"
 
 
+@cache
 def drawn(code, aspects, **more):
     import matplotlib.pyplot as plt
 

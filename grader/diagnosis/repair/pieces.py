@@ -9,6 +9,7 @@ from grader.diagnosis.repair.records import Change, Module, Source
 from grader.diagnosis.repair.splices import first_line, line_starts
 from grader.sandbox.child.recovery import Broken, parse, recover
 
+_DRAWING = ("plt", "sns")  # no case sees what was drawn earlier, and to draw it again for each candidate is slow
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
@@ -113,7 +114,7 @@ def _changed_in_place(statements: Sequence[ast.AST]) -> Iterator[str]:
             ):
                 while isinstance(owner, ast.Subscript | ast.Attribute):
                     owner = owner.value
-                if isinstance(owner, ast.Name):
+                if isinstance(owner, ast.Name) and owner.id not in _DRAWING:
                     yield owner.id
 
 

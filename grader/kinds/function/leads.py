@@ -14,6 +14,7 @@ from grader.values.model import Crash, NoAnswer, Value
 from grader.values.parts import size
 
 MAX_ITEMS = 200_000
+PLOT_EFFORT = 4  # the usual budget would pay for only a dozen figures
 _STOPS = ("timeout", "waiting", "memory", "disk", "threads", "crash", "garbled")
 
 
@@ -42,6 +43,7 @@ def search_for(exercise: FunctionKey, seen: Observation, lent: list[Lent]) -> Se
     return Search(
         service="grader.diagnosis.call_search",
         aims=[_encoded(exercise, aim) for aim in aims],
+        effort=PLOT_EFFORT if exercise.routine.plot else 1,
         lent=lent,
         stops=[skipped for skipped in seen.loaded.skipped if skipped.failure.cause in _STOPS],
         resembles={mistake for variant in resembling for mistake in variant.mistakes},

@@ -1,6 +1,5 @@
 """The values that a notebook's variables had on the way, as a later cell may reuse or change one."""
 
-import hashlib
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from copy import deepcopy
@@ -13,7 +12,7 @@ from grader.values.model import encode
 class History:
     def __init__(self, names: Sequence[str]) -> None:
         self._names = names
-        self._digests: dict[str, bytes] = {}
+        self._digests: dict[str, int] = {}
         self._changes: list[dict[str, Any]] = []  # for each cell, copies of the variables that it changed
 
     def note(self, names: Mapping[str, Any]) -> None:
@@ -22,7 +21,7 @@ class History:
         for name in self._names:
             with suppress(Exception):  # it is not there yet, or cannot be copied
                 if not callable(names[name]):
-                    digest = hashlib.sha256(encode(to_value(deepcopy(names[name])))).digest()
+                    digest = hash(encode(to_value(deepcopy(names[name]))))  # a copy, as reading uses up an iterator
                     if digest != self._digests.get(name):
                         changed[name], self._digests[name] = deepcopy(names[name]), digest
         self._changes.append(changed)

@@ -154,3 +154,20 @@ def test_a_large_table_is_cut_round_the_difference():
     assert (yours.header[yours.column], yours.rows[yours.row][0]) == ("c20", "500")
     assert [each.rows[each.row][each.column] for each in (yours, expected)] == ["-1", "500"]
     assert (len(yours.rows), len(yours.header), yours.rows[0][0]) == (11, 10, "…")
+
+
+def test_a_plotting_function_is_repaired_and_pictured_only_on_a_practice_case(grade, write, tmp_path):
+    right = "import matplotlib.pyplot as plt\ndef draw(n):\n    plt.plot([0, n + 1])\n    plt.show()\ndraw(1)\n"
+    spec = exercise("draw", "draw(n)", "plot: true\ninputs: {n: plain}")
+    files = {
+        "assignment.yaml": "{id: draw, title: Draw, reference: solution.py, packages: [matplotlib]}",
+        "solution.py": right,
+        "1.yaml": spec.replace("[{}]", "[{n: 3}, {n: 50, hidden: true}]"),
+    }
+    folder = write(tmp_path, files)
+    slip = grade({"solution.py": right.replace("+", "-")}, folder, search=True)["exercises"]["draw"]
+    assert "shows `2` for the point at `1`, where `4` is wanted" in slip["message"]
+    assert slip["repair"]["lines"] == [3]
+    assert slip["picture"]
+    only_hidden = grade({"solution.py": right.replace("n + 1", "4")}, folder)["exercises"]["draw"]
+    assert (only_hidden["score"], only_hidden["picture"]) == (0, "")
