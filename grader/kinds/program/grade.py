@@ -16,7 +16,7 @@ from grader.results.model import ExerciseResult, points
 from grader.sandbox.wire import Ran
 from grader.submission.locate import is_begun
 
-EFFORT = 1 / 4  # a step takes about four times as long, as each case has its terminal and its files set up
+EFFORT = 1 / 6  # a week has many programs, and setting up each run takes time that no step counts
 
 
 def grade_program(exercise: ProgramKey, attempt: Attempt) -> tuple[ExerciseResult, Lead | None]:
