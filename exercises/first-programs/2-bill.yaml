@@ -19,7 +19,7 @@ groups:
   - name: shares
     points: 2
     cases:
-      - {stdin: [50.00, 10, 4], expect: Each pays 13.75}
-      - {stdin: [25, 0, 2], expect: Each pays 12.50}
-      - {stdin: [10, 0, 3], expect: Each pays 3.33}
+      - {stdin: ["50.00", "10", "4"], expect: Each pays 13.75}
+      - {stdin: ["25", "0", "2"], expect: Each pays 12.50}
+      - {stdin: ["10", "0", "3"], expect: Each pays 3.33}
     generate: {with: meal, count: 4}

@@ -10,9 +10,9 @@ near_miss: 0.5
 groups:
   - name: clear cases
     points: 1
-    cases: [{stdin: [20]}, {stdin: [400]}, {stdin: [1500]}, {stdin: [9000]}]
+    cases: [{stdin: ["20"]}, {stdin: ["400"]}, {stdin: ["1500"]}, {stdin: ["9000"]}]
     generate: {with: weight, count: 3}
   - name: at the limits
     points: 1
-    cases: [{stdin: [100]}, {stdin: [101]}, {stdin: [750]}, {stdin: [751]}, {stdin: [2000]}, {stdin: [2001]}]
+    cases: [{stdin: ["100"]}, {stdin: ["101"]}, {stdin: ["750"]}, {stdin: ["751"]}, {stdin: ["2000"]}, {stdin: ["2001"]}]
     generate: {with: weight, count: 1}

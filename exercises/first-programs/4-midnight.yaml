@@ -18,9 +18,9 @@ groups:
   - name: a good time
     points: 1
     cases:
-      - {stdin: ["22:30"], expect: 90}
-      - {stdin: ["0:00"], expect: 1440}
-      - {stdin: ["23:59"], expect: 1}
+      - {stdin: ["22:30"], expect: "90"}
+      - {stdin: ["0:00"], expect: "1440"}
+      - {stdin: ["23:59"], expect: "1"}
     generate: {with: good_time, count: 3}
   - name: asks again
     points: 2

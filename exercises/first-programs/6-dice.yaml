@@ -12,12 +12,12 @@ near_miss: 0.5
 groups:
   - name: throws
     points: 2
-    cases: [{argv: [1]}, {argv: [3], seed: 19}]
+    cases: [{argv: ["1"]}, {argv: ["3"], seed: 19}]
     generate: {with: throw, count: 3}
   - name: wrong use
     points: 1
     cases:
       - {argv: [], expect: "Usage: dice.py COUNT", status: 1}
-      - {argv: [2, 6], status: 1}
-      - {argv: [2]}
-      - {argv: [4, 4, 4], hidden: true}
+      - {argv: ["2", "6"], status: 1}
+      - {argv: ["2"]}
+      - {argv: ["4", "4", "4"], hidden: true}
