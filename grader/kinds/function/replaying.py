@@ -37,7 +37,9 @@ def with_calls_before(exercise: FunctionKey, result: ExerciseResult, observer: O
         code = _code_of_calls(exercise, calls)
         outcome = _last_outcome(exercise, calls, observer) if len(calls) > 1 and len(code) < LONGEST_CALLS else None
         if outcome and not _is_right(exercise, index, outcome):
-            message = f"{subject(exercise)} is right on the last call below if that comes first, and wrong otherwise."
+            message = (
+                f"{subject(exercise)} is right on the last call below when it comes first, but not after the rest."
+            )
             example = replace(example_of(exercise, index, outcome), code=code)
             return replace(result, example=example, message=f"{message} {_KEEPS_STATE}")
     message = (
