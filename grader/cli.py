@@ -18,6 +18,7 @@ COMMANDS = {
     "handout": "make what students or a platform need, with no solution in it",
     "verify": "find the gaps in an assignment",
     "new": "start an assignment",
+    "import": "make an assignment from your tests, or from an nbgrader or Otter notebook",
     "list": "show the bundled assignments",
 }
 

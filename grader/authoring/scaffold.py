@@ -27,7 +27,7 @@ def example_files(name: str) -> dict[str, bytes]:
     # The template's files end in .txt so that no tool takes them for the grader's own code.
     files = {path.removesuffix(".txt"): data for path, data in _tree(_TEMPLATE, _TEMPLATE).items()}
     tidy = re.sub(r"[^a-z0-9]+", "-", name.lower())[:64].strip("-")
-    return _finished(files, {"id": tidy or "assignment"})
+    return finished(files, {"id": tidy or "assignment"})
 
 
 def copied_files(assignment: Assignment) -> dict[str, bytes]:
@@ -57,7 +57,7 @@ def copied_files(assignment: Assignment) -> dict[str, bytes]:
             if taken.setdefault(place, path) != path:
                 raise UsageError(f"{taken[place]} and {path} would both become {place}. Rename one.")
             files[place] = path.read_bytes()
-    return _finished(files, changes)
+    return finished(files, changes)
 
 
 def write_new(folder: Path, files: dict[str, bytes]) -> None:
@@ -99,7 +99,7 @@ def _with_neighbours(root: Path, firsts: list[Path]) -> list[Path]:
     return found
 
 
-def _finished(files: dict[str, bytes], changes: dict[str, object]) -> dict[str, bytes]:
+def finished(files: dict[str, bytes], changes: dict[str, object]) -> dict[str, bytes]:
     """With a fresh seed, the changed settings, and what editors and pytest need."""
     made = dict(files)
     for name, data in files.items():

@@ -45,7 +45,7 @@ def read_assignment(folder: Path, kinds: Mapping[str, SpecKind]) -> Assignment:
     if found:
         raise SpecError(*found)
     return Assignment(
-        folder=folder,
+        folder=folder.absolute(),  # the reference runs in another working folder
         settings=settings,
         exercises=[exercise for exercise, _ in exercises],
         origin=about_settings.origin,

@@ -1,0 +1,1 @@
+"""Makes an assignment from what an instructor already has: tests, or another grader's notebook."""

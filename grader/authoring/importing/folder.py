@@ -1,0 +1,201 @@
+"""Imports a folder that holds a solution and its tests."""
+
+import ast
+import re
+from pathlib import Path, PurePosixPath
+
+from grader.authoring.importing.draft import Draft, imported_by
+from grader.decoding import decode, decode_source
+from grader.errors import UsageError
+
+MAX_FILES = 2_000
+SOLUTION_FOLDERS = ("solution", "solutions", "reference", "src", "")
+STARTER_FOLDERS = ("starter", "skeleton", "stub")
+EXERCISM_SOLUTIONS = (".meta/example.py", ".meta/exemplar.py")
+PROMPTS = (".docs/instructions.md", "README.md", "readme.md", "instructions.md")
+_HOLDS_TESTS = re.compile(r"(?m)^\s*(?:async +)?def test|^class \w+\(.*Test")
+_HIDDEN = re.compile(r"(?i)(?<![a-z])(?:hidden|secret|private)")
+_LITTER = {"__pycache__", "node_modules", "site-packages", "venv"}
+
+
+def import_folder(folder: Path) -> Draft:
+    return _Folder(folder).draft()
+
+
+class _Folder:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._draft = Draft(folder.resolve().name, "reference")
+        self._texts = _read_texts(folder)
+        self._tests = [name for name, text in self._texts.items() if _is_test(name, text)]
+
+    def draft(self) -> Draft:
+        draft = self._draft
+        tested = {test: self._tested_by(test) for test in self._tests}
+        for test in [test for test, file in tested.items() if not file]:
+            draft.left_out.append(f"{test} imports none of this folder's files, so there is nothing for it to test.")
+        files = list(dict.fromkeys(filter(None, tested.values())))
+        solution = self._solution(files or self._with_doctests())
+        if not solution:
+            raise UsageError(
+                f"found no solution with tests in {self._folder}. Tests are files such as test_leap.py or "
+                "leap_test.py that import the solution, or examples with >>> in its docstrings."
+            )
+        for file, path in solution.items():
+            draft.files[f"reference/{file}"] = (self._folder / path).read_bytes()
+            if starter := self._starter(file, path):
+                draft.files[f"starter/{file}"] = (self._folder / starter).read_bytes()
+        code = "\n".join(self._texts.get(path) or _source(self._folder / path) for path in solution.values())
+        draft.add_data(self._folder, code)
+        draft.add_packages(code, own=(PurePosixPath(file).parts[0].removesuffix(".py") for file in solution))
+        for file in files:
+            self._add_suites(file, [test for test in self._tests if tested[test] == file], solution)
+        if not files:
+            for file in self._with_doctests():
+                self._add_doctests(file, solution[file])
+        return draft
+
+    def _locate(self, module: str) -> tuple[str, str] | None:
+        """The student's file for a module, and where its solution lies here."""
+        stem = module.replace(".", "/")
+        for above in SOLUTION_FOLDERS:
+            for file in (f"{stem}.py", f"{stem}/__init__.py"):
+                path = PurePosixPath(above, file).as_posix()
+                if path in self._texts and path not in self._tests and not _is_for_tests(path):
+                    return file, path
+        return None
+
+    def _tested_by(self, test: str) -> str | None:
+        """Of the files that it imports, the one that it is named after, or else the first."""
+        files = [found[0] for module in imported_by(_code(self._texts[test])) if (found := self._locate(module))]
+        words = PurePosixPath(test).stem
+        named = [file for file in files if PurePosixPath(file.removesuffix("/__init__.py")).stem in words]
+        return next(iter(named + files), None)
+
+    def _with_doctests(self) -> list[str]:
+        modules = [PurePosixPath(path).stem for path, text in self._texts.items() if ">>> " in text]
+        return list(dict.fromkeys(found[0] for module in modules if (found := self._locate(module))))
+
+    def _solution(self, files: list[str]) -> dict[str, str]:
+        """Those files and what they import of this folder, each with the place of its solution."""
+        exercism = [path for path in EXERCISM_SOLUTIONS if (self._folder / path).is_file()]
+        modules = [file.removesuffix(".py").removesuffix("/__init__").replace("/", ".") for file in files]
+        solution: dict[str, str] = {}
+        for module in modules:
+            found = self._locate(module)
+            if found and found[0] not in solution:
+                file, path = found
+                solution[file] = path
+                modules += imported_by(self._texts[path])
+                if "/" in file:  # the whole package, whose modules may import each other relatively
+                    above, package = path.removesuffix(file), file.partition("/")[0]
+                    inside = [each for each in self._texts if each.startswith(f"{above}{package}/")]
+                    modules += [each.removeprefix(above).removesuffix(".py").replace("/", ".") for each in inside]
+        return solution | dict(zip(files, exercism, strict=False))
+
+    def _starter(self, file: str, solution: str) -> str | None:
+        places = [*(f"{folder}/{file}" for folder in STARTER_FOLDERS), file]
+        found = next((place for place in places if place in self._texts and place != solution), None)
+        # A second copy of the solution is no starter.
+        return found if found and self._texts[found].split() != _source(self._folder / solution).split() else None
+
+    def _add_suites(self, file: str, tests: list[str], solution: dict[str, str]) -> None:
+        """An exercise for each test file that students may see. A hidden file goes with its namesake, or the first."""
+        hidden = [test for test in tests if _HIDDEN.search(test)]
+        suites = {_subject(test): [test] for test in tests if test not in hidden}
+        for test in hidden:
+            subject = _subject(test) if _subject(test) in suites or not suites else next(iter(suites))
+            suites.setdefault(subject, []).append(test)
+        for subject, members in suites.items():
+            shown = self._with_needs([test for test in members if test not in hidden], solution)
+            kept = self._with_needs([test for test in members if test in hidden], solution)
+            kept = [name for name in kept if name not in shown]
+            self._draft.files |= {name: (self._folder / name).read_bytes() for name in shown + kept}
+            exercise_id = self._draft.new_id(subject or PurePosixPath(file).stem)
+            prompt = self._prompt(file) if not self._draft.exercise_count else f"Write `{file}`."
+            self._draft.add_exercise(exercise_id, "suite", prompt, file=file, tests=shown, hidden_tests=kept)
+
+    def _with_needs(self, tests: list[str], solution: dict[str, str]) -> list[str]:
+        """With the conftest files, helpers and data that they use."""
+        found = list(tests)
+        for name in found:
+            if name not in self._texts:
+                continue
+            here, text = PurePosixPath(name).parent, self._texts[name]
+            needed = [above / each for above in (here, *here.parents) for each in ("conftest.py", "__init__.py")]
+            relative = re.findall(r"(?m)^\s*from \.(\w+)", text)
+            modules = [f"{module.replace('.', '/')}.py" for module in (*imported_by(text), *relative)]
+            data = [each for each in re.findall(r"""["']([\w./-]{1,200}\.\w+)["']""", text) if each[-3:] != ".py"]
+            inside = [each for each in (*modules, *data) if ".." not in each and not each.startswith("/")]
+            needed += [above / each for above in (here, PurePosixPath()) for each in inside]
+            for path in map(PurePosixPath.as_posix, needed):
+                is_the_students = path in solution or path in solution.values() or path == "__init__.py"
+                if path not in found and not is_the_students and (self._folder / path).is_file():
+                    found.append(path)
+        return [name for name in found if not self._draft.is_data(name)]
+
+    def _add_doctests(self, file: str, path: str) -> None:
+        """An exercise for each function or class with examples. The words before them are its prompt."""
+        for definition in ast.parse(self._texts[path]).body:
+            if isinstance(definition, ast.FunctionDef | ast.ClassDef):
+                inner = [node for node in ast.walk(definition) if isinstance(node, ast.FunctionDef | ast.ClassDef)]
+                examples = [text for node in inner if ">>> " in (text := ast.get_docstring(node) or "")]
+                if examples:
+                    exercise_id = self._draft.new_id(definition.name)
+                    tests = [f"tests/{exercise_id}-{number}.txt" for number in range(1, len(examples) + 1)]
+                    self._draft.files |= {
+                        test: f"{text}\n".encode() for test, text in zip(tests, examples, strict=True)
+                    }
+                    words = (ast.get_docstring(definition) or "").partition(">>> ")[0]
+                    prompt = f"Write `{definition.name}`. {words}"
+                    self._draft.add_exercise(exercise_id, "suite", prompt, file=file, tests=tests, points=1)
+
+    def _prompt(self, file: str) -> str:
+        for name in PROMPTS:
+            if (self._folder / name).is_file():
+                self._draft.left_out.append(f"The first prompt is {name}: check that students may read all of it.")
+                return re.sub(r"(?m)^#+ +(.+)", r"**\1**", f"Write `{file}`.\n\n{_text(self._folder / name)}")
+        self._draft.left_out.append("There is no README.md, so the prompts are yours to write.")
+        return f"Write `{file}`."
+
+
+def _read_texts(folder: Path) -> dict[str, str]:
+    """The Python files, and the text files that hold doctests."""
+    texts = {}
+    for path in sorted(folder.rglob("*")):
+        name = path.relative_to(folder)
+        if any(part.startswith(".") or part in _LITTER for part in name.parts) or not path.is_file():
+            continue
+        if path.suffix == ".py":
+            texts[name.as_posix()] = _source(path)
+        elif path.suffix in (".txt", ".rst") and b">>> " in path.read_bytes():
+            texts[name.as_posix()] = _text(path)
+        if len(texts) > MAX_FILES:
+            raise UsageError(f"{folder} holds over {MAX_FILES:,} Python files. Give the folder of one assignment.")
+    return texts
+
+
+def _source(path: Path) -> str:
+    return decode_source(path.read_bytes()).text
+
+
+def _text(path: Path) -> str:
+    return decode(path.read_bytes()).text.replace("\r\n", "\n")
+
+
+def _code(text: str) -> str:
+    return re.sub(r"(?m)^\s*>>> ", "", text)
+
+
+def _is_for_tests(path: str) -> bool:
+    return bool(re.search(r"(?i)(?:^|[/_-])(?:conf)?tests?(?:[/_.-]|$)", path))
+
+
+def _is_test(path: str, text: str) -> bool:
+    return not path.endswith(".py") or (_is_for_tests(path) and bool(_HOLDS_TESTS.search(text)))
+
+
+def _subject(test: str) -> str:
+    """`leap`, for tests/test_leap_hidden.py."""
+    words = re.split(r"[_-]", PurePosixPath(test).stem)
+    return "-".join(word for word in words if word.lower() not in ("test", "tests") and not _HIDDEN.fullmatch(word))
