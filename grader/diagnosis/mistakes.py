@@ -1,6 +1,8 @@
 """Finds the known mistakes that a submission's outputs match."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from functools import cache
 from itertools import combinations
 from typing import Protocol
 
@@ -88,17 +90,25 @@ def _explaining(exercise: WithCases, wrong: dict[int, Value], settled: set[int])
     tied = _tied(exercise)
     free = tied | settled
     rest = {index: got for index, got in wrong.items() if index not in settled}
-    return [
-        variant
-        for variant in exercise.variants
-        if (variant.wrong.keys() ^ rest.keys()) <= free and _explains(exercise, variant, rest, tied)
-    ]
-
-
-def _explains(exercise: WithCases, variant: Variant, wrong: dict[int, Value], tied: Collection[int]) -> bool:
+    fitting = [variant for variant in exercise.variants if (variant.wrong.keys() ^ rest.keys()) <= free]
+    if not fitting:
+        return []
     # The variants of a mistake differ in details, such as a tie-break, that a student may mix.
-    kin = [other for other in exercise.variants if other.shares.keys() == variant.shares.keys()]
-    everywhere = len(variant.wrong) == len(exercise.cases)
+    kin = defaultdict(list)
+    for variant in exercise.variants:
+        kin[frozenset(variant.shares)].append(variant)
+
+    @cache
+    def explain(mistakes: frozenset[str], everywhere: bool) -> bool:
+        return _explain(exercise, kin[mistakes], everywhere, rest, tied)
+
+    return [each for each in fitting if explain(frozenset(each.shares), len(each.wrong) == len(exercise.cases))]
+
+
+def _explain(
+    exercise: WithCases, kin: list[Variant], everywhere: bool, wrong: dict[int, Value], tied: Collection[int]
+) -> bool:
+    """`everywhere` says that the mistake spoils every case."""
     evidence = 0
     for index, got in wrong.items():
         if any(index in other.wrong and alike(exercise, got, other.wrong[index], everywhere) for other in kin):

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from grader.diagnosis.repair import pieces
 from grader.diagnosis.repair.records import Change, Module, Source
+from grader.sandbox.child.recovery import DEFINITIONS
 from grader.sandbox.wire import Cell
 from grader.submission.model import Submission
 
@@ -46,7 +47,7 @@ def reached(submission: Submission, names: Collection[str], script: bool = False
 def definitions_reached(submission: Submission, names: Collection[str]) -> set[str]:
     """The student's functions and classes that `names` are, or call."""
     statements = [statement for piece in reached(submission, names) for statement in piece.statements]
-    return {each.name for each in statements if isinstance(each, pieces.DEFINITIONS)}
+    return {each.name for each in statements if isinstance(each, DEFINITIONS)}
 
 
 @lru_cache(maxsize=2)

@@ -2,18 +2,17 @@
 
 import ast
 from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
 
 from msgspec import Struct
 
+from grader.diagnosis.repair.names import Body, Scope
 from grader.diagnosis.repair.records import Change, Module, Source
 from grader.diagnosis.repair.splices import first_line, line_starts
 from grader.sandbox.child.recovery import Broken, parse, recover
 
-_DRAWING = ("plt", "sns")  # no case sees what was drawn earlier, and to draw it again for each candidate is slow
-DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
-
-class Piece(Struct, frozen=True):
+class Piece(Struct, frozen=True, dict=True):
     """Whole lines that are compiled and edited on their own: a definition, a statement or a script."""
 
     module: Module
@@ -25,6 +24,27 @@ class Piece(Struct, frozen=True):
     @property
     def lines(self) -> range:
         return range(first_line(self.statements[0]), (self.statements[-1].end_lineno or 0) + 1)
+
+    @cached_property
+    def scope(self) -> Scope:
+        return Scope(self.statements)
+
+    @cached_property
+    def bodies(self) -> dict[str, Body]:
+        """Of the functions that it defines, by name."""
+        return {name: Body(function) for name, function in self.scope.functions.items()}
+
+    @cached_property
+    def mentioned(self) -> set[str]:
+        """The names that it may take from the rest of the code."""
+        names: set[str] = set()
+        for statement in self.statements:
+            if isinstance(statement, ast.FunctionDef):
+                body = self.bodies[statement.name]
+                names |= (body if body.function is statement else Body(statement)).mentioned()
+            else:
+                names |= Scope([statement]).mentioned()
+        return names
 
     def holds(self, change: Change) -> bool:
         in_source = (change.file, change.cell) == (self.source.file, self.source.cell)
@@ -54,14 +74,9 @@ def needed(pieces: Sequence[Piece], asked: Collection[str], lent: Collection[str
 
     The definitions of the `lent` names are left out, as others stand in their place.
     """
-    pieces = [piece for piece in pieces if not any(name in lent for name in bound(piece.statements))]
-    changed_by = {
-        statement.name: _globals_changed(statement)
-        for piece in pieces
-        for statement in piece.statements
-        if isinstance(statement, ast.FunctionDef)
-    }
-    makes = [_made(piece, changed_by) for piece in pieces]
+    pieces = [piece for piece in pieces if piece.scope.bound.isdisjoint(lent)]
+    functions = {name: piece for piece in pieces for name in piece.scope.functions}
+    makes = [_made(piece, functions) for piece in pieces]
     wanted = {*asked, "*"}
     taken: set[int] = set()
     while True:
@@ -74,68 +89,16 @@ def needed(pieces: Sequence[Piece], asked: Collection[str], lent: Collection[str
             return [pieces[index] for index in sorted(taken)]
         taken.update(found)
         for index in found:
-            wanted.update(_mentioned(pieces[index]))
+            wanted |= pieces[index].mentioned
 
 
-def bound(statements: Sequence[ast.AST]) -> Iterator[str]:
+def bound(statements: Sequence[ast.AST]) -> list[str]:
     """The names that these statements bind in their own scope."""
-    for node in _in_scope(statements):
-        if isinstance(node, DEFINITIONS):
-            yield node.name
-        elif isinstance(node, ast.alias):
-            yield node.asname or node.name.partition(".")[0]
-        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-            yield node.id
+    return Scope(statements).bound_in_order
 
 
-def _in_scope(nodes: Sequence[ast.AST]) -> Iterator[ast.AST]:
-    for node in nodes:
-        yield node
-        if not isinstance(node, (*DEFINITIONS, ast.Lambda, ast.comprehension)):
-            yield from _in_scope(list(ast.iter_child_nodes(node)))
-
-
-def _made(piece: Piece, changed_by: dict[str, set[str]]) -> set[str]:
-    names = {*bound(piece.statements), *_changed_in_place(piece.statements)}
-    for node in _in_scope(piece.statements):
-        match node:
-            case ast.Expr(ast.Call(ast.Name(function))):
-                names |= changed_by.get(function, set())
+def _made(piece: Piece, functions: dict[str, Piece]) -> set[str]:
+    names = piece.scope.bound | piece.scope.changed
+    for name in piece.scope.called & functions.keys():
+        names |= functions[name].bodies[name].globals_changed
     return names
-
-
-def _changed_in_place(statements: Sequence[ast.AST]) -> Iterator[str]:
-    for node in _in_scope(statements):
-        match node:
-            case (
-                ast.Subscript(owner, ctx=ast.Store() | ast.Del())
-                | ast.Attribute(owner, ctx=ast.Store())
-                | ast.Expr(ast.Call(ast.Attribute(owner)))
-            ):
-                while isinstance(owner, ast.Subscript | ast.Attribute):
-                    owner = owner.value
-                if isinstance(owner, ast.Name) and owner.id not in _DRAWING:
-                    yield owner.id
-
-
-def _globals_changed(function: ast.FunctionDef) -> set[str]:
-    own = {*bound(function.body), *(parameter.arg for parameter in function.args.args)}
-    declared = [node.names for node in _in_scope(function.body) if isinstance(node, ast.Global)]
-    return (set(_changed_in_place(function.body)) - own).union(*declared)
-
-
-def _mentioned(piece: Piece) -> Iterator[str]:
-    """Attributes count too, as `helpers.mean` reaches a name in another of the student's files."""
-    for statement in piece.statements:
-        own: set[str] = set()
-        if isinstance(statement, ast.FunctionDef) and not _globals_changed(statement):
-            own = {*bound(statement.body), *(parameter.arg for parameter in statement.args.args)}
-            defaults = (node for node in ast.walk(statement.args) if isinstance(node, ast.Name))
-            yield from (name.id for name in defaults)
-        for node in ast.walk(statement):
-            if isinstance(node, ast.Name) and node.id not in own:
-                yield node.id
-            elif isinstance(node, ast.Attribute):
-                yield node.attr
-            elif isinstance(node, ast.alias):
-                yield node.name

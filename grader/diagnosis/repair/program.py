@@ -11,6 +11,7 @@ from grader.diagnosis.repair import pieces, stubs
 from grader.diagnosis.repair.guards import GUARDS, compile_guarded
 from grader.diagnosis.repair.meter import FILE_PREFIX
 from grader.diagnosis.repair.records import Module
+from grader.sandbox.child.recovery import DEFINITIONS
 
 LONGEST_PIECE = 20_000  # characters
 
@@ -69,7 +70,7 @@ class Program:
         return {each.name: len(each.args.args) for each in statements if isinstance(each, ast.FunctionDef)}
 
     def constants(self, beside: pieces.Piece) -> tuple[str, ...]:
-        others = (*pieces.DEFINITIONS, ast.Import, ast.ImportFrom)
+        others = (*DEFINITIONS, ast.Import, ast.ImportFrom)
         assignments = [each for each in _statements(self.pieces, beside.module) if not isinstance(each, others)]
         return tuple(dict.fromkeys(pieces.bound(assignments)))
 
@@ -112,7 +113,7 @@ class Program:
             statement
             for piece in self.pieces
             for statement in piece.statements
-            if not piece.module.script and not isinstance(statement, pieces.DEFINITIONS)
+            if not piece.module.script and not isinstance(statement, DEFINITIONS)
         ]
         return sum(isinstance(node, ast.Call) for each in statements for node in ast.walk(each))
 

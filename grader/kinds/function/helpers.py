@@ -20,7 +20,7 @@ def helpers_of(submission: Submission, names: list[str], others: Collection[str]
     wanted = set(names)
     found: list[Excerpt] = []
     while len(found) < MAX_HELPERS:
-        needed = [piece for piece in waiting if wanted.intersection(pieces.bound(piece.statements))]
+        needed = [piece for piece in waiting if wanted & piece.scope.bound]
         if not needed:
             break
         for piece in needed:
@@ -35,7 +35,7 @@ def helpers_of(submission: Submission, names: list[str], others: Collection[str]
 
 def _is_own_code(piece: pieces.Piece, others: Collection[str]) -> bool:
     is_import = isinstance(piece.statements[0], ast.Import | ast.ImportFrom)
-    return not is_import and set(pieces.bound(piece.statements)).isdisjoint(others)
+    return not is_import and piece.scope.bound.isdisjoint(others)
 
 
 def _is_within(start: Place, last: int, shown: Excerpt) -> bool:
