@@ -79,7 +79,8 @@ class Mender:
             files=files_of(attempt.submission),
             asked=lead.names,
             starters=self._starters(),
-            sound=self._sound(lead),
+            sound=self._passed(lead, unaided=False),
+            proven=self._passed(lead, unaided=True),
             lent=[each.name for each in search.lent],
             script=lead.script,
         )
@@ -159,10 +160,17 @@ class Mender:
         supplied = [decode_source(data).text for path, data in self._key.files.items() if path.endswith(".py")]
         return [*(text for path, text in self._key.starter.items() if path.endswith(".py")), *supplied]
 
-    def _sound(self, lead: Lead) -> list[str]:
-        """What other exercises ask for and found right. A class may serve this exercise too."""
+    def _passed(self, lead: Lead, unaided: bool) -> list[str]:
+        """What other exercises ask for and found right, `unaided` by any excuse of a fault.
+
+        A class may serve this exercise too.
+        """
         results = [(each, self._after_edits.get(each.id)) for each in self._key.exercises]
-        passed = [each for each, result in results if result and result.status == "passed"]
+        passed = [
+            each
+            for each, result in results
+            if result and result.status == "passed" and not (unaided and result.carried)
+        ]
         return [name for each in passed for name in each.asks_for if name not in lead.exercise.asks_for]
 
 

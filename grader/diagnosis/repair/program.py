@@ -22,7 +22,7 @@ class Program:
     `modules` are in the order of import, a module after those that it imports. `asked` are the
     top-level names that the cases use. A definition that is as in one of the `starters` is never
     edited, nor is one named in `sound`: a helper that passed an exercise of its own. The
-    `lent` names keep the values that they have.
+    `lent` names keep the values that they have. What the `proven` names call is edited last.
 
     Each candidate runs those top-level statements afresh, so globals, caches, default arguments
     and aliases are as after a new import. A case must look its names up each time that it runs.
@@ -35,6 +35,7 @@ class Program:
         starters: Sequence[str] = (),
         sound: Collection[str] = (),
         lent: Collection[str] = (),
+        proven: Collection[str] = (),
     ) -> None:
         self.modules = modules
         every_piece = [piece for module in modules for piece in pieces.split(module)]
@@ -43,11 +44,13 @@ class Program:
         self.files = [f"{FILE_PREFIX}{index}>" for index in range(len(self.pieces))]
         self.asked = frozenset(asked)
         self.sound = frozenset(sound)
-        under_sound = {id(piece) for piece in pieces.needed(every_piece, sound)}
+        under_proven = {id(piece) for piece in pieces.needed(every_piece, proven)}
         self.tested = {
             index
             for index, piece in enumerate(self.pieces)
-            if id(piece) in under_sound and isinstance(piece.statements[0], ast.FunctionDef) and not piece.module.script
+            if id(piece) in under_proven
+            and isinstance(piece.statements[0], ast.FunctionDef)
+            and not piece.module.script
         }
         self.given = stubs.given(starters)
         self._binds = [list(pieces.bound(piece.statements)) for piece in self.pieces]

@@ -20,6 +20,7 @@ class Work(Struct, frozen=True, kw_only=True):
     starters: list[str] = []
     sound: list[str] = []
     lent: list[str] = []
+    proven: list[str] = []
     script: bool = False  # whether the main one is
 
     def program(self, namespaces: Mapping[str, dict[str, Any]] | None = None) -> Program:
@@ -28,7 +29,7 @@ class Work(Struct, frozen=True, kw_only=True):
             Module(sources, (namespaces or {}).get(sources[0].file, {}), self.script and sources is self.files[-1])
             for sources in self.files
         ]
-        return Program(modules, self.asked, self.starters, self.sound, self.lent)
+        return Program(modules, self.asked, self.starters, self.sound, self.lent, self.proven)
 
 
 class Quest(Struct, frozen=True):
