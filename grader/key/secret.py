@@ -8,7 +8,7 @@ from pathlib import Path
 from grader.disk import cache_folder, replace_file
 
 # The default, those of the bundled assignments, and that of the manual's example.
-PUBLIC_SEEDS = frozenset({0, 480213, 640917, 5150})
+PUBLIC_SEEDS = frozenset({0, 480213, 640917, 281406, 5150})
 FILE_NAME = "secret"
 
 
