@@ -42,6 +42,8 @@ def install(target: str) -> None:
 def main(task: str = "", *words: str) -> int:
     if task not in TASKS:
         sys.exit(__doc__)
+    # Without bytecode, each command that a test starts would compile the grader anew.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     install("." if task == "demo" else ".[dev]")
     return max(subprocess.call([PYTHON, *command, *words], cwd=ROOT) for command in TASKS[task])
 

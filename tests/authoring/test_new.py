@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from grader.assignments import build_key, load_assignment
+from grader.assignments import build_key, bundled, load_assignment, load_key
 
 
 def test_each_new_assignment_has_its_own_seed_and_what_editors_and_pytest_need(command, tmp_path):
@@ -80,6 +80,13 @@ def test_list_shows_each_bundled_assignment(command):
         ["bike-hire", "decision-trees", "first-programs", "tree-pruning"],
     )
     assert "13 exercises, 100 points; needs numpy, scikit-learn" in output
+
+
+@pytest.mark.parametrize("name", sorted(bundled()))
+def test_list_gives_the_points_that_a_submission_is_graded_out_of(command, name):
+    [line] = [line for line in command("list")[1].splitlines() if line.startswith(name)]
+    points = sum(exercise.points for exercise in load_key(name).exercises if not exercise.bonus)
+    assert f", {points:g} points;" in line
 
 
 def test_a_handouts_engine_refuses_to_start_an_assignment(command, monkeypatch, tmp_path):
