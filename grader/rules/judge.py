@@ -4,7 +4,7 @@ import ast
 import builtins
 
 from grader.rules.meanings import ANY_PACKAGE, Code
-from grader.rules.model import CONSTRUCTS, Broken, Rules, Start
+from grader.rules.model import CONSTRUCTS, TEXT_METHODS, Broken, Rules, Start
 from grader.rules.reach import Reach
 from grader.rules.scopes import DEFINITIONS, Binding, Scope, Site, lookup
 from grader.submission.model import Submission
@@ -23,6 +23,8 @@ def broken_rule(rules: Rules, start: Start, submission: Submission) -> Broken | 
         for rule in rules.forbid:
             if use.is_sure and _is_about(rule, use.word):
                 return Broken(rule, False, use.place)
+    if rules.require and start.methods is not None:  # a `print` may show an object, and doubt favours the student
+        uses = Reach(code, start.methods | TEXT_METHODS).uses_from(starts)
     for rule in rules.require:
         if not any(_is_about(rule, use.word) for use in uses):
             places = (each.site.place(each.code) for each in starts if each.code and start.names)

@@ -14,6 +14,8 @@ CONSTRUCTS = {
     "lambda": "a `lambda`",
 }
 
+TEXT_METHODS = frozenset({"__str__", "__repr__", "__format__"})  # they run only when an object is shown
+
 
 class Rules(Struct, frozen=True):
     """Each word is a construct, a method such as ".sort", or a name such as "sorted" or "numpy.linalg"."""

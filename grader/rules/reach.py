@@ -7,6 +7,7 @@ from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
 from grader.rules.meanings import DATA, Code, spelled_out
+from grader.rules.model import TEXT_METHODS
 from grader.rules.scopes import COMPREHENSIONS, DEFINITIONS, FUNCTIONS, Binding, Site, body_of, inner_site
 from grader.sandbox.wire import Place
 
@@ -74,8 +75,11 @@ class Reach:
 
     def _reach_methods(self) -> None:
         mentioned = {mention.name for mention in self._mentions}
+        if any(use.word in ("str", "repr", "format") for use in self._uses):
+            mentioned |= TEXT_METHODS
         for name, methods in self._methods.items():
-            if self._called is None or name in self._called or name in mentioned or name.endswith("__"):
+            is_implicit = name.endswith("__") and name not in TEXT_METHODS
+            if self._called is None or name in self._called or name in mentioned or is_implicit:
                 for method in methods:
                     self._reach(method)
 

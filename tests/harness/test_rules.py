@@ -57,6 +57,21 @@ def test_programs_and_suites_have_rules_too(grade, write, tmp_path):
     assert "show.py, line 1" in show["message"] and "least.py, line 2" in least["message"]
 
 
+def test_the_text_of_an_object_is_under_the_rules_only_where_the_exercise_asks_for_it(grade, write, tmp_path):
+    box = "class Box:\n    def __init__(self, x):\n        self.least = min(x)\n"
+    box += "    def __str__(self):\n        return str({})\n"
+    spec = SPEC.format("Box", "forbid: [sum]")
+    files = {
+        "assignment.yaml": "{id: a, title: A, reference: solution.py}",
+        "1.yaml": spec.replace("Box(x)", "Box(x).least"),
+        "2.yaml": spec.replace("Box(x)", "str(Box(x))").replace("id: Box", "id: text"),
+        "solution.py": box.format("self.least"),
+    }
+    work = {"solution.py": box.format("sum([self.least])")}
+    least, text = grade(work, write(tmp_path, files))["exercises"].values()
+    assert (least["score"], text["score"]) == (2, 0)
+
+
 def test_unwritten_code_is_only_missing(grade, folder):
     assert grade({"solution.py": "def top(x):\n    pass\n"}, folder)["exercises"]["top"]["status"] == "missing"
 

@@ -9,6 +9,7 @@ from grader.submission.model import Submission
 
 F = Start(["f"], frozenset())
 TREE = "class T:\n def insert(self, x):\n  {}\ndef f(x):\n T().insert(x)\n"
+LINK = "class Link:\n def __str__(self):\n  while self: str(self)\ndef f(x):\n return {}\n"
 
 
 def judged(source, rules, start=F, **others):
@@ -50,6 +51,7 @@ def judged(source, rules, start=F, **others):
         ("loop", 3, "def f(x):\n def g():\n  while x: pass\n g()"),
         ("loop", 2, "f = 0\nfor i in range(3):\n f += i"),
         ("loop", 3, TREE.format("for _ in x: pass")),
+        ("loop", 3, LINK.format("str(Link())")),
         ("comprehension", 2, "def f(x):\n return sum(i for i in x)"),
         ("global", 2, "def f(x):\n global n\n n = x"),
         ("recursion", 2, "def f(x):\n return list(map(f, x))"),
@@ -83,6 +85,8 @@ def test_a_forbidden_use_is_found_on_its_line(rule, line, source):
         (".sort", "import numpy as np\ndef f(x):\n return np.abs(x)\nnp.sort([1])"),
         (".insert", TREE.format("self.left.insert(x)")),
         (".count", "class C:\n def __init__(self):\n  self.count = 0\ndef f(x):\n return C().count"),
+        ("str", LINK.format("Link()")),
+        ("loop", LINK.format("print('trying') or Link()")),
         ("numpy", "import numpy as np\ndef f(np):\n return np"),
         ("loop", "def f(x):\n return [i for i in x]\nfor i in range(3):\n print(f([i]))"),
         ("loop", "class C:\n def a(self): pass\n def b(self):\n  while 1: pass\ndef f(x):\n C().a()"),
@@ -106,6 +110,10 @@ def test_harmless_code_breaks_nothing(rule, source):
 )
 def test_recursion_that_never_runs_meets_no_requirement(source):
     assert judged(source, Rules(require=["recursion"])).place.line == 1
+
+
+def test_a_method_that_a_print_may_run_meets_a_requirement():
+    assert judged(LINK.format("print(Link())"), Rules(require=["loop"])) is None
 
 
 def test_mutual_recursion_is_recursion():

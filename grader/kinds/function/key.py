@@ -6,7 +6,7 @@ from msgspec import field
 
 from grader.key.cases import Case, GroupKey, Variant
 from grader.key.model import CodeKey, Needs
-from grader.rules.model import Start
+from grader.rules.model import TEXT_METHODS, Start
 from grader.sandbox.wire import Routine
 from grader.submission.names import SOLUTION
 from grader.values.model import Comparison
@@ -67,7 +67,10 @@ class FunctionKey(CodeKey, frozen=True, kw_only=True, tag="function"):
         routine = self.routine
         steps = {step for case in self.cases for step in case.steps}
         lines = [routine.call, routine.read or "", routine.setup, *steps, *(f".{name}" for name in routine.fields)]
-        return Start(self.functions, frozenset(re.findall(r"\.(\w+)", "\n".join(lines))))
+        code = "\n".join(lines)
+        methods = frozenset(re.findall(r"\.(\w+)", code))
+        shows_objects = re.search(r"""\b(str|repr|format|print)\(|\bf["']""", code)
+        return Start(self.functions, methods | TEXT_METHODS if shows_objects else methods)
 
     @property
     def builds_on(self) -> list[str]:
