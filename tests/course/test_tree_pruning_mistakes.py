@@ -176,8 +176,6 @@ EDITS = {
     "model-not-limited": ("sklearn-tree", ("(max_depth=3)", "()"), ("max_depth=3", "max_depth=4")),
     "model-not-fitted": ("sklearn-tree", ("    model.fit(X, y)\n", ""), (".fit(X, y)", "")),
 }
-# A fault in a helper of the student's own shows again where no `uses` leads back to its first exercise.
-ALSO_CHARGED = {"not-the-majority": {"depth-limit"}}
 
 
 def edited(style, edits):
@@ -208,7 +206,7 @@ def test_every_mistake_is_tried_here():
 )
 def test_a_mistake_is_named_where_it_lies_and_costs_nothing_elsewhere(grade, mistake, exercise, style, edits):
     result = grade(edited(style, edits), "tree-pruning")
-    assert charged(result) == {name: [mistake] for name in {exercise, *ALSO_CHARGED.get(mistake, ())}}
+    assert charged(result) == {exercise: [mistake]}
     assert result["exercises"][exercise]["score"] > 0
     assert not result["exercises"][exercise]["example"]["hidden"]
 

@@ -1,4 +1,5 @@
 import pytest
+from msgspec.structs import replace
 
 BUGGY = "def buggy(x):\n    return x + 1\n"
 STARTER = (
@@ -33,8 +34,10 @@ def test_answers_under_another_name_are_found(read, name, beside):
 
 def test_a_wrapping_folder_makes_no_difference(read):
     files = {"solution.py": WORKED, "answers.yaml": FILLED}
-    assert read({f"hw/hw/{name}": text for name, text in files.items()}) == read(files)
-    assert read(files).notes == []
+    bare, wrapped = read(files), read({f"hw/hw/{name}": text for name, text in files.items()})
+    # Only the files that a marker opens keep the paths under which they were handed in.
+    assert wrapped == replace(bare, handed_in={f"hw/hw/{name}": content for name, content in bare.handed_in.items()})
+    assert bare.notes == []
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
