@@ -34,8 +34,12 @@ def start() -> None:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if argv is None else argv)
     fit_output()
+    args = parse(list(sys.argv[1:] if argv is None else argv))
+    return exit_status(args.run, args)
+
+
+def parse(words: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="grader", description="Grade exercises, and say what went wrong.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for name, summary in COMMANDS.items():
@@ -44,5 +48,4 @@ def main(argv: Sequence[str] | None = None) -> int:
             module = importlib.import_module(f"grader.commands.{name}")
             module.configure(command)
             command.set_defaults(run=module.run)
-    args = parser.parse_args(words)
-    return exit_status(args.run, args)
+    return parser.parse_args(words)
