@@ -11,7 +11,7 @@ from typing import Any, Protocol
 from msgspec import Struct
 
 from grader.rules.model import CONSTRUCTS
-from grader.spec.model import CodeExercise, Exercise, Settings, split_requirement
+from grader.spec.model import CodeExercise, Exercise, Settings, script_or_notebook, split_requirement
 from grader.spec.problems import Place, Problems, quote, suggest
 from grader.spelling import did_you_mean
 from grader.submission.names import SOLUTION
@@ -97,7 +97,10 @@ def _check_students_file(
 ) -> None:
     file, place = exercise.file, ("file",)
     others = {each.file for each in earlier if isinstance(each, CodeExercise)} - {file}
-    if not re.fullmatch(STUDENTS_FILE, file):
+    if file.endswith(".ipynb"):
+        script = file.removesuffix(".ipynb") + ".py"
+        problems.add(place, f"write {quote(script)}. A notebook of that name counts as it, here and when handed in.")
+    elif not re.fullmatch(STUDENTS_FILE, file):
         problems.add(place, f"{quote(file)} cannot be a student's file. Write it like `fuel.py` or `shop/cart.py`.")
     elif file.lower() in map(str.lower, others):
         problems.add(place, f"{quote(file)} differs from another exercise's file only in capitals.")
@@ -106,7 +109,8 @@ def _check_students_file(
     elif file != SOLUTION and file in (*settings.files, *(Path(name).name for name in settings.files)):
         problems.add(place, f"{quote(file)} is also one of `files`, which students cannot change. Put it in starter/.")
     elif os.path.isdir(folder / settings.reference):
-        check_file(folder, f"{settings.reference.rstrip('/')}/{file}", place, problems)
+        name = script_or_notebook(folder / settings.reference, file)
+        check_file(folder, f"{settings.reference.rstrip('/')}/{name}", place, problems)
     elif others:
         problems.add(place, "the exercises are about several files, so `reference` must be a folder that has each.")
 

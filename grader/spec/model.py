@@ -1,5 +1,6 @@
 """The records that an assignment's YAML files are read into."""
 
+import os
 import re
 from collections.abc import Iterable, Mapping
 from functools import reduce
@@ -190,4 +191,10 @@ class Assignment(Struct, frozen=True):
     def reference_for(self, file: str) -> Path:
         """The model solution of one of the student's files."""
         path = self.folder / self.settings.reference
-        return (path / file if path.is_dir() else path).resolve()
+        return (path / script_or_notebook(path, file) if path.is_dir() else path).resolve()
+
+
+def script_or_notebook(folder: Path, file: str) -> str:
+    """In a reference's folder, `lab.ipynb` stands for a `lab.py` that is not there."""
+    notebook = file.removesuffix(".py") + ".ipynb"
+    return notebook if os.path.isfile(folder / notebook) and not os.path.exists(folder / file) else file

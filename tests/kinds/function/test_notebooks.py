@@ -86,6 +86,24 @@ def test_right_work_has_full_marks_and_no_picture(results, changes):
     assert not graded["bars"]["picture"]
 
 
+def test_a_folder_of_notebooks_can_be_the_reference(grade, write, tmp_path):
+    def lab(source):
+        return json.dumps({"cells": [{"cell_type": "code", "source": source}]})
+
+    files = {
+        "assignment.yaml": "{id: labs, title: Labs, reference: reference}",
+        "reference/one.ipynb": lab("%time total = 120"),
+        "reference/two.ipynb": lab("total = 340"),
+        "1.yaml": exercise("one", "total", "file: one.py"),
+        "2.yaml": exercise("two", "total", "file: two.py"),
+    }
+    work = {"one.ipynb": lab("total = 120"), "two.ipynb": lab("total = 120")}
+    assert scores(grade(work, write(tmp_path / "labs", files))["exercises"]) == [2, 0]
+    files["1.yaml"] = exercise("one", "total", "file: one.ipynb")
+    with pytest.raises(SpecError, match=r"write `one\.py`"):
+        load_key(str(write(tmp_path / "misnamed", files)))
+
+
 def test_a_guess_in_each_cell_earns_nothing(results):
     assert scores(results(more="wet = False")) == [2, 2, 0, 2]
 
