@@ -61,7 +61,7 @@ class Reference:
         with ExitStack() as exits:
             if "matplotlib" in self.assignment.settings.packages:
                 exits.enter_context(_drawing_as_a_child_does())
-            work = exits.enter_context(tempfile.TemporaryDirectory(prefix="grader-"))
+            work = exits.enter_context(tempfile.TemporaryDirectory(prefix="grader-", ignore_cleanup_errors=True))
             scratch.fill(work, self.files, None)
             exits.callback(os.chdir, os.getcwd())
             os.chdir(work)

@@ -46,6 +46,7 @@ def spawn(mode: str, channel: str, keep: tuple[int, ...] = (), wrapper: Sequence
     one_each = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "MALLOC_ARENA_MAX")
     return subprocess.Popen(
         [*wrapper, python, "-S", "-X", "utf8", boot, mode, channel, *libraries()],
+        cwd=os.path.dirname(python),  # not the grader's: Windows cannot remove a folder that a process is in
         bufsize=0,
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
