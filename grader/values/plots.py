@@ -97,11 +97,15 @@ def _in_marks(got: list[Marks], want: list[Marks], allows_more: bool, close: Clo
         given, wanted = ([marks for marks in each if marks.kind == kind] for each in (got, want))
         if len(given) != len(wanted):
             return _plain(f"has {_counted(len(given), kind)}, and should have {len(wanted)}")
+        lacking = []
         for marks in wanted:  # they may have been drawn in any order
             found = [_in_series(each, marks, close) for each in given]
-            if None not in found:
-                return found[min(range(len(given)), key=lambda i: _unlikeness(given[i], marks))]
-            del given[found.index(None)]
+            if None in found:
+                del given[found.index(None)]
+            else:
+                lacking.append(marks)
+        if lacking:  # only now is it known which of the student's are wrong
+            return _in_series(min(given, key=lambda each: _unlikeness(each, lacking[0])), lacking[0], close)
     return None
 
 

@@ -125,6 +125,7 @@ def test_the_same_content_passes(want, aspects, got):
         ("plt.bar(names[::-1], y[::-1])", "plt.bar(names, y)", "data,order", "right bars in the wrong order"),
         ("plt.plot([2, 1, 3, 4], [3, 5, 8, 1])", "plt.plot(x, y)", "data", "points in the wrong order"),
         ("plt.hist(sample, 2)", "plt.hist(sample, 4)", "data", "has 2 bars of some length, and should have 3"),
+        ("plt.plot(x, [0] * 4, x, [7] * 4)", "plt.plot(x, [9] * 4, x, [0] * 4)", "data", "shows `7` for the point"),
         ("plt.plot(x, y)", TWO_LINES, "data", "has 1 line, and should have 2"),
         ("plt.plot(x, y, x, z); plt.legend(['z', 'y'])", TWO_LINES, "data,legend", "calls a line `z`"),
         ("table.plot.bar('names', ['z', 'y']).legend(['y', 'z'])", GROUPED, "data,legend", "in its legend"),
