@@ -138,7 +138,8 @@ def _named_files(
         place = file
         if main.path.endswith(".ipynb"):  # its cells are known by the notebook's name
             place = posixpath.join(posixpath.dirname(file), posixpath.basename(main.path))
-        found = _found(student, place, layout | {place: main}, data, locate.root_of(main.path, file)[0])
+        layout[place] = layout.pop(file)
+        found = _found(student, place, layout, data, locate.root_of(main.path, file)[0])
         by_file[file] = found.code
         sources |= dict.fromkeys(found.sources)
         data_paths |= found.data_paths

@@ -27,6 +27,8 @@ def with_earlier_values(
 ) -> Observation:
     """`seen`, but with the value that a variable had at the end of some cell, where that one is better."""
     submission = observer.attempt.submission
+    if submission.main is None:
+        return seen
     doubtful = [exercise for exercise in exercises if _may_have_been_right(exercise, seen, submission)]
     if not doubtful:
         return seen

@@ -99,9 +99,17 @@ def test_a_folder_of_notebooks_can_be_the_reference(grade, write, tmp_path):
     }
     work = {"one.ipynb": lab("total = 120"), "two.ipynb": lab("total = 120")}
     assert scores(grade(work, write(tmp_path / "labs", files))["exercises"]) == [2, 0]
+    graded = grade({"two.ipynb": lab("name = 'two.ipynb'\ntotal = 1")}, tmp_path / "labs")["exercises"]
+    assert graded["one"]["status"] == "missing"
+    assert graded["two"]["source"]["start"]["file"] == "two.ipynb"
     files["1.yaml"] = exercise("one", "total", "file: one.ipynb")
     with pytest.raises(SpecError, match=r"write `one\.py`"):
         load_key(str(write(tmp_path / "misnamed", files)))
+
+
+def test_variables_are_missing_where_no_code_is_handed_in(grade, folder):
+    graded = grade({"notes.txt": "Sorry."}, folder)["exercises"]
+    assert {result["status"] for result in graded.values()} == {"missing"}
 
 
 def test_a_guess_in_each_cell_earns_nothing(results):
