@@ -45,7 +45,7 @@ NBGRADER = notebook(
     ),
     cell("Why is it even?", "markdown"),
     cell("Two divides it.", "markdown", grade=True, solution=True, grade_id="why", points=2),
-    cell("### AUTOTEST double(1)", grade=True, grade_id="generated", points=5),
+    cell("### AUTOTEST undefined(1)", grade=True, grade_id="generated", points=5),
 )
 OTTER = notebook(
     cell("# ASSIGNMENT CONFIG\nsolutions_pdf: true", "raw"),
@@ -120,6 +120,35 @@ def test_helpers_and_data_go_with_those_who_need_them(write, tmp_path):
     assert "grades.csv" not in made
 
 
+def test_data_is_found_by_the_parts_of_its_path_and_hidden_data_stays_hidden(write, tmp_path):
+    data = ("data/a.csv", "data/b.csv", "data/secret.csv", "data/c.json", "other/a.csv")
+    files = {f"tests/{name}": "1" for name in data} | {
+        "leap.py": LEAP,
+        "tests/test_leap.py": LEAP_TEST + "    assert (HERE / 'data').glob('*.csv')",
+        "tests/test_leap_hidden.py": LEAP_TEST + "    assert join(HERE, 'data', 'b.csv')",
+    }
+    _, (spec,) = specs_of(write, tmp_path, files)
+    assert (spec["tests"][1:], spec["hidden_tests"][1:]) == (["tests/data/a.csv"], ["tests/data/b.csv"])
+
+
+def test_a_file_without_weights_earns_nothing_beside_one_with_them(write, tmp_path):
+    files = {"leap.py": LEAP, "test_a.py": LEAP_TEST, "test_b.py": LEAP_TEST.replace("def ", "@weight(2)\ndef ")}
+    assert [spec.get("points") for spec in specs_of(write, tmp_path, files)[1]] == [0, None]
+
+
+def test_autotest_lines_assert_what_the_solution_gives(imported, grade, tmp_path):
+    source = notebook(
+        cell("def test_statistic(n):\n    return n / 3", solution=True, grade_id="third"),
+        cell("### AUTOTEST test_statistic(1); {test_statistic(3)};", grade=True, grade_id="shown", points=1),
+        cell("n = 2103\n### HASHED AUTOTEST [test_statistic(n)]", grade=True, grade_id="hashed", points=2),
+    )
+    imported({"week.ipynb": source})
+    assert "701" in (tmp_path / "made/tests/test_third_hidden.py").read_text(encoding="utf-8")
+    for public in ("starter/week.ipynb", "tests/test_third.py"):
+        assert "701" not in (tmp_path / "made" / public).read_text(encoding="utf-8")
+    assert grade({"week.ipynb": source.replace("n / 3", "round(n / 3, 2) % 9")}, tmp_path / "made")["score"] == 1
+
+
 @pytest.mark.parametrize(("top", "is_starter"), [("def is_leap(year): pass\n", True), (LEAP + "\n", False)])
 def test_another_version_is_the_starter_unless_it_is_the_solution(write, tmp_path, top, is_starter):
     made, _ = specs_of(write, tmp_path, {"solution/leap.py": LEAP, "leap.py": top, "leap_test.py": LEAP_TEST})
@@ -134,7 +163,7 @@ def test_examples_in_docstrings_become_an_exercise_each(write, tmp_path):
 
 
 def test_an_nbgrader_notebook_keeps_its_points_and_says_what_it_left(imported, grade, tmp_path):
-    assert "`generated` (5 points) uses AUTOTEST" in imported({"week.ipynb": NBGRADER})
+    assert "`generated` (5 points) has an AUTOTEST line" in imported({"week.ipynb": NBGRADER})
     starter = (tmp_path / "made/starter/week.ipynb").read_text(encoding="utf-8")
     assert not [secret for secret in ("n + n", "double(double", "351", "Two divides") if secret in starter]
 

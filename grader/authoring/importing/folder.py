@@ -15,6 +15,7 @@ EXERCISM_SOLUTIONS = (".meta/example.py", ".meta/exemplar.py")
 PROMPTS = (".docs/instructions.md", "README.md", "readme.md", "instructions.md")
 _HOLDS_TESTS = re.compile(r"(?m)^\s*(?:async +)?def test|^class \w+\(.*Test")
 _HIDDEN = re.compile(r"(?i)(?<![a-z])(?:hidden|secret|private)")
+_QUOTED_PATH = re.compile(r"""["']([\w*./ -]{1,200})(?=["'])""")
 _LITTER = {"__pycache__", "node_modules", "site-packages", "venv"}
 
 
@@ -26,7 +27,9 @@ class _Folder:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._draft = Draft(folder.resolve().name, "reference")
-        self._texts = _read_texts(folder)
+        files = _files_in(folder)
+        self._texts = _read_texts(folder, files)
+        self._data = [name for name in files if name.suffix not in (".py", ".ipynb")]
         self._tests = [name for name, text in self._texts.items() if _is_test(name, text)]
 
     def draft(self) -> Draft:
@@ -113,7 +116,14 @@ class _Folder:
             self._draft.files |= {name: (self._folder / name).read_bytes() for name in shown + kept}
             exercise_id = self._draft.new_id(subject or PurePosixPath(file).stem)
             prompt = self._prompt(file) if not self._draft.exercise_count else f"Write `{file}`."
-            self._draft.add_exercise(exercise_id, "suite", prompt, file=file, tests=shown, hidden_tests=kept)
+            points = 0 if self._has_weights(self._tests) and not self._has_weights(members) else None
+            self._draft.add_exercise(
+                exercise_id, "suite", prompt, file=file, tests=shown, hidden_tests=kept, points=points
+            )
+
+    def _has_weights(self, tests: list[str]) -> bool:
+        """Where any test has a weight, gradescope-utils gives nothing for the others."""
+        return any(re.search(r"@[\w.]*\b(?:weight|partial_credit)\(", self._texts[test]) for test in tests)
 
     def _with_needs(self, tests: list[str], solution: dict[str, str]) -> list[str]:
         """With the conftest files, helpers and data that they use."""
@@ -125,14 +135,31 @@ class _Folder:
             needed = [above / each for above in (here, *here.parents) for each in ("conftest.py", "__init__.py")]
             relative = re.findall(r"(?m)^\s*from \.(\w+)", text)
             modules = [f"{module.replace('.', '/')}.py" for module in (*imported_by(text), *relative)]
-            data = [each for each in re.findall(r"""["']([\w./-]{1,200}\.\w+)["']""", text) if each[-3:] != ".py"]
-            inside = [each for each in (*modules, *data) if ".." not in each and not each.startswith("/")]
-            needed += [above / each for above in (here, PurePosixPath()) for each in inside]
+            needed += [above / each for above in (here, PurePosixPath()) for each in modules]
+            needed += self._data_for(name)
             for path in map(PurePosixPath.as_posix, needed):
                 is_the_students = path in solution or path in solution.values() or path == "__init__.py"
                 if path not in found and not is_the_students and (self._folder / path).is_file():
                     found.append(path)
         return [name for name in found if not self._draft.is_data(name)]
+
+    def _data_for(self, test: str) -> list[PurePosixPath]:
+        """The files whose every part it names, as in `HERE / "data" / "small.csv"`.
+
+        A pattern such as "*.csv" names files too, but never a hidden test's.
+        """
+        named = {part for path in _QUOTED_PATH.findall(self._texts[test]) for part in path.split("/")}
+        patterns = [part for part in named if "*." in part]
+        is_public = not _HIDDEN.search(test)
+        hidden = [name for name in self._tests if is_public and _HIDDEN.search(name)]
+        kept_back = {path for name in hidden for path in self._data_for(name)}
+        folders = named.union(PurePosixPath(test).parent.parts)
+
+        def is_needed(path: PurePosixPath) -> bool:
+            is_secret = path in kept_back or (is_public and _HIDDEN.search(path.name))
+            return path.name in named or (any(map(path.match, patterns)) and not is_secret)
+
+        return [path for path in self._data if folders.issuperset(path.parent.parts) and is_needed(path)]
 
     def _add_doctests(self, file: str, path: str) -> None:
         """An exercise for each function or class with examples. The words before them are its prompt."""
@@ -159,13 +186,16 @@ class _Folder:
         return f"Write `{file}`."
 
 
-def _read_texts(folder: Path) -> dict[str, str]:
+def _files_in(folder: Path) -> list[PurePosixPath]:
+    names = [PurePosixPath(*path.relative_to(folder).parts) for path in sorted(folder.rglob("*")) if path.is_file()]
+    return [name for name in names if not any(part.startswith(".") or part in _LITTER for part in name.parts)]
+
+
+def _read_texts(folder: Path, files: list[PurePosixPath]) -> dict[str, str]:
     """The Python files, and the text files that hold doctests."""
     texts = {}
-    for path in sorted(folder.rglob("*")):
-        name = path.relative_to(folder)
-        if any(part.startswith(".") or part in _LITTER for part in name.parts) or not path.is_file():
-            continue
+    for name in files:
+        path = folder / name
         if path.suffix == ".py":
             texts[name.as_posix()] = _source(path)
         elif path.suffix in (".txt", ".rst") and b">>> " in path.read_bytes():

@@ -7,12 +7,12 @@ from typing import Any
 
 from msgspec import Struct
 
+from grader.authoring.importing.autotests import AUTOTEST, with_assertions
 from grader.authoring.importing.cell_tests import CellTest, add_suite, statements_in, with_needs
 from grader.authoring.importing.draft import Draft
-from grader.authoring.importing.notebooks import REFERENCE, SourceCell, add_notebooks, without_regions
+from grader.authoring.importing.notebooks import REFERENCE, SourceCell, add_needs, add_notebooks, without_regions
 
 CODE_STUB, TEXT_STUB = "# YOUR CODE HERE\nraise NotImplementedError()", "YOUR ANSWER HERE"
-_AUTOTEST = re.compile(r"(?m)^[ \t]*#+ *(?:HASHED )?AUTOTEST\b")
 
 
 class Label(Struct, frozen=True):
@@ -30,7 +30,15 @@ def is_nbgrader(cells: list[SourceCell]) -> bool:
 
 
 def import_nbgrader(path: Path, cells: list[SourceCell]) -> Draft:
-    reader = _Reader(Draft(path.stem, REFERENCE), "\n".join(cell.text for cell in cells if not _is_test(cell)))
+    draft = Draft(path.stem, REFERENCE)
+    if any(AUTOTEST.search(cell.text) for cell in cells if _is_test(cell)):
+        needs = Draft(path.stem, REFERENCE)
+        add_needs(needs, path.parent, "\n".join(cell.text for cell in cells if cell.is_code), listed=[])
+        cells = with_assertions(cells, needs.files)
+        draft.left_out.append(
+            "AUTOTEST lines now assert the values that your solution gave. autotests.yml is not read."
+        )
+    reader = _Reader(draft, "\n".join(cell.text for cell in cells if not _is_test(cell)))
     for cell in cells:
         reader.read(cell)
     reader.end_suite()
@@ -90,10 +98,10 @@ class _Reader:
     def _read_test(self, cell: SourceCell, label: Label) -> None:
         text = self._take_text()  # between an answer and its tests it only says to run them
         self._name, self._prompt = self._name or label.name, self._prompt or text
-        if _AUTOTEST.search(cell.text):
+        if AUTOTEST.search(cell.text):
             self.draft.left_out.append(
-                f"`{label.name}` ({label.points:g} points) uses AUTOTEST. To keep it, import what "
-                "`nbgrader generate_assignment --source_with_tests` writes, or write its checks as assertions."
+                f"`{label.name}` ({label.points:g} points) has an AUTOTEST line for which your solution raises "
+                "an error or gives no single value. To keep it, write its checks as assertions."
             )
             return
         try:

@@ -70,11 +70,15 @@ def add_notebooks(
     """With the packages, modules and data files that they need. `listed` are files that the author names."""
     draft.files |= {REFERENCE: _notebook(reference), f"starter/{path.name}": _notebook(starter)}
     code = "\n".join(cell["source"] for cell in reference if cell["cell_type"] == "code")
-    modules = [name for name in imported_by(code) if (path.parent / f"{name}.py").is_file()]
-    draft.add_data(path.parent, code, [*listed, *(f"{name}.py" for name in modules)])
-    draft.add_packages(code, own=modules)
+    add_needs(draft, path.parent, code, listed)
     headings = (re.match(r"\s*# +(.+)", cell["source"]) for cell in starter[:3] if cell["cell_type"] == "markdown")
     draft.title = next((found[1].strip() for found in headings if found), draft.title)
+
+
+def add_needs(draft: Draft, folder: Path, code: str, listed: list[str]) -> None:
+    modules = [name for name in imported_by(code) if (folder / f"{name}.py").is_file()]
+    draft.add_data(folder, code, [*listed, *(f"{name}.py" for name in modules)])
+    draft.add_packages(code, own=modules)
 
 
 def without_regions(text: str, name: str, stub: str = "") -> str:

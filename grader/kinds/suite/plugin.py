@@ -14,6 +14,7 @@ from typing import Any, NoReturn
 import pytest
 from msgspec.structs import replace
 
+from grader.bridge.handles import Mirror, is_handle
 from grader.kinds.suite.folders import Folders
 from grader.kinds.suite.model import Outcome, Problem, Suite, Test, Verdict
 from grader.kinds.suite.modules import Finder
@@ -99,6 +100,11 @@ class Running:
     def _report_time(self) -> None:
         if self._planned is None:
             self._pipe.send(Took(process_time() - self._began), at_once=False)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_pycollect_makeitem(self, obj: object) -> list[pytest.Item] | None:
+        """A function of the student's is no test, though it be called `test_statistic`."""
+        return [] if is_handle(obj) or isinstance(obj, Mirror) else None
 
     def pytest_runtest_setup(self, item: pytest.Item) -> None:
         """A doctest in a text file starts with the student's names, as one in a docstring has its module's."""
