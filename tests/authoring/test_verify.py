@@ -224,7 +224,7 @@ def test_the_running_example_alone_lets_wrong_gain_formulas_through(command, tmp
     status, output = command("verify", "-a", folder)
     assert status == 1
     for mistake in ("unweighted-children", "swapped-weights", "parent-assumed-one"):
-        assert re.search(rf"the mistake `{mistake}` \(\w+\) keeps full marks", output)
+        assert len(re.findall(rf"the mistake `{mistake}` \(.+\) keeps full marks", output)) == 1
     assert "`entropy(parent) - remaining` becomes `entropy(parent) + remaining`, keeps full marks" in output
     splits = [yaml.safe_load(line) for line in re.findall(r"- (\{(?:parent|left):.*)", output)]
     assert splits

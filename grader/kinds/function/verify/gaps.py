@@ -53,6 +53,7 @@ class Gaps:
         self._reached = {exercise.id: self._reach(exercise, exercise.routine.names) for exercise in exercises}
         self._recipes = {file: recipes_in(reference.about(file)) for file in key.code_files}
         self._by_case: dict[tuple[str, str], Finding] = {}
+        self._mistakes_by_case: set[tuple[str, str, str]] = set()
         self._others: list[Finding] = []
         self.mutants_tried = 0
 
@@ -144,12 +145,14 @@ class Gaps:
         if all(exercise.cases[index].hidden for index in wrong):
             unseen = not any(known.mistakes == [mistake.id] for known in exercise.variants)
             hit = search.find(partial(shows, None), edges=unseen)
-            return self._add(exercise, hit, f"{label} {ONLY_HIDDEN if wrong else KEEPS_MARKS}")
+            return self._add(exercise, hit, f"{label} {ONLY_HIDDEN if wrong else KEEPS_MARKS}", mistake.id)
         if _name_given(exercise, wrong) == mistake.id:
             return False
         twins = _matching_alone(exercise, wrong) - {mistake.id}
         return any(
-            self._add(exercise, search.find(partial(shows, rival)), f"{label} cannot be told from `{twin.id}`")
+            self._add(
+                exercise, search.find(partial(shows, rival)), f"{label} cannot be told from `{twin.id}`", mistake.id
+            )
             for twin in self._assignment.settings.mistakes
             if twin.id in twins
             for rival in self._recipes_of(twin.id, exercise)
@@ -204,11 +207,15 @@ class Gaps:
             for search in searches
         )
 
-    def _add(self, exercise: FunctionKey, hit: tuple[Probe, Value] | None, what: str) -> bool:
+    def _add(self, exercise: FunctionKey, hit: tuple[Probe, Value] | None, what: str, mistake: str = "") -> bool:
+        """A `mistake` is listed once under a case, or its many forms would crowd out all else."""
         if hit is None:
             return False
         probe, output = hit
         case = as_yaml(probe.values)
+        if mistake and (exercise.id, case, mistake) in self._mistakes_by_case:
+            return True
+        self._mistakes_by_case.add((exercise.id, case, mistake))
         blank = Finding(
             self._assignment.origins[exercise.id].at("groups"),
             f"`{exercise.id}` needs the case below, whose answer is {_shown(probe.answer)}. In this exercise:",
