@@ -2,11 +2,16 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
+from urllib.parse import urljoin
+from urllib.request import ProxyHandler, build_opener
 
 import pytest
+
+from grader.kinds import KINDS
 
 PROBE = """
 import importlib, os
@@ -21,6 +26,15 @@ except ImportError:
     print("tried")
 """
 
+WORK = {"solution.py": "def double(n):\n    return 2 * n\n", "greet.py": "print('Hello', input())\n"}
+SPECS = {
+    "function": "call: double(n)\ninputs: {n: plain}\ngroups: [{name: some, points: 1, cases: [{n: 3}]}]",
+    "program": "file: greet.py\ngroups: [{name: some, points: 1, cases: [{stdin: [Ada]}]}]",
+    "suite": "tests: [test_double.py]",
+    "written": "parts: {six: {type: number, points: 1, value: double(3)}}",
+    "review": "of: code\nfunctions: [double]\npoints: 1",
+}
+
 
 def call(*command, cwd=None):
     done = subprocess.run(command, cwd=cwd, capture_output=True, encoding="utf-8", check=False)
@@ -34,7 +48,7 @@ def installed(request, root, tool, tmp_path_factory):
     folder = tmp_path_factory.mktemp("install")
     if request.param == "wheel":
         call(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder, cwd=root)
-        target = str(next(folder.glob("*.whl")))
+        address = next(folder.glob("*.whl")).as_uri()
     else:
         git, copy = tool("git"), folder / "repository"
         for name in ("grader", "exercises", "reference"):
@@ -44,7 +58,8 @@ def installed(request, root, tool, tmp_path_factory):
         identity = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
         for words in (["init"], ["add", "."], [*identity, "commit", "-m", "copy"]):
             call(git, *words, cwd=copy)
-        target = f"git+{copy.as_uri()}"
+        address = f"git+{copy.as_uri()}"
+    target = f"exercise-grader[mark] @ {address}"
     call(sys.executable, "-m", "venv", "--without-pip", folder / "env")
     call(sys.executable, "-m", "pip", "--python", folder / "env", "install", "--no-compile", target)
     return folder / "env" / ("Scripts" if os.name == "nt" else "bin")
@@ -53,6 +68,48 @@ def installed(request, root, tool, tmp_path_factory):
 def test_it_grades_with_a_bundled_assignment(installed, root, tmp_path):
     work = shutil.copytree(root / "exercises/decision-trees/samples/perfect", tmp_path / "work")
     assert "96/100" in call(installed / "grader", "check", "-a", "decision-trees", cwd=work)
+
+
+@pytest.fixture(scope="module")
+def graded(installed, write, tmp_path_factory):
+    """The output folder for one student with right answers to an exercise of each kind."""
+    folder = tmp_path_factory.mktemp("kinds")
+    lab = {
+        "assignment.yaml": "id: lab\ntitle: Every kind\nreference: reference\n",
+        "test_double.py": "from solution import double\n\ndef test_double():\n    assert double(2) == 4\n",
+    }
+    for kind, spec in SPECS.items():
+        lab[f"{kind}.yaml"] = f"id: {kind}\ntitle: The {kind}\nkind: {kind}\nprompt: Do it.\n{spec}\n"
+    write(folder / "lab", lab)
+    write(folder / "lab/reference", WORK)
+    write(folder / "class/ada", {**WORK, "answers.yaml": "written: {six: 6}\n"})
+    call(installed / "grader", "batch", "class", "-a", "lab", "-o", "graded", "--unconfined", cwd=folder)
+    return folder / "graded"
+
+
+def test_each_kind_grades(graded):
+    exercises = json.loads((graded / "students/ada/result.json").read_bytes())["exercises"]
+    statuses = {exercise["id"]: exercise["status"] for exercise in exercises}
+    assert statuses == {**dict.fromkeys(KINDS, "passed"), "review": "pending"}
+
+
+def test_the_marking_page_opens_with_its_scripts_and_styles(installed, graded):
+    command = [installed / "grader", "mark", graded, "--no-browser", "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as server:
+        try:
+            address = next(line.strip() for line in server.stdout if line.startswith("http://127.0.0.1:"))
+            page = get(address)
+            assert "The review" in page
+            assets = re.findall(r'(?:src|href)="([^"]*static/[^"]+)"', page)
+            assert assets
+            assert all(get(urljoin(address, asset)) for asset in assets)
+        finally:
+            server.terminate()
+
+
+def get(address):
+    with build_opener(ProxyHandler({})).open(address, timeout=60) as response:
+        return response.read().decode()
 
 
 def test_a_missing_package_is_named_before_anyone_is_graded(installed, tmp_path):
