@@ -59,9 +59,9 @@ def installed(request, root, tool, tmp_path_factory):
         for words in (["init"], ["add", "."], [*identity, "commit", "-m", "copy"]):
             call(git, *words, cwd=copy)
         address = f"git+{copy.as_uri()}"
-    target = f"exercise-grader[mark] @ {address}"
+    targets = [address, "exercise-grader[mark]"]  # older pips refuse an extra before a git+file address
     call(sys.executable, "-m", "venv", "--without-pip", folder / "env")
-    call(sys.executable, "-m", "pip", "--python", folder / "env", "install", "--no-compile", target)
+    call(sys.executable, "-m", "pip", "--python", folder / "env", "install", "--no-compile", *targets)
     return folder / "env" / ("Scripts" if os.name == "nt" else "bin")
 
 
