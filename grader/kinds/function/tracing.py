@@ -24,6 +24,8 @@ def traced(
     observer: Observer,
     seen: Observation,
 ) -> list[ExerciseResult]:
+    """A trace takes a new child. So with the search off there is none, and only code that may vary is run again."""
+    is_traced = observer.attempt.key.search
     asked = {name for exercise in exercises for name in exercise.functions}
     shown = {}
     for exercise, result in zip(exercises, results, strict=True):
@@ -32,8 +34,7 @@ def traced(
             if failure is None or failure.cause in _TRACED:
                 routine = replace(exercise.routine, stepped_over=sorted(asked.difference(exercise.functions)))
                 shown[exercise.id] = replace(exercise, routine=routine), result.example.case
-    outcomes = observer.replay(list(shown.values()), traced=True) if shown else []
-    again = dict(zip(shown, outcomes, strict=False))
+    again = _run_again(shown, observer, seen) if shown else {}
     told = []
     for exercise, result in zip(exercises, results, strict=True):
         if result.source and result.status not in ("passed", "missing"):
@@ -44,13 +45,25 @@ def traced(
         if result.example and exercise.id in again:
             first = seen.outcomes[exercise.id][result.example.case]
             if _tells_of(again[exercise.id], first):
-                result = replace(result, steps=excerpts.steps(submission, again[exercise.id].steps))
+                if is_traced:
+                    result = replace(result, steps=excerpts.steps(submission, again[exercise.id].steps))
                 if may_be_tidied(exercise, first):
                     result = as_given(exercise, result, observer)
             elif _can_be_compared(exercise, first):
                 result = with_calls_before(exercise, result, observer)
         told.append(result)
     return told
+
+
+def _run_again(shown: dict[str, tuple[FunctionKey, int]], observer: Observer, seen: Observation) -> dict[str, Outcome]:
+    """What the case shown gives in a new child, by exercise."""
+    from grader.kinds.function.helpers import may_vary
+
+    attempt = observer.attempt
+    names = [name for exercise, _ in shown.values() for name in exercise.routine.names]
+    if attempt.key.search or may_vary(attempt.submission, names):
+        return dict(zip(shown, observer.replay(list(shown.values()), traced=True), strict=False))
+    return {name: seen.outcomes[name][index] for name, (_, index) in shown.items()}
 
 
 def _can_be_compared(exercise: FunctionKey, first: Outcome) -> bool:
