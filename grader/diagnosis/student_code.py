@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from msgspec.structs import replace
 
 from grader.diagnosis.repair import pieces
-from grader.diagnosis.repair.records import Change, Module, Source
+from grader.diagnosis.repair.sources import Change, Module, Source
 from grader.sandbox.child.recovery import DEFINITIONS
 from grader.sandbox.wire import Cell
 from grader.submission.model import Submission

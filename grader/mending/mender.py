@@ -7,9 +7,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.decoding import decode_source
-from grader.diagnosis.repair import Change, Program, Proposal
+from grader.diagnosis.repair.program import Program
 from grader.diagnosis.repair.quests import Work
+from grader.diagnosis.repair.records import Proposal
 from grader.diagnosis.repair.replay import with_one_edit_less
+from grader.diagnosis.repair.sources import Change
 from grader.diagnosis.repair.starters import is_in_starter
 from grader.diagnosis.student_code import Mended, files_of, reached
 from grader.key.model import Key

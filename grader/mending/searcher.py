@@ -7,9 +7,11 @@ from itertools import islice
 import msgspec
 from msgspec.structs import replace
 
-from grader.diagnosis.repair import BUDGET, Program, Proposal
+from grader.diagnosis.repair.program import Program
 from grader.diagnosis.repair.quests import Found, Quest, Work
+from grader.diagnosis.repair.records import Proposal
 from grader.diagnosis.repair.replay import replay
+from grader.diagnosis.repair.searching import BUDGET
 from grader.kinds.attempts import Attempt
 from grader.kinds.leads import Search
 from grader.kinds.loading import Loader

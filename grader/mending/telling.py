@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import msgspec
 from msgspec.structs import replace
 
-from grader.diagnosis.repair import Change
+from grader.diagnosis.repair.sources import Change
 from grader.key.model import Key
 from grader.results import excerpts
 from grader.results.model import ExerciseResult, Pointer, Repair, points, status_of

@@ -7,9 +7,3 @@ trusted side.
     for proposal in search(program, len(cases), lambda i: module.mean(*inputs(i)) == answers[i]):
         ...  # the judge confirms it on all the cases
 """
-
-from grader.diagnosis.repair.program import Program
-from grader.diagnosis.repair.records import Change, Module, Proposal, Source
-from grader.diagnosis.repair.searching import BUDGET, search
-
-__all__ = ["BUDGET", "Change", "Module", "Program", "Proposal", "Source", "search"]

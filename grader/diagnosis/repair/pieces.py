@@ -7,7 +7,7 @@ from functools import cached_property
 from msgspec import Struct
 
 from grader.diagnosis.repair.names import Body, Scope
-from grader.diagnosis.repair.records import Change, Module, Source
+from grader.diagnosis.repair.sources import Change, Module, Source
 from grader.diagnosis.repair.splices import first_line, line_starts
 from grader.sandbox.child.recovery import Broken, parse, recover
 

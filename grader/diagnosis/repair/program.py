@@ -10,7 +10,7 @@ from types import CodeType
 from grader.diagnosis.repair import pieces, stubs
 from grader.diagnosis.repair.guards import GUARDS, compile_guarded
 from grader.diagnosis.repair.meter import FILE_PREFIX
-from grader.diagnosis.repair.records import Module
+from grader.diagnosis.repair.sources import Module
 from grader.sandbox.child.recovery import DEFINITIONS
 
 LONGEST_PIECE = 20_000  # characters

@@ -7,8 +7,9 @@ import msgspec
 from msgspec import Struct
 
 from grader.diagnosis.repair.program import Program
-from grader.diagnosis.repair.records import Module, Source, Step
+from grader.diagnosis.repair.records import Step
 from grader.diagnosis.repair.searching import search
+from grader.diagnosis.repair.sources import Module, Source
 from grader.sandbox.child.loader import Loader
 
 

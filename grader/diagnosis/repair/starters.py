@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from grader.diagnosis.repair import pieces
-from grader.diagnosis.repair.records import Change, Module, Source
+from grader.diagnosis.repair.sources import Change, Module, Source
 from grader.diagnosis.repair.stubs import does_work
 
 

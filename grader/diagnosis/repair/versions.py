@@ -11,7 +11,8 @@ from grader.diagnosis.repair import splices
 from grader.diagnosis.repair.edits.code import Edit
 from grader.diagnosis.repair.edits.scope import Scope
 from grader.diagnosis.repair.pieces import Piece
-from grader.diagnosis.repair.records import Change, Proposal, Source, Step
+from grader.diagnosis.repair.records import Proposal, Step
+from grader.diagnosis.repair.sources import Change, Source
 from grader.diagnosis.repair.splices import Splice, line_starts
 
 

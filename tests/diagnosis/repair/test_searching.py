@@ -6,9 +6,11 @@ from types import ModuleType
 
 import pytest
 
-from grader.diagnosis.repair import Module, Program, Source, search
 from grader.diagnosis.repair.guards import GUARDS, compile_guarded
 from grader.diagnosis.repair.meter import FILE_PREFIX, measure
+from grader.diagnosis.repair.program import Program
+from grader.diagnosis.repair.searching import search
+from grader.diagnosis.repair.sources import Module, Source
 
 LISTS = [[], [3], [1, 2], [4, -1, 4], [5, 0, 2, 7], [-2, -3]]
 TOTAL = "def f(xs):\n    total = 0  # so far\n    for x in xs:\n        total += x\n    return total\n"
