@@ -264,7 +264,7 @@ def test_the_trace_gives_each_line_and_what_it_changed(grader):
 
 
 def test_a_long_trace_is_cut_and_a_hidden_case_has_none(key):
-    with closing(Grader(replace(key, search=False), Options(reveal=True))) as revealing:
+    with closing(Grader(key, Options(reveal=True))) as revealing:
         slow = edited(SLIP, ("    result = 0\n", "    result = 0\n    for i in range(100):\n        j = i\n"))
         rows = graded(revealing, slow).exercises[0].steps
         assert len(rows) < 40

@@ -57,6 +57,7 @@ def import_extras(modules: Iterable[str]) -> list[str]:
 
 def prepare() -> None:
     """Make the interpreter fit for a student's code."""
+    surroundings.settle()
     gc.freeze()
     gc.set_threshold(2000)  # as from Python 3.13; a usual child then never collects
     gc.enable()
@@ -104,7 +105,7 @@ def serve(exchange: int, wake_in: int, wake_out: int) -> NoReturn:
             _exit(0)
         missing = import_extras(request.preload)
         _fix_unseeded_generators()
-        surroundings.settle()
+        surroundings.move_in()
         if type(request) is Runs:
             program = Program(last_word)
             while True:

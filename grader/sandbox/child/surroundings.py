@@ -23,14 +23,19 @@ _REFUSED = {
 
 
 def settle() -> None:
-    """Call it once, in the working folder that the student's code will have."""
+    """Call it once, in the working folder that the student's code will have. A fork server does so for all."""
     os.environ.update(dict.fromkeys(("USER", "LOGNAME", "USERNAME"), "student"))
     folder = os.getcwd()
-    sys.path.insert(0, folder)  # where code looks for the script's folder
-    sys.path_importer_cache[folder] = None  # its modules come from the loader
     for name in {"chmod", "utime", "chflags"}.intersection(vars(os)):  # only macOS has the last
         setattr(os, name, _optional_within(folder, getattr(os, name)))
     vars(os)["system"] = _no_such_command
+
+
+def move_in() -> None:
+    """The rest, which would hinder a server."""
+    folder = os.getcwd()
+    sys.path.insert(0, folder)  # where code looks for the script's folder
+    sys.path_importer_cache[folder] = None  # its modules come from the loader
     sys.addaudithook(_refuse_what_confinement_refuses)
 
 
