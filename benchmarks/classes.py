@@ -105,15 +105,15 @@ def write_class(folder: Path, size: int, seed: int, assignment: str, **half: str
     return folder
 
 
-def write_assignment(folder: Path, seed: int, packages: list[str], cases: int = 40) -> str:
+def write_assignment(folder: Path, seed: int, packages: list[str], cases: int = 40, search: bool = True) -> str:
     """The five function exercises of decision-trees, with this many cases in all."""
     source = bundled()["decision-trees"]
     shutil.copytree(source / "figures", folder / "figures")
     for path in sorted(source.glob("*.yaml")):
         spec = yaml.safe_load(path.read_text(encoding="utf-8"))
         if path.name == "assignment.yaml":
-            spec |= {name: str((source / spec[name]).resolve()) for name in ("reference", "support")}
-            spec |= {"seed": seed, "packages": packages}
+            spec |= {name: str((source / spec[name]).resolve()) for name in ("reference", "support") if name in spec}
+            spec |= {"seed": seed, "packages": packages, "search": search}
         elif spec["kind"] == "function":
             generators = [group["generate"]["with"] for group in spec["groups"][:2]]
             spec["groups"] = [

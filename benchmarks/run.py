@@ -25,6 +25,7 @@ class Bench:
         self.size, self.rounds, self.workers, self.seed = args.size, args.rounds, args.workers, args.seed
         self._folders = (folder / str(number) for number in itertools.count())
         self.forty = classes.write_assignment(self.fresh(), self.seed, ["numpy"])
+        self.forty_unsearched = classes.write_assignment(self.fresh(), self.seed, ["numpy"], search=False)
 
     def fresh(self) -> Path:
         return next(self._folders)
@@ -55,7 +56,8 @@ class Bench:
         )
 
     def forty_cases(self) -> None:
-        self.against_gradescope("40 cases", self.forty)
+        self.against_gradescope("40 cases, search: false", self.forty_unsearched)
+        self.against_gradescope("40 cases, the defaults", self.forty)
 
     def bundled(self) -> None:
         self.against_gradescope("decision-trees", "decision-trees")
@@ -89,7 +91,12 @@ class Bench:
             )
 
     def cold(self) -> None:
-        for label, assignment in (("40 cases", self.forty), ("decision-trees", "decision-trees")):
+        assignments = {
+            "40 cases, search: false": self.forty_unsearched,
+            "40 cases, the defaults": self.forty,
+            "decision-trees": "decision-trees",
+        }
+        for label, assignment in assignments.items():
             tests = peers.write_tests(self.fresh(), load_key(assignment))
             students = sorted(classes.write_class(self.fresh(), 20, self.seed, assignment).iterdir())
             by_verdict = {peers.plain_pytest(tests, student): student for student in students}

@@ -110,7 +110,27 @@ def test_a_carried_fault_takes_a_new_child_only_if_the_old_one_keeps_it(grade, m
     monkeypatch.setattr(loading, "Child", lambda *args: started.append(args) or Child(*args))
     result = grade({"solution.py": f"{HEAD}def entropy(y): return right(y) ** 2\n{helper}\n{GAIN}"})
     gain = result["exercises"]["information-gain"]
-    assert (gain["status"], gain["carried"], len(started)) == ("passed", ["entropy"], children + 1)  # and the trace
+    assert (gain["status"], gain["carried"], len(started)) == ("passed", ["entropy"], children)
+
+
+def test_with_the_search_off_a_wrong_answer_has_no_trace(grade):
+    work = {"solution.py": f"{HEAD}def entropy(y): return right(y) ** 2\n"}
+    assert grade(work, search=True)["exercises"]["entropy"]["steps"]
+    assert not grade(work)["exercises"]["entropy"]["steps"]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "def entropy(y, calls=[]):\n    calls.append(1)\n    return right(y) + (len(calls) > 1)",
+        "calls = []\ndef entropy(y):\n    calls.append(1)\n    return right(y) + (len(calls) > 1)",
+        "def entropy(y):\n    entropy.n = getattr(entropy, 'n', 0) + 1\n    return right(y) + (entropy.n > 1)",
+    ],
+    ids=["a default", "a variable", "an attribute"],
+)
+def test_code_that_keeps_something_between_calls_is_told_so_with_the_search_off(grade, code):
+    message = grade({"solution.py": f"{HEAD}{code}\n"})["exercises"]["entropy"]["message"]
+    assert "keeps something from one call to the next" in message
 
 
 def test_what_a_faulty_function_left_on_disk_is_not_named_as_a_mistake(grade):
