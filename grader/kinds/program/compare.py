@@ -22,6 +22,11 @@ class Fault(Struct, frozen=True):
     file: str = ""
 
 
+def is_still_asking(ran: Ran, fault: Fault) -> bool:
+    """Whether the run only ran out of typed lines, and its fault lies before that."""
+    return ran.failure is not None and ran.failure.type == "EOFError" and fault.about != "failure"
+
+
 def fault_in(exercise: ProgramKey, case: RunCase, ran: Ran) -> Fault | None:
     assert case.right
     return None if ran == case.right else fault_beside(exercise, ran, case.right, case.matches)

@@ -2,7 +2,7 @@
 
 import shlex
 
-from grader.kinds.program.compare import Fault
+from grader.kinds.program.compare import Fault, is_still_asking
 from grader.kinds.program.key import ProgramKey
 from grader.kinds.program.readings import Reading, judged_text
 from grader.kinds.program.text import Token
@@ -58,7 +58,7 @@ def _spans(reading: Reading) -> list[Span]:
 def _ending(ran: Ran, shows_status: bool, fault: Fault) -> list[list[Span]]:
     if ran.failure is None:
         return [[Span("note", f"[exit status {ran.status}]", fault.about == "status")]] if shows_status else []
-    if ran.failure.type == "EOFError" and fault.about != "failure":
+    if is_still_asking(ran, fault):
         return []
     if ran.failure.type:
         return [[Span("error", clipped(f"{ran.failure.type}: {ran.failure.text}".rstrip(": "), LINE_LENGTH))]]

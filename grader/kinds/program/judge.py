@@ -10,7 +10,7 @@ from grader.key.cases import points_earned
 from grader.kinds.attempts import Attempt
 from grader.kinds.groups import group_results
 from grader.kinds.program import explain
-from grader.kinds.program.compare import Fault, fault_in
+from grader.kinds.program.compare import Fault, fault_in, is_still_asking
 from grader.kinds.program.example import example_of
 from grader.kinds.program.key import ProgramKey
 from grader.kinds.program.observe import NOT_RUN
@@ -50,7 +50,8 @@ def judge(exercise: ProgramKey, attempt: Attempt, seen: list[Ran]) -> ExerciseRe
         return replace(result, groups=groups, carried=carried, message=explain.CARRIED)
 
     score = max(earned, named.credit * exercise.points) if named else earned
-    status = status_of(score, exercise.points, otherwise=_why_nothing(seen[index] for index in faults))
+    failed = [seen[index] for index, fault in faults.items() if not is_still_asking(seen[index], fault)]
+    status = status_of(score, exercise.points, otherwise=_why_nothing(failed))
     result = replace(result, status=status, score=points(score), carried=carried, message=explain.ONLY_HIDDEN)
     visible = [index for index in faults if attempt.reveal or not exercise.cases[index].hidden]
     if visible:
@@ -82,7 +83,8 @@ def _charged_already(exercise: ProgramKey, attempt: Attempt) -> dict[str, str]:
 def _with_example(
     result: ExerciseResult, exercise: ProgramKey, attempt: Attempt, index: int, ran: Ran, fault: Fault
 ) -> ExerciseResult:
-    result = _with_source(result, attempt, ran)
+    if not is_still_asking(ran, fault):
+        result = _with_source(result, attempt, ran)
     message = explain.explain(exercise, exercise.cases[index], ran, fault, attempt.key.packages)
     if attempt.reveal or not exercise.has_one_answer:
         return replace(result, message=message, example=example_of(exercise, index, ran, fault))

@@ -167,6 +167,18 @@ def test_a_wrong_program_is_told_why(run, code, score, said):
     assert said in result.message
 
 
+def test_a_program_that_is_rightly_still_asking_has_not_stopped_with_an_error(grade, write, tmp_path):
+    files = {
+        "assignment.yaml": "{id: a, title: A, reference: solution.py}",
+        "1.yaml": "{id: echo, title: T, kind: program, prompt: P, "
+        "groups: [{name: g, points: 1, cases: [{stdin: [a]}]}]}",
+        "solution.py": "while True:\n    print(input())\n",
+    }
+    work = {"solution.py": "while True:\n    print(input() * 2)\n"}
+    result = grade(work, write(tmp_path, files))["exercises"]["echo"]
+    assert (result["status"], result["trace"]) == ("failed", [])
+
+
 def test_known_mistakes_are_named_alone_and_together(run):
     squares = asking('print("n: ", end=""); line = input()').replace("2 * number", "number * number")
     assert (run("double", squares).mistakes, run("double", squares).score) == (["squares"], 1)
