@@ -1,7 +1,7 @@
 """Words for code that gave no value: what happened, and what to try."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from grader.results import excerpts
 from grader.results.model import Note
@@ -68,8 +68,19 @@ def what_happened(failure: Failure, packages: Iterable[str]) -> tuple[str, str]:
     return _CAUSES[failure.cause]
 
 
+def _first_causes(skipped: list[Skipped]) -> Iterator[Skipped]:
+    lost: set[str] = set()
+    for statement in skipped:
+        failure = statement.failure
+        undefined = re.match(r"name '(\w+)'", failure.text) if failure.type == "NameError" else None
+        if not (undefined and undefined[1] in lost):
+            yield statement
+        lost.update(statement.names)
+
+
 def skipped_notes(skipped: list[Skipped], submission: Submission, packages: Iterable[str]) -> list[Note]:
-    """A note for each top-level statement that could not be run."""
+    """A note for each top-level statement that could not be run, but for those that only lack another's result."""
+    skipped = list(_first_causes(skipped))
     notes = []
     for statement in skipped[:MAX_NOTES]:
         what, advice = what_happened(statement.failure, packages)

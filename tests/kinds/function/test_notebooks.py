@@ -112,6 +112,12 @@ def test_variables_are_missing_where_no_code_is_handed_in(grade, folder):
     assert {result["status"] for result in graded.values()} == {"missing"}
 
 
+def test_statements_that_only_lack_a_skipped_ones_result_get_no_note(grade, folder):
+    more = ["extra = pd.read_csv('gone.csv')", "half = extra / 2", "half.head()", "never_defined"]
+    missing_file, missing_name = grade({"lab.ipynb": notebook(more=more)}, folder)["notes"]
+    assert "gone.csv" in missing_file["message"] and "never_defined" in missing_name["message"]
+
+
 def test_a_guess_in_each_cell_earns_nothing(results):
     assert scores(results(more="wet = False")) == [2, 2, 0, 2]
 
