@@ -1,5 +1,6 @@
 """Mends one submission, exercise by exercise. The search proposes, and the kind's own grading confirms."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from contextlib import closing
 
@@ -7,12 +8,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.decoding import decode_source
+from grader.diagnosis.gaps import Failing, likeliest_gap
 from grader.diagnosis.repair.program import Program
 from grader.diagnosis.repair.quests import Work
 from grader.diagnosis.repair.records import Proposal
 from grader.diagnosis.repair.replay import with_one_edit_less
 from grader.diagnosis.repair.sources import Change
 from grader.diagnosis.repair.starters import is_in_starter
+from grader.diagnosis.repair.stubs import is_outgrown
 from grader.diagnosis.student_code import Mended, files_of, reached
 from grader.key.model import Key
 from grader.kinds.attempts import Attempt, Sandbox
@@ -70,15 +73,24 @@ class Mender:
         self._after_edits[exercise.id] = now
         if now.status == "passed":
             return told
-        found = self._search(left, left.search, base, now) if left and left.search else None
-        if found is None or not found.proposal.complete:
+        if left is None or left.search is None:
             self._unmended.append(lead)
-        return self._credit(left, base, told, found) if left and found else told
+            return told
+        work = self._work(left, left.search, base)
+        program = work.program()
+        found = self._search(left, work, program, base, now)
+        if found and found.proposal.complete:
+            return self._credit(left, base, told, found)
+        self._unmended.append(lead)
+        if found:
+            told = self._credit(left, base, told, found)
+        gap = likeliest_gap(program, work.starters, _failing(now))
+        own = self._own(lead)
+        return telling.with_gap(told, own, base.as_handed_in(own, gap)) if gap else told
 
-    def _search(self, lead: Lead, search: Search, base: Mended, now: ExerciseResult) -> _Confirmed | None:
-        attempt = self._attempt(lead, base)
-        work = Work(
-            files=files_of(attempt.submission),
+    def _work(self, lead: Lead, search: Search, base: Mended) -> Work:
+        return Work(
+            files=files_of(base.apply(self._own(lead))),
             asked=lead.names,
             starters=self._starters(),
             sound=self._passed(lead, unaided=False),
@@ -86,15 +98,19 @@ class Mender:
             lent=[each.name for each in search.lent],
             script=lead.script,
         )
-        program = work.program()
+
+    def _search(self, lead: Lead, work: Work, program: Program, base: Mended, now: ExerciseResult) -> _Confirmed | None:
+        assert lead.search
         if not any(map(program.may_edit, program.pieces)):
             return None
         partial = None
-        with closing(proposals(attempt, search, work, program)) as proposed:
+        with closing(proposals(self._attempt(lead, base), lead.search, work, program)) as proposed:
             for proposal in proposed:
                 if lead.exercise.broken_rule(base.plus(self._own(lead), proposal.sources).apply(self._own(lead))):
                     continue
                 tried = self._confirm(lead, base, proposal)
+                if tried.result.mistakes and _writes_much(program, proposal):
+                    continue  # the mistake would be the search's own, not the student's
                 if tried.result.status == "passed" or tried.result.mistakes:
                     return self._through_a_mistake(lead, base, program, tried) or tried
                 if partial is None and len(proposal.changes) == 1 and telling.groups_gained(now, tried.result):
@@ -174,6 +190,22 @@ class Mender:
             if result and result.status == "passed" and not (unaided and result.carried)
         ]
         return [name for each in passed for name in each.asks_for if name not in lead.exercise.asks_for]
+
+
+def _writes_much(program: Program, proposal: Proposal) -> bool:
+    added: Counter[int] = Counter()
+    for step in proposal.steps:
+        added[step.piece] += sum(len(each.text) - (each.end - each.start) for each in step.splices)
+    return any(is_outgrown(program.pieces[piece].statements[0], count) for piece, count in added.items())
+
+
+def _failing(result: ExerciseResult) -> Failing:
+    frames = [frame.start for frame in result.trace]
+    return Failing(
+        raised_at=frames[-1] if frames else None,
+        ran=[*frames, *(row.place for row in result.steps if row.place)],
+        gave_none=result.example is not None and result.example.got == "None",
+    )
 
 
 def _among(change: Change, shared: list[tuple[str, Change]]) -> bool:

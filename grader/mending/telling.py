@@ -48,6 +48,11 @@ def partly_mended(
     return _pointing(own, claim, submission, changes)
 
 
+def with_gap(own: ExerciseResult, submission: Submission, gap: Change) -> ExerciseResult:
+    """No edit bears a gap out, so it earns nothing, and is told as no more than likely."""
+    return _pointing(own, "A step may be missing", submission, [gap])
+
+
 def groups_gained(before: ExerciseResult, after: ExerciseResult) -> list[str]:
     """None where a group is lost, or where the code passed none: then any constant may gain one."""
     pairs = list(zip(before.groups, after.groups, strict=False))
@@ -97,7 +102,7 @@ def _pointing(own: ExerciseResult, claim: str, submission: Submission, changes: 
     advice = "; ".join(f"{phrase} ({place})" for place, phrase in phrases)
     around = [(phrase, excerpts.around(submission, place, LINES_AROUND)) for place, phrase in phrases]
     pointers = [Pointer(f"{phrase[0].upper()}{phrase[1:]}.", excerpt) for phrase, excerpt in around if excerpt]
-    return replace(own, message=f"{own.message} {claim}: {advice}.", look_at=pointers)
+    return replace(own, message=f"{own.message} {claim}: {advice}.", look_at=[*own.look_at, *pointers])
 
 
 def _place(change: Change) -> Place:

@@ -166,6 +166,31 @@ def test_a_mere_call_of_an_earlier_function_is_excused_only_if_that_is_nearly_ri
     assert grade({"solution.py": code}, search=True)["exercises"]["log-vs-log2"]["status"] == status
 
 
+def test_a_placeholder_is_not_built_up_into_a_known_mistake(grade):
+    code = """\
+import math
+def entropy(y):
+    return -sum(list(y).count(c) / len(y) * math.log2(list(y).count(c) / len(y)) for c in set(y))
+def information_gain(parent, left, right):
+    return entropy(left)
+"""
+    result = grade({"solution.py": code}, search=True)["exercises"]["information-gain"]
+    assert (result["score"], result["mistakes"]) == (0, [])
+
+
+def test_the_wrong_one_of_two_opposites_is_shown_and_not_a_sign_that_would_undo_it(grader):
+    lowest = "n = len(positives(xs))\n    rank = {0: 1, n: 1 + n}\n    return min(rank, key=rank.get) * 10"
+    text = edited(("return len(positives(xs)) * 10", lowest))
+    assert graded(grader, text).exercises[1].repair.lines == [13]
+
+
+def test_a_gap_that_no_edit_fills_is_shown_and_earns_nothing(grader):
+    text = edited(("return len(positives(xs)) * 10", "tens = kept.tens()\n    return tens.total() + bonus"))
+    result = graded(grader, text).exercises[1]
+    assert (result.score, result.repair, [each.source.marked for each in result.look_at]) == (0, None, [11])
+    assert result.message.endswith("nothing sets `kept` before this line reads it (solution.py, line 11).")
+
+
 def test_a_fault_that_was_in_the_starter_earns_nothing(key):
     with closing(Grader(replace(key, starter={"solution.py": edited(SLIP)}), Options())) as debugging:
         assert graded(debugging, edited(SLIP)).exercises[0].repair is None

@@ -44,5 +44,13 @@ def does_work(nodes: Iterable[ast.AST]) -> bool:
     return False
 
 
+def is_outgrown(statement: ast.stmt, added: int) -> bool:
+    """Whether so many more characters would make a function's body half as long again."""
+    if not isinstance(statement, ast.FunctionDef):
+        return False
+    body = statement.body[ast.get_docstring(statement) is not None :]
+    return 2 * added > sum(len(ast.unparse(each)) for each in body)
+
+
 def _is_literal(node: ast.expr) -> bool:
     return not any(isinstance(inner, ast.Name) for inner in ast.walk(node))

@@ -23,6 +23,8 @@ _CONFUSED = [  # functions and methods that are taken for one another
         "set dict.fromkeys",
     )
 ]
+# Tried early, as a change of sign further up can often undo one too, and would point to the wrong line.
+_OPPOSITES = [{"min", "max"}, {"argmin", "argmax"}, {"minimum", "maximum"}, {"any", "all"}]
 _KEYWORDS = {
     **dict.fromkeys(["sorted", "sort"], ("reverse=True", "key=len")),
     **dict.fromkeys(["sum", "mean", "std", "var", "argmax", "argmin", "any", "all"], ("axis=0", "axis=1")),
@@ -48,6 +50,7 @@ def other_function(code: Scope, node: ast.Call) -> Iterator[Edit]:
     """`min(xs)` becomes `max(xs)`."""
     name = _called(node)
     others = {other: 2.5 for group in _CONFUSED if name in group for other in group}
+    others |= {other: 1 for pair in _OPPOSITES if name in pair for other in pair}
     own = code.surroundings.functions
     if isinstance(node.func, ast.Name) and (name in own or code.is_unknown(node.func)):
         others |= {other: 3 for other in own if own[other] == len(node.args)}
