@@ -12,6 +12,7 @@ from pathlib import Path
 
 import psutil
 import pytest
+from msgspec.structs import replace
 
 from grader.assignments import load_key
 from grader.harness.grading import Grader, Options
@@ -105,7 +106,7 @@ def test_the_plain_runner_survives(monkeypatch, twice, as_submission, code, word
     monkeypatch.setenv("GRADER_RUNNER", "subprocess")
     same = Path("twice/double.yaml").read_text(encoding="utf-8").replace("double", "same")
     key = load_key(str(twice({"same.yaml": same, "private/solution.py": f"{RIGHT}def same(x): return x"})))
-    with closing(Grader(key, Options())) as grader:
+    with closing(Grader(replace(key, search=False), Options())) as grader:
         result = grader(as_submission(f"def same(x): return x\ndef double(x):\n    {code}"))
     assert [each.score for each in result.exercises] == [0, 4]
     assert words in result.exercises[0].message

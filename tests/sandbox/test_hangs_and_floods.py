@@ -1,10 +1,12 @@
 """Code that hangs, exits or floods costs its own exercise at most, and is told what happened."""
 
-import json
+from contextlib import closing
 
 import pytest
+from msgspec.structs import replace
 
 from grader.assignments import load_key
+from grader.harness.grading import Grader, Options
 from grader.kinds import load_limits
 from grader.sandbox.watch import Child
 
@@ -68,13 +70,26 @@ CASES = [pytest.param(*stop, id=name) for name, stop in STOPS.items()]
 CASES += [pytest.param(*stop, id=name, marks=pytest.mark.needs_linux) for name, stop in LINUX_STOPS.items()]
 
 
+@pytest.fixture(scope="module")
+def graders():
+    """By the status that is expected. A hang is waited out, so it is given a short limit."""
+    usual = replace(load_key("decision-trees"), search=False)
+    exercises = [
+        replace(each, routine=replace(each.routine, seconds=0.2)) if each.id == "log-vs-log2" else each
+        for each in usual.exercises
+    ]
+    hurried = replace(usual, exercises=exercises)
+    with closing(Grader(usual, Options())) as for_errors, closing(Grader(hurried, Options())) as for_hangs:
+        yield {"error": for_errors, "timeout": for_hangs}
+
+
 @pytest.mark.parametrize(("code", "status", "words"), CASES)
-def test_in_a_function_it_costs_that_exercise_alone(grade, in_function, code, status, words):
-    result = grade({"solution.py": in_function(code)})
-    exercise = result["exercises"]["log-vs-log2"]
-    assert (result["score"], exercise["status"]) == (WITHOUT_ONE, status)
-    assert words in exercise["message"]
-    assert len(json.dumps(result)) < 100_000
+def test_in_a_function_it_costs_that_exercise_alone(graders, as_submission, in_function, code, status, words):
+    result = graders[status](as_submission(in_function(code)))
+    [exercise] = [each for each in result.exercises if each.id == "log-vs-log2"]
+    assert (result.score, exercise.status) == (WITHOUT_ONE, status)
+    assert words in exercise.message
+    assert len(result.to_json()) < 100_000
 
 
 @pytest.mark.parametrize(("code", "status", "words"), CASES)
