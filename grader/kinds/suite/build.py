@@ -18,6 +18,7 @@ from grader.kinds.suite.key import SuiteKey
 from grader.kinds.suite.model import Plan, Problem, Suite, SuiteRun, Test
 from grader.kinds.suite.runner import SuiteRunner
 from grader.kinds.suite.spec import SuiteExercise
+from grader.kinds.suite.transcripts import sees_only_answers
 from grader.kinds.suite.variants import variants_in
 from grader.results.failures import skipped_notes
 from grader.spelling import did_you_mean
@@ -41,7 +42,8 @@ class _Builder:
         self._folder = self._reference.folder
         self._files = {_tidy(name): (self._folder / name).read_bytes() for name in spec.named_files}
         code = [decode_source(content).text for name, content in self._files.items() if _is_code(name, content)]
-        self._words = set(re.findall(r"\w+", "\n".join(code)))
+        self._code = "\n".join(code)
+        self._words = set(re.findall(r"\w+", self._code))
 
     def build(self) -> SuiteKey:
         self._check_files()
@@ -154,7 +156,9 @@ class _Builder:
         return replace(
             draft,
             points=sum(worth.values()) if self._spec.points is None else self._spec.points,
-            suite=replace(suite, seconds=self._spec.limits.seconds or USUAL_SECONDS),
+            suite=replace(
+                suite, seconds=self._spec.limits.seconds or USUAL_SECONDS, is_repeatable=self._is_repeatable(suite, run)
+            ),
             plan=Plan(
                 hiding.with_public_steps(tests, public_files),
                 run.imports,
@@ -164,6 +168,12 @@ class _Builder:
             signatures={name: outline.signature(name) for name in asked},
             public_files=public_files,
         )
+
+    def _is_repeatable(self, suite: Suite, run: SuiteRun) -> bool:
+        own = [*suite.modules, *(_module_name(name).rpartition(".")[2] for name in self._files if name.endswith(".py"))]
+        starred = [each for imports in run.imports.values() for each in imports.libraries.items()]
+        libraries = [library for name, (library, _) in starred if name in self._words]
+        return not suite.shares_folder and sees_only_answers(self._code, own, libraries)
 
     def _worth(self, tests: list[Test]) -> dict[str, float]:
         known = {name for test in tests for name in weights.names_of(test)}

@@ -19,6 +19,7 @@ class Suite(Struct, frozen=True, kw_only=True):
     seconds: float = 5.0  # for each test, and for importing each test file
     shares_folder: bool = False  # whether a file that one side makes in its working folder appears in the other's
     reads_logs: bool = False  # whether a test looks at what is logged
+    is_repeatable: bool = False  # whether the verdicts follow from the code's answers alone, and not from a clock
 
 
 class Test(Struct, frozen=True, omit_defaults=True):

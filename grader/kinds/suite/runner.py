@@ -28,6 +28,7 @@ from grader.kinds.suite.pipe import (
     seconds_for,
 )
 from grader.kinds.suite.sandboxed import Sandboxed
+from grader.kinds.suite.transcripts import Conversation, Turn, Unrepeatable
 from grader.sandbox.backends.base import SandboxBroke
 from grader.sandbox.launch import can_fork, libraries
 from grader.sandbox.watch import Stopped, TryAgain
@@ -51,6 +52,7 @@ class SuiteRunner:
     def __init__(self) -> None:
         self._host: _Host | None = None
         self._step: Began | None = None  # the one that is under way
+        self._unrepeatable: list[Suite] = []  # those that have been seen to vary
 
     def close(self) -> None:
         host, self._host = self._host, None
@@ -90,18 +92,27 @@ class SuiteRunner:
     def _with_one_child(self, host: "_Host", suite: Suite, run: Run, code: Sandboxed, seen: SuiteRun) -> bool:
         """For as long as it lasts. True if that was to the end."""
         self._step = None
+        conversation = Conversation(host.pipe, run, [] if run.finished else host.passes.get(run.suite, []))
         try:
-            host.pipe.send(run)
-            is_complete = self._follow(host.pipe, suite, run, code, seen)
+            conversation.send(run)
+            is_complete = self._follow(conversation, suite, run, code, seen)
+        except Unrepeatable:
+            self._unrepeatable.append(suite)
+            seen.outcomes.clear()  # a test may rely on what those before it did to the child
+            self.close()
+            return False
         except (EOFError, BrokenPipeError):
             self._account_for_death(host, seen)
             self.close()
             return False
+        has_passed = is_complete and run.plan and not (run.finished or seen.failed or seen.unread)
+        if has_passed and suite.is_repeatable and suite not in self._unrepeatable:
+            host.passes[run.suite] = conversation.transcript
         if not can_fork():
             self.close()
         return is_complete
 
-    def _follow(self, pipe: Pipe, suite: Suite, run: Run, code: Sandboxed, seen: SuiteRun) -> bool:
+    def _follow(self, pipe: Conversation, suite: Suite, run: Run, code: Sandboxed, seen: SuiteRun) -> bool:
         while True:
             match pipe.receive():
                 case Relay(data):
@@ -153,6 +164,7 @@ class _Host:
         self._folder = tempfile.TemporaryDirectory(prefix="grader-suite-", ignore_cleanup_errors=True)
         self._log = Path(self._folder.name, "errors.txt")
         self._suites: list[Suite] = []
+        self.passes: dict[int, list[Turn]] = {}  # by a suite's number, the latest run in which no test failed
         with self._log.open("wb") as log:
             self._process = subprocess.Popen(
                 [sys.executable, "-X", "utf8", "-c", _BOOT, *libraries(), _PACKAGE_HOME],
