@@ -19,6 +19,8 @@ from grader.results.failures import skipped_notes
 from grader.results.model import ExerciseResult, TestDetail
 from grader.sandbox.wire import PRINT_LIMIT
 
+EFFORT = 1 / 3  # of the search's budget: replaying a test takes time that no step counts
+
 
 def whole_suite(exercise: SuiteKey, key: Key) -> Suite:
     return replace(exercise.suite, files=key.files | exercise.suite.files)
@@ -65,7 +67,8 @@ def _lead(
     search = None
     if not result.mistakes and any(outcome.test.id in cases for outcome in run.failed):
         aim = msgspec.msgpack.encode(list(cases.values()))
-        search = Search(service="grader.diagnosis.step_search", aims=[aim], stops=code.loader.limits.stops)
+        stops = code.loader.limits.stops
+        search = Search(service="grader.diagnosis.step_search", aims=[aim], effort=EFFORT, stops=stops)
     return Lead(exercise=exercise, result=result, names=list(exercise.asks_for), regrade=regrade, search=search)
 
 

@@ -20,7 +20,12 @@ def public_suite(exercise: SuiteKey) -> SuiteKey:
     tests = [test for test in plan.tests if not test.hidden]
     files = [file for file in suite.tests if file not in suite.hidden]
     ids = {test.id for test in tests}
-    total = sum(exercise.worth[test.id] for test in tests)
+    worth = {test.id: exercise.worth[test.id] for test in tests}
+    # One that earns nothing, such as the visible part of a hidden test, stands in for the hidden ones.
+    unpaid = [test for test, weight in worth.items() if not weight]
+    hidden_worth = sum(exercise.worth[test.id] for test in plan.tests if test.hidden)
+    worth |= {test: hidden_worth / len(unpaid) for test in unpaid}
+    total = sum(worth.values())
     variants = [
         replace(variant, wrong={index: output for index, output in variant.wrong.items() if index < len(tests)})
         for variant in exercise.variants
@@ -30,7 +35,7 @@ def public_suite(exercise: SuiteKey) -> SuiteKey:
         exercise,
         suite=replace(suite, files=exercise.public_files, tests=files, hidden=[]),
         plan=replace(plan, tests=tests, seconds=seconds),
-        worth={test.id: exercise.worth[test.id] * exercise.points / (total or 1) for test in tests},
+        worth={test: weight * exercise.points / (total or 1) for test, weight in worth.items()},
         variants=[variant for variant in variants if variant.wrong],
     )
 

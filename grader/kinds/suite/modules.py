@@ -102,6 +102,8 @@ class Finder:
 def _is_star_import() -> bool:
     """Whether `_take` was reached from `import *`, and not from the use of one name."""
     frame = sys._getframe(3)
+    if frame.f_code.co_name == "_handle_fromlist":  # importlib first looks whether a package has each name
+        return bool(frame.f_locals["recursive"])
     return frame.f_code.co_code[frame.f_lasti] in _STAR_OPERATIONS
 
 

@@ -125,6 +125,23 @@ def test_a_handout_has_no_hidden_test_and_grades_on_the_rest(key):
     assert (result.score, len(result.exercises[0].groups), result.notes) == (20, 2, [])
 
 
+def test_a_star_import_asks_only_for_the_names_that_tests_use(make_suite):
+    tests = {"work_test.py": "from work import *\ndef test_it(): assert is_leap(4)", "days.txt": ">>> days(1)\n365\n"}
+    key = load_key(str(make_suite(RIGHT + "def sly_helper(): pass", tests, tests=list(tests))))
+    assert list(key.exercises[0].signatures) == ["is_leap", "days"]
+    assert b"sly_helper" not in zlib.decompress(pack(public(key)))
+    with closing(Grader(key, Options())) as grader:
+        assert [graded(grader, source).score for source in (RIGHT, RIGHT.partition("def days")[0])] == [2, 1]
+
+
+def test_in_a_handout_a_test_without_weight_stands_in_for_the_hidden_ones(make_suite):
+    tests = "from work import *\ndef test_free(): assert is_leap(4)\ndef test_paid(): assert not is_leap(1)"
+    files = {"work_test.py": tests, "far.py": HIDDEN}
+    folder = make_suite(RIGHT, files, hidden_tests=["far.py"], weights={"test_paid": 1, "far.py": 3})
+    with closing(Grader(public(load_key(str(folder))), Options())) as grader:
+        assert graded(grader, "def is_leap(year): return False").score == 1
+
+
 def test_the_starter_has_a_stub_for_each_name_and_earns_nothing(grader):
     starter = grader.key.starter["work.py"]
     assert "def is_leap(year):" in starter
@@ -147,7 +164,7 @@ def test_the_death_of_the_tests_process_is_not_the_students_zero(grader, monkeyp
         return exchange(self, data)
 
     monkeypatch.setattr(Sandboxed, "exchange", kill_the_run)
-    result = graded(grader, RIGHT)
+    result = graded(grader, RIGHT.replace("return year", "return not year"))  # new answers, so pytest must run
     assert (result.score, result.exercises[0].status) == (None, "grader_error")
 
 
