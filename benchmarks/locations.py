@@ -79,16 +79,17 @@ def measure(assignment, sample, options):
     losing = {mutant: result for mutant, result in zip(chosen, results, strict=True) if result.lost_points}
     named = [mutant for mutant, result in losing.items() if names_in(result)]
     again, _ = grade_each(replace(code_key(assignment, "other"), search=False), [mutant.source for mutant in named])
-    false = sum(names_in(result) != names_in(losing[mutant]) for mutant, result in zip(named, again, strict=True))
+    false = [each for each, result in zip(named, again, strict=True) if names_in(result) != names_in(losing[each])]
     verdicts = Counter(verdict(mutant, result) for mutant, result in losing.items())
     for mutant, result in losing.items():
         if options.verbose and verdict(mutant, result) != "located":
             told = sorted(names_in(result) or marked_in(result))
-            print(f"  {verdict(mutant, result)} {told}: line {mutant.line}, {mutant.change}")
+            outcome = "falsely named" if mutant in false else verdict(mutant, result)
+            print(f"  {outcome} {told}: line {mutant.line}, {mutant.change}")
     found = verdicts["named"] + verdicts["located"]
     print(
         f"{assignment}/{sample}: {found}/{len(losing)} named or located ({found / len(losing):.0%});"
-        f" {dict(verdicts)}; {false} false names; CPU {seconds:.2f} s each",
+        f" {dict(verdicts)}; {len(false)} false names; CPU {seconds:.2f} s each",
         flush=True,
     )
 

@@ -16,7 +16,7 @@ class Search(Struct, frozen=True, kw_only=True):
     effort: float = 1  # the share of the usual budget of steps that it gets
     lent: list[Lent] = []
     stops: list[Skipped] = []  # top-level statements that are known to stop a child
-    resembles: set[str] = set()  # known mistakes whose output the code gave on some case
+    resembles: set[str] = set()  # known mistakes that the code's own outputs bear out
 
 
 class Lead(Struct, frozen=True, kw_only=True):

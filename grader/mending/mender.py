@@ -79,11 +79,12 @@ class Mender:
         work = self._work(left, left.search, base)
         program = work.program()
         found = self._search(left, work, program, base, now)
-        if found and found.proposal.complete:
-            return self._credit(left, base, told, found)
-        self._unmended.append(lead)
+        if found is None or not found.proposal.complete:
+            self._unmended.append(lead)
         if found:
             told = self._credit(left, base, told, found)
+            if found.result.status == "passed" or told.mistakes:
+                return told
         gap = likeliest_gap(program, work.starters, _failing(now))
         own = self._own(lead)
         return telling.with_gap(told, own, base.as_handed_in(own, gap)) if gap else told

@@ -184,6 +184,12 @@ def test_the_wrong_one_of_two_opposites_is_shown_and_not_a_sign_that_would_undo_
     assert graded(grader, text).exercises[1].repair.lines == [13]
 
 
+def test_a_mistake_is_named_beside_a_slip_only_if_the_outputs_bear_it_out(grader):
+    one_output = edited(("result = 0", "result = 1"), SLIP)
+    several = edited(("result = 0", "result = 1"), ("result += x", "result += x if x > 2 else -x"))
+    assert [graded(grader, text).exercises[0].mistakes for text in (one_output, several)] == [[], ["starts-at-one"]]
+
+
 def test_a_gap_that_no_edit_fills_is_shown_and_earns_nothing(grader):
     text = edited(("return len(positives(xs)) * 10", "tens = kept.tens()\n    return tens.total() + bonus"))
     result = graded(grader, text).exercises[1]

@@ -1,10 +1,12 @@
 """What the repair search is given of a function exercise."""
 
+from collections.abc import Mapping
+
 import msgspec
 
 from grader.diagnosis import mistakes
 from grader.diagnosis.call_search import Practice
-from grader.key.cases import Case
+from grader.key.cases import Case, Variant
 from grader.kinds.function.judge import wrong_outputs
 from grader.kinds.function.key import FunctionKey
 from grader.kinds.function.observation import Observation
@@ -25,14 +27,7 @@ def search_for(exercise: FunctionKey, seen: Observation, lent: list[Lent]) -> Se
     if exercise.has_one_answer or wrong.keys().isdisjoint(practice):
         return None
     right = {index: exercise.cases[index].accepted for index in practice}
-    resembling = [
-        variant
-        for variant in exercise.variants
-        if any(
-            index in wrong and _is_telling(output) and mistakes.alike(exercise, wrong[index], output)
-            for index, output in variant.wrong.items()
-        )
-    ]
+    resembling = [variant for variant in exercise.variants if _shared_outputs(exercise, variant, wrong)]
     # Failing a whole repair, one that leaves a known mistake counts. Code that only raises may hide any.
     gives_values = any(_is_telling(wrong[index]) for index in practice if index in wrong)
     variants = resembling if gives_values and resembling else exercise.variants
@@ -46,8 +41,22 @@ def search_for(exercise: FunctionKey, seen: Observation, lent: list[Lent]) -> Se
         effort=PLOT_EFFORT if exercise.routine.plot else 1,
         lent=lent,
         stops=[skipped for skipped in seen.loaded.skipped if skipped.failure.cause in _STOPS],
-        resembles={mistake for variant in resembling for mistake in variant.mistakes},
+        resembles={mistake for each in resembling if _is_evident(exercise, each, wrong) for mistake in each.mistakes},
     )
+
+
+def _shared_outputs(exercise: FunctionKey, variant: Variant, wrong: Mapping[int, Value]) -> list[Value]:
+    return [
+        output
+        for index, output in variant.wrong.items()
+        if index in wrong and _is_telling(output) and mistakes.alike(exercise, wrong[index], output)
+    ]
+
+
+def _is_evident(exercise: FunctionKey, variant: Variant, wrong: Mapping[int, Value]) -> bool:
+    """Code may share one output with a mistake by chance, as a constant does, and an edit then write the rest."""
+    first, *others = _shared_outputs(exercise, variant, wrong)
+    return not all(mistakes.alike(exercise, first, other) for other in others)
 
 
 def _is_small(case: Case) -> bool:

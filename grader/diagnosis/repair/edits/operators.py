@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Iterator
+from itertools import permutations
 
 from grader.diagnosis.repair.edits.code import LOOSE, PRODUCT, SIGN, SUM, Edit, binding, rule
 from grader.diagnosis.repair.edits.scope import ARRAY, NUMBER, NUMERIC, SIZED, Scope
@@ -38,7 +39,8 @@ def other_operator(code: Scope, node: ast.BinOp | ast.AugAssign) -> Iterator[Edi
         left, right, suffix = node.target, node.value, "="
     unlikely = 0 if code.sorts(left) & NUMERIC else 3
     for rank, sign in enumerate(_MEANT[_SIGNS[type(node.op)]].split()):
-        yield from code.replace_sign(node, left, right, sign + suffix, 2 + min(rank, 2) + unlikely)
+        joins = sign == "+" and code.sorts(left) & SIZED
+        yield from code.replace_sign(node, left, right, sign + suffix, 2 + min(rank, 2) + (0 if joins else unlikely))
 
 
 @rule(ast.BinOp)
@@ -102,6 +104,15 @@ def off_by_one(code: Scope, node: ast.expr) -> Iterator[Edit]:
         yield code.replace(node, f"{code.operand(node, SUM)} {sign} 1", rarity, SUM)
 
 
+@rule(ast.Constant)
+def step_from(code: Scope, node: ast.Constant) -> Iterator[Edit]:
+    """`xs[1]` becomes `xs[a + 1]`."""
+    if code.of(node) == "1" and isinstance(code.parent[node], ast.Subscript | ast.Call):
+        for name in code.variables_of(NUMBER, node):
+            for sign in "+-":
+                yield code.replace(node, f"{name} {sign} 1", 4, SUM)
+
+
 @rule(ast.Name, ast.Call, ast.BinOp, ast.Subscript)
 def add_operand(code: Scope, node: ast.expr) -> Iterator[Edit]:
     """`a` becomes `a / len(xs)`."""
@@ -154,6 +165,21 @@ def add_twin(code: Scope, node: ast.BinOp | ast.Call | ast.Compare) -> Iterator[
             elif binding(node) >= PRODUCT:
                 yield code.replace(node, f"{text} + {twin}", 3, SUM)
                 yield code.replace(node, f"{text} - {twin}", 4.5, SUM)
+
+
+@rule(ast.List, ast.Tuple, ast.Call, ast.BinOp)
+def like_its_neighbour(code: Scope, node: ast.List | ast.Tuple | ast.Call | ast.BinOp) -> Iterator[Edit]:
+    """`[f(a) / b, f(b)]` becomes `[f(a) / b, f(b) / b]`."""
+    items = [each for each in ast.iter_child_nodes(node) if isinstance(each, ast.Call | ast.Subscript | ast.BinOp)]
+    for item, neighbour in permutations(items[:4], 2):
+        if isinstance(neighbour, ast.BinOp) and _shape(item) == _shape(neighbour.left):
+            tightness = binding(neighbour)
+            rest = f"{_SIGNS[type(neighbour.op)]} {code.operand(neighbour.right, tightness + 1)}"
+            yield code.replace(item, f"{code.operand(item, tightness)} {rest}", 2.5, tightness)
+
+
+def _shape(node: ast.expr) -> list[type]:
+    return [type(each) for each in ast.walk(node)]
 
 
 @rule(ast.Assign)

@@ -24,7 +24,9 @@ def other_number(code: Scope, node: ast.Constant | ast.UnaryOp) -> Iterator[Edit
     others |= {2: 4.5, -1: 4, 1: 3.5, 0: 3}
     if isinstance(number, float) or abs(number) >= 10:
         others |= {round(number * 10, 12): 5, round(number / 10, 12): 5, number * 2: 5, number / 2: 5}
-    others |= {round(number + 1, 12): 2.25, round(number - 1, 12): 2.25}
+    # A start at 0 is usually right, though another start can often make up for a slip further down.
+    near = 2.5 if number == 0 and isinstance(code.parent[node], ast.Assign) else 2.25
+    others |= {round(number + 1, 12): near, round(number - 1, 12): near}
     for other, rarity in others.items():
         if other != number:
             yield code.replace(node, repr(other), rarity, SIGN if other < 0 else ATOM)
