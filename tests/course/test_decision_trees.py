@@ -310,7 +310,7 @@ def test_an_empty_folder_scores_0(grade):
 
 @pytest.mark.parametrize("path", sorted((COURSE / "samples").glob("[!.]*")), ids=lambda path: path.stem)
 def test_a_sample_gets_its_expected_score_and_mistakes(grade, path):
-    result, expected = grade(path), SAMPLES[path.stem]
+    result, expected = grade(path, search=True), SAMPLES[path.stem]
     named = {mistake for exercise in result["exercises"].values() for mistake in exercise["mistakes"]}
     assert (result["score"], result["pending"]) == (expected["score"], expected["pending"])
     assert named == set(expected.get("mistakes", []))

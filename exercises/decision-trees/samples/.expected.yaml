@@ -8,6 +8,6 @@ data-value-threshold: {score: 88.8, pending: 4, mistakes: [data-value-threshold]
 notebook-first-feature: {score: 86.1, pending: 4, mistakes: [first-feature-only]}
 stump: {score: 80, pending: 4, mistakes: [stump]}
 missed-edge-cases: {score: 90, pending: 4, mistakes: [zero-probability, no-split-crash]}
-unforeseen-bug: {score: 86, pending: 4}
+unforeseen-bug: {score: 91, pending: 4}
 syntax-error: {score: 76, pending: 4}
-half-finished: {score: 32.5, pending: 0}
+half-finished: {score: 37.5, pending: 0}
