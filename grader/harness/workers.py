@@ -7,7 +7,7 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from multiprocessing.connection import wait
 from typing import Any, NamedTuple
 
@@ -17,6 +17,11 @@ from grader.harness.whole import grader_error
 from grader.key.model import Key
 
 PLENTY = 10  # jobs still waiting for each worker
+SLOW_SECONDS = 0.25  # a worker that has been on a job for this long, or twice that, gives back its next
+
+
+class _GivenBack(NamedTuple):
+    student: str
 
 
 class _Worker(NamedTuple):
@@ -40,16 +45,7 @@ class Workers:
         while busy := [pipe for pipe, worker in self._workers.items() if worker.students]:
             ready: list[Any] = wait(busy)
             for pipe in ready:
-                student = self._workers[pipe].students.popleft()
-                try:
-                    outcome = pipe.recv()
-                except (EOFError, OSError):
-                    outcome = self._replace(pipe, student)
-                else:
-                    if isinstance(outcome, REFUSALS):
-                        raise outcome
-                    self._assign(pipe)
-                if outcome:
+                if outcome := self._hear(pipe):
                     yield outcome
 
     def close(self) -> None:
@@ -62,6 +58,24 @@ class Workers:
         for pipe, worker in self._workers.items():
             worker.process.join()
             pipe.close()
+
+    def _hear(self, pipe: Any) -> Done | None:
+        students = self._workers[pipe].students
+        try:
+            outcome: Done | _GivenBack | Exception = pipe.recv()
+        except (EOFError, OSError):
+            return self._replace(pipe, students.popleft())
+        if isinstance(outcome, Exception):
+            raise outcome
+        if isinstance(outcome, _GivenBack):
+            students.remove(outcome.student)
+            self._waiting.appendleft(outcome.student)
+            for idle in [other for other, worker in self._workers.items() if not worker.students]:
+                self._assign(idle)
+            return None
+        students.popleft()
+        self._assign(pipe)
+        return outcome
 
     def _hire(self, core: int | None) -> None:
         context: Any = multiprocessing.get_context("fork" if _may_fork() else "spawn")
@@ -80,8 +94,6 @@ class Workers:
             while self._waiting and len(students) < 1 + ahead:
                 students.append(self._waiting.popleft())
                 pipe.send(students[-1])
-            if not students:
-                pipe.send(None)
 
     def _replace(self, pipe: Any, student: str) -> Done | None:
         worker = self._workers.pop(pipe)
@@ -115,19 +127,46 @@ def _work(pipe: Any, core: int | None, key: Key, jobs: Mapping[str, Job], option
             os.sched_setaffinity(0, {core})
     grader = Grader(key, options)
     grader.warm_up()
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    lookout = _Lookout(pipe)
     try:
         with suppress(EOFError, OSError):
             while (student := pipe.recv()) is not None:
+                outcome: Done | Exception
                 try:
-                    pipe.send(attempt(jobs[student], student, key, grader, options))
+                    with lookout.during(student):
+                        outcome = attempt(jobs[student], student, key, grader, options)
                 except REFUSALS as refusal:
-                    pipe.send(refusal)
+                    outcome = refusal
+                pipe.send(outcome)
     finally:
         grader.close()
 
 
-def _exit_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
+class _Lookout:
+    """A worker's second thread. It gives back a job that waits behind a slow one, and ends us with our parent."""
+
+    def __init__(self, pipe: Any) -> None:
+        self._pipe = pipe
+        self._in_hand: str | None = None  # the pipe is this thread's only while there is a job in hand
+        self._lock = threading.Lock()
+        threading.Thread(target=self._watch, daemon=True).start()
+
+    @contextmanager
+    def during(self, student: str) -> Iterator[None]:
+        self._in_hand = student
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._in_hand = None
+
+    def _watch(self) -> None:
+        parent = multiprocessing.parent_process()
+        assert parent
+        before = None
+        while not wait([parent.sentinel], SLOW_SECONDS):
+            with self._lock, suppress(EOFError, OSError):
+                if before is not None and before == self._in_hand and self._pipe.poll():
+                    self._pipe.send(_GivenBack(self._pipe.recv()))
+                before = self._in_hand
         os._exit(1)

@@ -184,6 +184,39 @@ def test_a_job_that_kills_its_worker_harms_none_that_waits_behind_it(write, tmp_
     assert subprocess.check_output([sys.executable, script], text=True) == "40 ['s0']\n"
 
 
+SLOW_JOB = """
+import os, time
+from functools import partial
+from grader.harness.grading import Options
+from grader.harness.jobs import Done
+from grader.harness.run import grade_all
+from grader.harness.whole import grader_error
+from grader.assignments import load_key
+
+def job(student, key, grade):
+    deadline = time.monotonic() + 30
+    while student == "s0" and time.monotonic() < deadline and not os.path.exists("others-done"):
+        time.sleep(0.02)
+    return Done(grader_error(key, student, "it is only a stand-in."))
+
+def write(result):
+    students.append(result.student)
+    if len(students) == len(jobs) - 1:
+        open("others-done", "w").close()
+
+if __name__ == "__main__":
+    jobs = {f"s{number}": partial(job, f"s{number}") for number in range(40)}
+    students = []
+    grade_all(load_key("twice"), jobs, Options(), write, workers=2)
+    print(len(students), len(set(students)), students[-1])
+"""
+
+
+def test_no_job_waits_behind_a_slow_one(write, tmp_path):
+    script = write(tmp_path, {"slow.py": SLOW_JOB}) / "slow.py"
+    assert subprocess.check_output([sys.executable, script], text=True).split() == ["40", "40", "s0"]
+
+
 @pytest.mark.needs_linux
 def test_a_server_that_keeps_dying_is_a_grader_error(write, tmp_path):
     work = write(tmp_path / "work", {"solution.py": GATED})
