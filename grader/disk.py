@@ -62,6 +62,6 @@ def engine_version() -> str:
     for parent, folders, names in os.walk(PACKAGE):
         folders[:] = sorted(set(folders) - {"bundled", "__pycache__"})
         for name in sorted(names):
-            with open(os.path.join(parent, name), "rb") as file:
+            with open(os.path.join(parent, name), "rb", buffering=0) as file:
                 digest.update(file.read())
     return digest.hexdigest()[:16]
