@@ -18,6 +18,7 @@ from grader.kinds import all_kinds, by_kind, kind_named
 from grader.submission.model import Asked, Files, Submission
 from grader.submission.names import ANSWERS
 from grader.submission.read import find_work
+from grader.waiting import waiting_for
 
 if TYPE_CHECKING:
     from grader.spec.model import Assignment
@@ -122,9 +123,10 @@ def _cached(folder: Path, secret: str) -> Key:
             return key
     key = None  # a stale one may be large
     assignment = load_assignment(folder)
-    if assignment.settings.seed in PUBLIC_SEEDS:
-        key = build_key(assignment, secret or secret_for(assignment.settings.id))
-    else:
-        key = build_key(assignment)
+    with waiting_for("Running the reference, to build the key"):
+        if assignment.settings.seed in PUBLIC_SEEDS:
+            key = build_key(assignment, secret or secret_for(assignment.settings.id))
+        else:
+            key = build_key(assignment)
     keep_in_cache(key, folder)
     return key

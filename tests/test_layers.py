@@ -12,7 +12,7 @@ PACKAGE = Path(grader.__file__).parent
 
 # Lowest first. A package imports only from itself and from earlier lines.
 LAYERS = [
-    "errors console disk decoding spelling",
+    "errors console disk decoding spelling waiting",
     "values",
     "sandbox",
     "bridge submission",

@@ -1,6 +1,6 @@
 """Finds the ways in which an assignment would mark unfairly."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 
 from msgspec.structs import replace
@@ -18,10 +18,12 @@ from grader.spec.model import Assignment, Origin
 from grader.submission.model import Files
 
 
-def verify(assignment: Assignment) -> Review:
-    """The checks that hold for any exercise, then each kind's own."""
+def verify(assignment: Assignment, begin: Callable[[str], object] = lambda _: None) -> Review:
+    """The checks that hold for any exercise, then each kind's own. `begin` is told of each step."""
+    begin("Building the key")
     key, rebuilt = build_key(assignment), build_key(assignment)
     with closing(Grader(key, Options(control=False))) as grader:
+        begin("Grading the starter, the samples and the reference")
         found = [*_check_starter(assignment, grader), *check_samples(assignment.folder / "samples", grader)]
         failed = _lost_by_reference(grader)
         found += [_reference_fails(result, assignment.origins[name]) for name, result in failed.items()]
@@ -31,7 +33,10 @@ def verify(assignment: Assignment) -> Review:
             verifying = Verifying(
                 key=key, rebuilt=rebuilt, reference=reference, sandbox=grader.sandbox, failed=set(failed)
             )
-            reviews = [kind.verify(exercises, verifying) for kind, exercises in by_kind(key.exercises)]
+            reviews = []
+            for kind, exercises in by_kind(key.exercises):
+                begin(f"Looking for gaps in the {exercises[0].kind} exercises")
+                reviews.append(kind.verify(exercises, verifying))
     found += [finding for review in reviews for finding in review.findings]
     return Review(found, sum(review.mutants for review in reviews))
 

@@ -7,6 +7,7 @@ from grader.authoring.verify import verify
 from grader.errors import Exit
 from grader.report.terminal import printable
 from grader.results.findings import Finding
+from grader.waiting import waiting_for
 
 MAX_DETAILS = 12
 
@@ -17,7 +18,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     assignment = load_assignment(find_assignment(args.assignment))
-    review = verify(assignment)
+    with waiting_for("Verifying") as begin:
+        review = verify(assignment, begin)
     sections = {
         "unseparated": "Mutants for which no separating input was found (most are other right answers):",
         "note": "Notes:",
