@@ -8,6 +8,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from importlib.machinery import PathFinder
 
+# Threads of numpy's linear algebra would count against a child's time. The last is Apple's Accelerate.
+ONE_THREAD = dict.fromkeys(
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+)
+
 
 def wants_plain_subprocess() -> bool:
     return os.environ.get("GRADER_RUNNER") == "subprocess"
@@ -43,7 +48,6 @@ def spawn(mode: str, channel: str, keep: tuple[int, ...] = (), wrapper: Sequence
     python = base_python() if sys.platform == "win32" or wrapper else sys.executable
     boot = os.path.join(os.path.dirname(__file__), "boot.py")
     needed = ("SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE")
-    one_each = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "MALLOC_ARENA_MAX")
     return subprocess.Popen(
         [*wrapper, python, "-S", "-X", "utf8", boot, mode, channel, *libraries()],
         cwd=os.path.dirname(python),  # not the grader's: Windows cannot remove a folder that a process is in
@@ -54,7 +58,8 @@ def spawn(mode: str, channel: str, keep: tuple[int, ...] = (), wrapper: Sequence
         pass_fds=keep,
         env={
             **{name: os.environ[name] for name in needed if name in os.environ},
-            **dict.fromkeys(one_each, "1"),
+            **ONE_THREAD,
+            "MALLOC_ARENA_MAX": "1",
             "PYTHONHASHSEED": "0",  # the order of a set is the same in every run
             "JOBLIB_MULTIPROCESSING": "0",
             "MPLBACKEND": "Agg",

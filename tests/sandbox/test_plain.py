@@ -32,6 +32,12 @@ def test_the_next_child_is_started_early_and_away_from_this_ones_files(runner):
     assert not os.path.exists(first)
 
 
+def test_a_child_has_one_thread_for_linear_algebra_whichever_library_does_it(runner):
+    runner.start({})
+    environment = psutil.Process(runner.pid).environ()
+    assert environment["OPENBLAS_NUM_THREADS"] == environment["VECLIB_MAXIMUM_THREADS"] == "1"
+
+
 def test_closing_ends_the_child_that_was_never_used(runner):
     waiting = runner._next
     runner.close()

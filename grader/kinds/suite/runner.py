@@ -30,7 +30,7 @@ from grader.kinds.suite.pipe import (
 from grader.kinds.suite.sandboxed import Sandboxed
 from grader.kinds.suite.transcripts import Conversation, Turn, Unrepeatable
 from grader.sandbox.backends.base import SandboxBroke
-from grader.sandbox.launch import can_fork, libraries
+from grader.sandbox.launch import ONE_THREAD, can_fork, libraries
 from grader.sandbox.watch import Stopped, TryAgain
 from grader.sandbox.wire import Cause, Failure
 
@@ -203,7 +203,7 @@ class _Host:
 
 def _environment() -> dict[str, str]:
     environment = {name: value for name, value in os.environ.items() if not name.startswith("PYTEST_")}
-    environment |= dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+    environment |= ONE_THREAD
     environment |= {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTHONHASHSEED": "0", "MPLBACKEND": "Agg"}
     environment.pop("PYTHONOPTIMIZE", None)  # it would drop the asserts
     return environment
