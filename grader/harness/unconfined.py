@@ -1,6 +1,9 @@
 """What an instructor is told where students' code cannot be confined, with the way out for that system."""
 
+import os
+
 from grader.sandbox.backends.base import Confinement
+from grader.sandbox.launch import wants_plain_subprocess
 from grader.sandbox.wire import Act
 
 _COULD: dict[Act, str] = {
@@ -34,7 +37,16 @@ def refusal(confinement: Confinement, system: str) -> str:
     return "\n".join(
         [
             f"this system cannot confine students' code, which could {could}.",
-            _ADVICE.get(system, _ON_LINUX),
+            _advice(system),
             "`grader batch --unconfined` accepts the risk.",
         ]
     )
+
+
+def _advice(system: str) -> str:
+    """A setting that turns confinement off comes first, as no other machine would help."""
+    if system != "win32" and wants_plain_subprocess():
+        return "GRADER_RUNNER=subprocess turns confinement off. Unset it, and try again."
+    if system == "linux" and os.environ.get("GRADER_LANDLOCK_ABI") == "0":
+        return "GRADER_LANDLOCK_ABI=0 turns Landlock off. Unset it, and try again."
+    return _ADVICE.get(system, _ON_LINUX)

@@ -93,3 +93,10 @@ def test_a_refusal_says_what_is_open_and_what_to_do_on_that_system():
     assert "could read the answers and change your files." in refusal(files_open, "linux")
     assert "wsl --install" in refusal(Confinement(), "win32")
     assert "sandbox-exec" in refusal(Confinement(), "darwin")
+
+
+@pytest.mark.parametrize(("name", "value"), [("GRADER_RUNNER", "subprocess"), ("GRADER_LANDLOCK_ABI", "0")])
+def test_a_refusal_names_the_setting_that_turned_confinement_off(monkeypatch, name, value):
+    monkeypatch.setenv(name, value)
+    assert f"{name}={value}" in refusal(Confinement(), "linux")
+    assert "wsl --install" in refusal(Confinement(), "win32")
