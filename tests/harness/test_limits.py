@@ -67,7 +67,7 @@ def test_only_slow_answers_that_earn_nothing_use_up_an_exercise(exercises):
     assert not account.hopeless
     for _ in range(12):
         account.note_answer(exercise, index, Outcome("nonsense"), 0.9)
-    assert account.hopeless == {(exercise.id, exercise.cases[index].group)}
+    assert account.hopeless == {(exercise.id, exercise.cases[index].group, None)}  # the whole group
 
 
 def test_a_group_of_slow_wrong_answers_is_not_run_to_its_end(as_submission, observe, monkeypatch):
