@@ -192,7 +192,9 @@ def test_a_mistake_is_named_beside_a_slip_only_if_the_outputs_bear_it_out(grader
 
 def test_a_gap_that_no_edit_fills_is_shown_and_earns_nothing(grader):
     text = edited(("return len(positives(xs)) * 10", "tens = kept.tens()\n    return tens.total() + bonus"))
-    result = graded(grader, text).exercises[1]
+    whole = graded(grader, text)
+    result = whole.exercises[1]
+    assert "<h3>Your code</h3>" in render_report(grader.key, whole)
     assert (result.score, result.repair, [each.source.marked for each in result.look_at]) == (0, None, [11])
     assert result.message.endswith("nothing sets `kept` before this line reads it (solution.py, line 11).")
 
