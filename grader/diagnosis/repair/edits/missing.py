@@ -7,7 +7,7 @@ from itertools import permutations
 from msgspec.structs import replace
 
 from grader.diagnosis.repair.edits.code import JUMPS, LOOPS, Edit, rule
-from grader.diagnosis.repair.edits.scope import ITEMS, NUMBER, SIZED, Scope
+from grader.diagnosis.repair.edits.scope import ARRAY, ITEMS, NUMBER, SIZED, Scope
 
 _SIMPLE = (ast.Assign, ast.AugAssign, ast.Expr)
 
@@ -145,11 +145,13 @@ def missing_update(code: Scope, node: ast.stmt) -> Iterator[Edit]:
 
 @rule(ast.Return, *LOOPS)
 def missing_preparation(code: Scope, node: ast.stmt) -> Iterator[Edit]:
-    """A loop or a `return` gains `xs = xs.copy()`, `xs.sort()` or `xs.reverse()` before it."""
+    """A loop or a `return` gains `xs = xs.copy()`, `xs = list(xs)`, `xs.sort()` or `xs.reverse()` before it."""
     if code.has_own_lines(node) and code.parent[node] is code.function(node):
         for name in code.variables_of(SIZED, node):
             for line in (f"{name} = {name}.copy()", f"{name}.sort()", f"{name}.reverse()"):
-                yield code.add_before(node, [line], 5.5)
+                yield _fill_in(code, node, line, 5.5)
+            if code.held(name) & ARRAY:
+                yield _fill_in(code, node, f"{name} = list({name})", 4)
 
 
 def _runs_on(statement: ast.stmt) -> bool:

@@ -169,12 +169,15 @@ def add_twin(code: Scope, node: ast.BinOp | ast.Call | ast.Compare) -> Iterator[
 
 @rule(ast.List, ast.Tuple, ast.Call, ast.BinOp)
 def like_its_neighbour(code: Scope, node: ast.List | ast.Tuple | ast.Call | ast.BinOp) -> Iterator[Edit]:
-    """`[f(a) / b, f(b)]` becomes `[f(a) / b, f(b) / b]`."""
+    """`[f(a) / g(a), f(b)]` becomes `[f(a) / g(a), f(b) / g(b)]`."""
     items = [each for each in ast.iter_child_nodes(node) if isinstance(each, ast.Call | ast.Subscript | ast.BinOp)]
     for item, neighbour in permutations(items[:4], 2):
         if isinstance(neighbour, ast.BinOp) and _shape(item) == _shape(neighbour.left):
             tightness = binding(neighbour)
             rest = f"{_SIGNS[type(neighbour.op)]} {code.operand(neighbour.right, tightness + 1)}"
+            for theirs, own in zip(ast.walk(neighbour.left), ast.walk(item), strict=True):
+                if isinstance(theirs, ast.Name) and isinstance(own, ast.Name):
+                    rest = re.sub(rf"\b{theirs.id}\b", own.id, rest)
             yield code.replace(item, f"{code.operand(item, tightness)} {rest}", 2.5, tightness)
 
 
