@@ -166,16 +166,21 @@ def test_a_mere_call_of_an_earlier_function_is_excused_only_if_that_is_nearly_ri
     assert grade({"solution.py": code}, search=True)["exercises"]["log-vs-log2"]["status"] == status
 
 
-def test_a_placeholder_is_not_built_up_into_a_known_mistake(grade):
-    code = """\
+@pytest.mark.parametrize(
+    ("gain", "most"),
+    [("entropy(left)", 0), ("entropy(parent) - entropy(left) - len(right) / len(parent) * entropy(right)", 5)],
+    ids=["a placeholder", "half of the mistake"],
+)
+def test_code_is_not_given_the_name_of_a_mistake_that_an_edit_would_write(grade, gain, most):
+    code = f"""\
 import math
 def entropy(y):
     return -sum(list(y).count(c) / len(y) * math.log2(list(y).count(c) / len(y)) for c in set(y))
 def information_gain(parent, left, right):
-    return entropy(left)
+    return {gain}
 """
     result = grade({"solution.py": code}, search=True)["exercises"]["information-gain"]
-    assert (result["score"], result["mistakes"]) == (0, [])
+    assert (result["score"] <= most, result["mistakes"]) == (True, [])
 
 
 def test_the_wrong_one_of_two_opposites_is_shown_and_not_a_sign_that_would_undo_it(grader):

@@ -54,7 +54,12 @@ def _shared_outputs(exercise: FunctionKey, variant: Variant, wrong: Mapping[int,
 
 
 def _is_evident(exercise: FunctionKey, variant: Variant, wrong: Mapping[int, Value]) -> bool:
-    """Code may share one output with a mistake by chance, as a constant does, and an edit then write the rest."""
+    """Whether the mistake is the student's, and not one that an edit would write.
+
+    Code that makes it fails wherever it does. One output may be shared by chance, as by a constant.
+    """
+    if not variant.wrong.keys() <= wrong.keys():
+        return False
     first, *others = _shared_outputs(exercise, variant, wrong)
     return not all(mistakes.alike(exercise, first, other) for other in others)
 
