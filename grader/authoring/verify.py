@@ -21,7 +21,8 @@ from grader.submission.model import Files
 def verify(assignment: Assignment, begin: Callable[[str], object] = lambda _: None) -> Review:
     """The checks that hold for any exercise, then each kind's own. `begin` is told of each step."""
     begin("Building the key")
-    key, rebuilt = build_key(assignment), build_key(assignment)
+    key = build_key(assignment)
+    rebuilt = _with_cases_drawn_again(assignment, key)
     with closing(Grader(key, Options(control=False))) as grader:
         begin("Grading the starter, the samples and the reference")
         found = [*_check_starter(assignment, grader), *check_samples(assignment.folder / "samples", grader)]
@@ -39,6 +40,14 @@ def verify(assignment: Assignment, begin: Callable[[str], object] = lambda _: No
                 reviews.append(kind.verify(exercises, verifying))
     found += [finding for review in reviews for finding in review.findings]
     return Review(found, sum(review.mutants for review in reviews))
+
+
+def _with_cases_drawn_again(assignment: Assignment, key: Key) -> Key:
+    """Most of a build goes on the mistakes, which play no part in the cases."""
+    if not assignment.code_exercises:
+        return key
+    settings = replace(assignment.settings, mistakes=[])
+    return build_key(replace(assignment, settings=settings, exercises=list(assignment.code_exercises)))
 
 
 def _lost_by_reference(grader: Grader) -> dict[str, ExerciseResult]:

@@ -39,7 +39,7 @@ class Verifying(Struct, frozen=True, kw_only=True):
     """What `grader verify` gives a kind to work with."""
 
     key: Key
-    rebuilt: Key  # built a second time, which should change nothing
+    rebuilt: Key  # the code exercises built a second time, without mistakes; no case should differ
     reference: Reference  # loaded; it holds the assignment
     sandbox: Sandbox
     failed: set[str]  # the exercises in which the reference itself loses points
