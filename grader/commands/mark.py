@@ -33,9 +33,9 @@ def run(args: argparse.Namespace) -> Exit:
             "the marking page needs Flask and waitress. Install the grader with its `mark` extra, "
             "or add them: python -m pip install flask waitress"
         )
-    from grader.classroom.marking.server import Server
+    from grader.classroom.marking.server import MarkingServer
 
-    server = Server(desk, args.port)
+    server = MarkingServer(desk, args.port)
     print(printable(f"Marking {desk.key.title} as {desk.marker}. Each mark is saved at once; Ctrl+C stops."))
     print(server.address, flush=True)
     if not args.no_browser:  # opening some browsers lasts until they close

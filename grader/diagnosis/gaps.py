@@ -8,7 +8,7 @@ from enum import IntEnum
 from msgspec import Struct
 
 from grader.diagnosis.repair.edits.code import JUMPS, LOOPS
-from grader.diagnosis.repair.pieces import Piece
+from grader.diagnosis.repair.pieces import CodePiece
 from grader.diagnosis.repair.program import Program
 from grader.diagnosis.repair.sources import Change
 from grader.diagnosis.repair.stubs import does_work
@@ -56,7 +56,7 @@ def likeliest_gap(program: Program, starters: list[str], failing: Failing) -> Ch
     return Change(source.file, source.cell, (gap.line,), gap.phrase, gap.sign.name.lower())
 
 
-def _routines(program: Program, piece: Piece, failing: Failing) -> Iterator[ast.FunctionDef | ast.Module]:
+def _routines(program: Program, piece: CodePiece, failing: Failing) -> Iterator[ast.FunctionDef | ast.Module]:
     """A class may serve several exercises, so a method counts only if it was seen to run."""
     ran = [place.line for place in failing.ran if _is_in(place, piece)]
     routines: list[ast.FunctionDef | ast.Module] = [ast.Module(piece.statements, [])] if piece.module.script else []
@@ -73,7 +73,7 @@ class _Routine:
     """One function, or the top level of a script."""
 
     def __init__(
-        self, program: Program, piece: Piece, routine: ast.FunctionDef | ast.Module, placeholders: set[str]
+        self, program: Program, piece: CodePiece, routine: ast.FunctionDef | ast.Module, placeholders: set[str]
     ) -> None:
         self.program, self.piece, self.routine = program, piece, routine
         self.name = getattr(routine, "name", "")
@@ -159,7 +159,7 @@ def _is_empty(block: list[ast.stmt]) -> bool:
     return all(isinstance(statement, ast.Pass) for statement in block)
 
 
-def _names_set(program: Program, piece: Piece) -> set[str]:
+def _names_set(program: Program, piece: CodePiece) -> set[str]:
     """Generously: by Python, at the top level of any file, or anywhere in the piece."""
     names = {*dir(builtins), "__file__"}
     for other in program.all_pieces:
@@ -182,5 +182,5 @@ def _with_placeholders(starters: list[str]) -> set[str]:
     return {getattr(each, "name", "") for each in routines if any(isinstance(one, ast.Pass) for one in each.body)}
 
 
-def _is_in(place: Place, piece: Piece) -> bool:
+def _is_in(place: Place, piece: CodePiece) -> bool:
     return (place.file, place.cell) == (piece.source.file, piece.source.cell) and place.line in piece.lines

@@ -39,7 +39,7 @@ def files_of(submission: Submission) -> list[tuple[Source, ...]]:
     return [sources for sources in files if sources]
 
 
-def reached(submission: Submission, names: Collection[str], script: bool = False) -> list[pieces.Piece]:
+def reached(submission: Submission, names: Collection[str], script: bool = False) -> list[pieces.CodePiece]:
     """The top-level statements that go into making `names`, or into running the main file as a script."""
     return pieces.needed(_pieces(tuple(files_of(submission)), script), names)
 
@@ -51,7 +51,7 @@ def definitions_reached(submission: Submission, names: Collection[str]) -> set[s
 
 
 @lru_cache(maxsize=2)
-def _pieces(files: tuple[tuple[Source, ...], ...], script: bool) -> list[pieces.Piece]:
+def _pieces(files: tuple[tuple[Source, ...], ...], script: bool) -> list[pieces.CodePiece]:
     modules = [Module(sources, {}, script and sources is files[-1]) for sources in files]
     return [piece for module in modules for piece in pieces.split(module)]
 

@@ -23,7 +23,7 @@ class BadChange(ValueError):
         self.field = field
 
 
-class Edit(Struct, frozen=True, order=True):
+class ReferenceEdit(Struct, frozen=True, order=True):
     """`text` takes the place of `source[start:end]`."""
 
     start: int
@@ -32,7 +32,7 @@ class Edit(Struct, frozen=True, order=True):
 
 
 @lru_cache(maxsize=1024)
-def edit_for(source: str, change: Change) -> Edit | None:
+def edit_for(source: str, change: Change) -> ReferenceEdit | None:
     """None if `source` does not define what the change is in. A change in a file is looked for in all of it."""
     bounds = (0, len(source)) if change.is_in_file else places_in(source).get(change.place)
     if bounds is None:
@@ -43,7 +43,7 @@ def edit_for(source: str, change: Change) -> Edit | None:
     text = change.new.strip()
     # Further lines are indented from the line where the text begins, or else as they are in the file.
     problems = []
-    for edit in (Edit(start, end, text.replace("\n", "\n" + indent)), Edit(start, end, text)):
+    for edit in (ReferenceEdit(start, end, text.replace("\n", "\n" + indent)), ReferenceEdit(start, end, text)):
         try:
             compile(_spliced(source, [edit]), "<change>", "exec")
         except SyntaxError as error:
@@ -55,7 +55,7 @@ def edit_for(source: str, change: Change) -> Edit | None:
     raise BadChange(f"with `to` in place of `from`, this is no longer Python. {problems[0]}.", "to")
 
 
-def edited(source: str, edits: Sequence[Edit]) -> str | None:
+def edited(source: str, edits: Sequence[ReferenceEdit]) -> str | None:
     """None if two of them change the same text."""
     if _overlap(edits):
         edits = [_narrowed(source, edit) for edit in edits]
@@ -118,11 +118,11 @@ def _line_starts(source: str) -> list[int]:
     return [0, *accumulate(len(line) + 1 for line in source.split("\n"))]
 
 
-def _overlap(edits: Sequence[Edit]) -> bool:
+def _overlap(edits: Sequence[ReferenceEdit]) -> bool:
     return any(second.start < first.end for first, second in pairwise(sorted(edits)))
 
 
-def _narrowed(source: str, edit: Edit) -> Edit:
+def _narrowed(source: str, edit: ReferenceEdit) -> ReferenceEdit:
     """Without the text at either end that it leaves as it is, which another edit may then change."""
     old = list(_TOKEN.finditer(source, edit.start, edit.end))
     new = list(_TOKEN.finditer(edit.text))
@@ -132,14 +132,14 @@ def _narrowed(source: str, edit: Edit) -> Edit:
         return edit  # it changes only the spacing
     start, text_start = (old[before - 1].end(), new[before - 1].end()) if before else (edit.start, 0)
     end, text_end = (old[-after].start(), new[-after].start()) if after else (edit.end, len(edit.text))
-    return Edit(start, end, edit.text[text_start:text_end])
+    return ReferenceEdit(start, end, edit.text[text_start:text_end])
 
 
 def _common_start(old: list[re.Match[str]], new: list[re.Match[str]]) -> int:
     return len(list(takewhile(lambda pair: pair[0][0] == pair[1][0], zip(old, new, strict=False))))
 
 
-def _spliced(source: str, edits: Sequence[Edit]) -> str:
+def _spliced(source: str, edits: Sequence[ReferenceEdit]) -> str:
     for edit in sorted(edits, reverse=True):
         source = source[: edit.start] + edit.text + source[edit.end :]
     return source

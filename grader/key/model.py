@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from grader.rules.model import Broken, Rules, Start
+from grader.rules.model import BrokenRule, EntryPoint, Rules
 from grader.submission.model import Submission
 from grader.submission.names import ANSWERS, SOLUTION
 
@@ -109,7 +109,7 @@ class ExerciseKey(Struct, frozen=True, kw_only=True, tag_field="kind"):
         """None if it runs no code."""
         return Needs()
 
-    def broken_rule(self, submission: Submission) -> Broken | None:
+    def broken_rule(self, submission: Submission) -> BrokenRule | None:
         """The first of its `forbid` and `require` that the submission's code breaks."""
         return None
 
@@ -127,10 +127,10 @@ class CodeKey(ExerciseKey, frozen=True, kw_only=True):
         return 1
 
     @property
-    def start(self) -> Start:
-        return Start(list(self.asks_for))
+    def start(self) -> EntryPoint:
+        return EntryPoint(list(self.asks_for))
 
-    def broken_rule(self, submission: Submission) -> Broken | None:
+    def broken_rule(self, submission: Submission) -> BrokenRule | None:
         if self.rules is None:
             return None
         from grader.rules.judge import broken_rule

@@ -12,7 +12,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.key.cases import MOST_TOGETHER
-from grader.key.changes import BadChange, Edit, edit_for, edited, places_in
+from grader.key.changes import BadChange, ReferenceEdit, edit_for, edited, places_in
 from grader.key.notebooks import execute
 from grader.key.reference import Reference
 from grader.spec.model import Change, Mistake
@@ -26,7 +26,7 @@ class Recipe(Struct, frozen=True):
     rank: int  # its place among the mistake's variants
     label: str  # for messages to the author
     names: frozenset[str]  # the top-level names that it alters
-    edit: Edit | None = None
+    edit: ReferenceEdit | None = None
     instead: dict[str, str] = {}  # a function of the reference: the support function that takes its place
 
 
@@ -125,7 +125,7 @@ def as_edit(reference: Reference, recipe: Recipe) -> Recipe | None:
             f"{name} = (lambda own: exec({source!r}, own) or own[{helper!r}])({{'__builtins__': __builtins__}})"
         )
     end = min(max(places[name][1] for name in recipe.names), len(reference.source))
-    return replace(recipe, edit=Edit(end, end, "\n".join(["", *lines, ""])))
+    return replace(recipe, edit=ReferenceEdit(end, end, "\n".join(["", *lines, ""])))
 
 
 def _replaceable(reference: Reference) -> set[str]:
@@ -143,7 +143,7 @@ def _check_change(files: Sequence[Reference], change: Change) -> None:
         edit_for(homes[0].source, change)
 
 
-def _edit_in(reference: Reference, change: Change) -> Edit | None:
+def _edit_in(reference: Reference, change: Change) -> ReferenceEdit | None:
     try:
         return edit_for(reference.source, change) if _holds(reference, change) else None
     except BadChange:
@@ -161,7 +161,7 @@ def _file_names(reference: Reference) -> set[str]:
     return {reference.path.name, *(file for file in files if assignment.reference_for(file) == reference.path)}
 
 
-def _lines_of(source: str, edit: Edit) -> tuple[int, int]:
+def _lines_of(source: str, edit: ReferenceEdit) -> tuple[int, int]:
     return source.count("\n", 0, edit.start) + 1, source.count("\n", 0, edit.end) + 1
 
 

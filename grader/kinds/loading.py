@@ -18,7 +18,7 @@ LOADED_BYTES = 2**20
 SECOND_TRIES = 3  # for each submission, of steps that the machine may have spoilt
 
 
-class Loader:
+class ChildStarter:
     """Serves one submission, with one child at a time. `names` are those whose definitions are wanted."""
 
     def __init__(self, attempt: Attempt, names: list[str]) -> None:
@@ -111,7 +111,7 @@ def ask_afresh(attempt: Attempt, calls: Sequence[tuple[Routine, dict[str, Value]
     """Load the code in a new child and make the calls. If the child is stopped, the later outcomes are lacking."""
     outcomes: list[Outcome] = []
     names = list(dict.fromkeys(name for routine, _ in calls for name in routine.names))
-    with closing(Loader(attempt, names)) as loader, suppress(Stopped, TryAgain):
+    with closing(ChildStarter(attempt, names)) as loader, suppress(Stopped, TryAgain):
         loader.load = replace(loader.load, keeps_history=any(routine.earlier for routine, _ in calls))
         loader.limits.allow_all_the_time()
         loader.start()

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from grader.decoding import decode_source
 from grader.diagnosis.gaps import Failing, likeliest_gap
 from grader.diagnosis.repair.program import Program
-from grader.diagnosis.repair.quests import Work
+from grader.diagnosis.repair.quests import SearchEffort
 from grader.diagnosis.repair.records import Proposal
 from grader.diagnosis.repair.replay import with_one_edit_less
 from grader.diagnosis.repair.sources import Change
@@ -89,8 +89,8 @@ class Mender:
         own = self._own(lead)
         return telling.with_gap(told, own, base.as_handed_in(own, gap)) if gap else told
 
-    def _work(self, lead: Lead, search: Search, base: Mended) -> Work:
-        return Work(
+    def _work(self, lead: Lead, search: Search, base: Mended) -> SearchEffort:
+        return SearchEffort(
             files=files_of(base.apply(self._own(lead))),
             asked=lead.names,
             starters=self._starters(),
@@ -100,7 +100,9 @@ class Mender:
             script=lead.script,
         )
 
-    def _search(self, lead: Lead, work: Work, program: Program, base: Mended, now: ExerciseResult) -> _Confirmed | None:
+    def _search(
+        self, lead: Lead, work: SearchEffort, program: Program, base: Mended, now: ExerciseResult
+    ) -> _Confirmed | None:
         assert lead.search
         if not any(map(program.may_edit, program.pieces)):
             return None

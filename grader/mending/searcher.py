@@ -8,13 +8,13 @@ import msgspec
 from msgspec.structs import replace
 
 from grader.diagnosis.repair.program import Program
-from grader.diagnosis.repair.quests import Found, Quest, Work
+from grader.diagnosis.repair.quests import FoundRepairs, Quest, SearchEffort
 from grader.diagnosis.repair.records import Proposal
 from grader.diagnosis.repair.replay import replay
 from grader.diagnosis.repair.searching import BUDGET
 from grader.kinds.attempts import Attempt
 from grader.kinds.leads import Search
-from grader.kinds.loading import Loader
+from grader.kinds.loading import ChildStarter
 from grader.sandbox.watch import Child, Stopped, TryAgain
 from grader.sandbox.wire import Errand, Served
 
@@ -24,13 +24,15 @@ FURTHER_AIMS = 1 / 4  # of the budget, for each aim after the first
 # The budget of steps ends an honest search long before this. It is for code that sleeps or escapes the count.
 MOST_SECONDS = 6.0
 
-_decode = msgspec.msgpack.Decoder(Found).decode
+_decode = msgspec.msgpack.Decoder(FoundRepairs).decode
 
 
-def proposals(attempt: Attempt, search: Search, work: Work, program: Program) -> Generator[Proposal, None, None]:
+def proposals(
+    attempt: Attempt, search: Search, work: SearchEffort, program: Program
+) -> Generator[Proposal, None, None]:
     """Each is checked to be at most three small edits of `program`. Whether it is right is for the caller to see."""
     twin = attempt.pool.twin(attempt.runner, search.service)
-    with closing(Loader(replace(attempt, runner=twin), [])) as loader, suppress(Stopped, TryAgain):
+    with closing(ChildStarter(replace(attempt, runner=twin), [])) as loader, suppress(Stopped, TryAgain):
         loader.load = replace(loader.load, lent=search.lent)
         loader.limits.stops += search.stops
         if work.script:  # it runs only as part of a case
@@ -44,7 +46,7 @@ def proposals(attempt: Attempt, search: Search, work: Work, program: Program) ->
                     yield proposal
 
 
-def _replies(child: Child, service: str, quest: Quest) -> Iterator[Found]:
+def _replies(child: Child, service: str, quest: Quest) -> Iterator[FoundRepairs]:
     request = Errand(service, msgspec.msgpack.encode(quest))
     deadline = child.spent + MOST_SECONDS
     while data := _served(child, request, deadline):

@@ -20,7 +20,7 @@ OWN_CELL = "# grader: skip"
 HISTORY_TAG = "grader-history"  # as in submission/notebook.py, whose imports the kernel may lack
 
 
-def set_up(wheel: Path, shell: Any) -> "Check":
+def set_up(wheel: Path, shell: Any) -> "NotebookCheck":
     """`wheel` lies in an unpacked handout; `shell` is IPython's."""
     handout = wheel.parent.parent
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
@@ -34,14 +34,14 @@ def set_up(wheel: Path, shell: Any) -> "Check":
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(file, copy)
 
-    check = Check(python, handout, shell)
+    check = NotebookCheck(python, handout, shell)
     shell.events.register("pre_run_cell", partial(keep_earlier_version, set()))
     shell.events.register("post_run_cell", check.note_run)
     print("Ready. Run your cells, then check().")
     return check
 
 
-class Check:
+class NotebookCheck:
     """check() grades the cells that you have run. check("name") grades only the exercises of that name."""
 
     def __init__(self, python: Path, handout: Path, shell: Any) -> None:

@@ -14,7 +14,7 @@ from grader.submission.notebook import ANSWERS_HEADING, CHECK_HEADING, SKIP_TAG
 
 HOW_TO = """\
 1. Run the set-up cell below. The first time it needs the internet and takes about a minute.
-2. Fill in each task's cell, and run it. Cells take the place of files; keep a first line that says `%%writefile`.
+2. Fill in each exercise's cell, and run it. Cells take the place of files; keep a first line that says `%%writefile`.
 3. Run `check()`, in the last cell, as often as you like. It grades the cells that you have run, on the \
 practice cases. Your grade also counts further cases of the same kinds, which are hidden.
 4. Before you hand in, restart and run all cells, so that you see the score of what the notebook now holds. \

@@ -1,4 +1,4 @@
-"""The student's report and the page of tasks: each one file, with no script and no request."""
+"""The student's report and the page of exercises: each one file, with no script and no request."""
 
 from functools import cache, lru_cache
 from pathlib import Path

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 
 from grader.results.model import GAP, ShownTable
 from grader.values import times
-from grader.values.difference import Difference, Step
+from grader.values.difference import Difference, PathStep
 from grader.values.model import Dict, Frame, Index, Moment, Period, Series, Table, Value
 from grader.values.parts import LARGE, cells, is_missing, items, labels
 from grader.values.show import as_python, clipped
@@ -43,7 +43,7 @@ def shown_tables(got: Value, want: Value, found: Difference) -> tuple[ShownTable
     return shown(given, wanted, "Yours"), shown(wanted, given, "Expected")
 
 
-def _inside(value: Value, step: Step) -> Value:
+def _inside(value: Value, step: PathStep) -> Value:
     if isinstance(value, Dict):
         return next((item for key, item in value.pairs if identity(key) == identity(step.at)), None)
     inner = items(value) or []

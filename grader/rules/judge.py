@@ -3,8 +3,8 @@
 import ast
 import builtins
 
-from grader.rules.meanings import ANY_PACKAGE, Code
-from grader.rules.model import CONSTRUCTS, TEXT_METHODS, Broken, Rules, Start
+from grader.rules.meanings import ANY_PACKAGE, StudentCode
+from grader.rules.model import CONSTRUCTS, TEXT_METHODS, BrokenRule, EntryPoint, Rules
 from grader.rules.reach import Reach
 from grader.rules.scopes import DEFINITIONS, Binding, Scope, Site, lookup
 from grader.submission.model import Submission
@@ -12,27 +12,27 @@ from grader.submission.model import Submission
 _USUAL_ALIASES = {"np": "numpy", "pd": "pandas", "plt": "matplotlib.pyplot"}
 
 
-def broken_rule(rules: Rules, start: Start, submission: Submission) -> Broken | None:
+def broken_rule(rules: Rules, start: EntryPoint, submission: Submission) -> BrokenRule | None:
     """`submission` is as the exercise sees it: its `main` is the exercise's file."""
     if submission.main is None:
         return None
-    code = Code(submission.modules, submission.main if rules.is_script else None)
+    code = StudentCode(submission.modules, submission.main if rules.is_script else None)
     starts = _starts(code, code.module(submission.main), rules, start)
     uses = Reach(code, start.methods).uses_from(starts)
     for use in uses:
         for rule in rules.forbid:
             if use.is_sure and _is_about(rule, use.word):
-                return Broken(rule, False, use.place)
+                return BrokenRule(rule, False, use.place)
     if rules.require and start.methods is not None:  # a `print` may show an object, and doubt favours the student
         uses = Reach(code, start.methods | TEXT_METHODS).uses_from(starts)
     for rule in rules.require:
         if not any(_is_about(rule, use.word) for use in uses):
             places = (each.site.place(each.code) for each in starts if each.code and start.names)
-            return Broken(rule, True, next(places, None))
+            return BrokenRule(rule, True, next(places, None))
     return None
 
 
-def _starts(code: Code, main: Scope, rules: Rules, start: Start) -> list[Binding]:
+def _starts(code: StudentCode, main: Scope, rules: Rules, start: EntryPoint) -> list[Binding]:
     if start.names:
         found = [_start_at(name, code, main) for name in start.names]
         makers = [] if all(found) else list(filter(_may_make_names, main.statements))
@@ -43,7 +43,7 @@ def _starts(code: Code, main: Scope, rules: Rules, start: Start) -> list[Binding
     return [each for each in defined if isinstance(each.code, DEFINITIONS) or isinstance(each.value, ast.Lambda)]
 
 
-def _start_at(name: str, code: Code, main: Scope) -> list[Binding]:
+def _start_at(name: str, code: StudentCode, main: Scope) -> list[Binding]:
     use = ast.Name(name, ast.Load())
     found = [each for each in code.meanings(use, Site(main)) if isinstance(each, Binding)]
     for binding in lookup(name, Site(main)):

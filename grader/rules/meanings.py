@@ -21,7 +21,7 @@ _MAKERS = {"list", "dict", "set", "str", "sorted", "tuple", "collections.deque",
 _LITERALS = (ast.List, ast.Dict, ast.Set, ast.Tuple, ast.JoinedStr, *COMPREHENSIONS)
 
 
-class Code:
+class StudentCode:
     """A student's files, each parsed when it is first needed."""
 
     def __init__(self, modules: Mapping[str, list[Cell]], script: str | None) -> None:

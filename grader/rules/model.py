@@ -33,14 +33,14 @@ class Rules(Struct, frozen=True):
         return " ".join([*sentences, "Breaking a rule loses the whole exercise."])
 
 
-class Start(Struct, frozen=True):
+class EntryPoint(Struct, frozen=True):
     """Where an exercise enters the student's code."""
 
     names: list[str] = []  # if there are none, every function and class of the file
     methods: frozenset[str] | None = None  # those that it calls itself; None for any
 
 
-class Broken(Struct, frozen=True):
+class BrokenRule(Struct, frozen=True):
     rule: str
     is_required: bool
     place: Place | None  # of the forbidden use, or of the code that lacks the required one

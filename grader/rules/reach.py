@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
-from grader.rules.meanings import DATA, Code, spelled_out
+from grader.rules.meanings import DATA, StudentCode, spelled_out
 from grader.rules.model import TEXT_METHODS
 from grader.rules.scopes import COMPREHENSIONS, DEFINITIONS, FUNCTIONS, Binding, Site, body_of, inner_site
 from grader.sandbox.wire import Place
@@ -46,7 +46,7 @@ class _Mention(NamedTuple):
 class Reach:
     """`methods` are those that the exercise itself calls; None for any."""
 
-    def __init__(self, code: Code, methods: frozenset[str] | None) -> None:
+    def __init__(self, code: StudentCode, methods: frozenset[str] | None) -> None:
         self._code = code
         self._called = None if methods is None else set(methods)
         self._seen: set[ast.AST] = set()

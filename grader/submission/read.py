@@ -281,7 +281,7 @@ def _ambiguous(expected: str, leaders: list[Candidate]) -> str:
     labels = _listed([one.source.label for one in leaders])
     if not leaders[0].work and leaders[0].rank[0] == 2:
         return (
-            f"There is no `{expected}`, and none of {labels} has a function that the tasks ask for. "
+            f"There is no `{expected}`, and none of {labels} has a function that the exercises ask for. "
             f"Name your file `{expected}`."
         )
     return f"It is not clear which file to grade: {labels}. Hand in only one, named `{expected}`."

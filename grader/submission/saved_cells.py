@@ -25,7 +25,7 @@ PICTURES = {
 _PASTED = re.compile(r"data:image/(?:png|jpeg|gif|webp);base64,[\w+/=]+")
 
 
-class Output(Struct, frozen=True):
+class SavedOutput(Struct, frozen=True):
     text: str = ""
     picture: str = ""  # a data: address
 
@@ -35,7 +35,7 @@ class SavedCell(Struct, frozen=True, kw_only=True):
     is_code: bool
     text: str
     labels: frozenset[str]  # its id, its tags, and the names that tools gave it
-    outputs: list[Output]  # for a text cell, the pictures that were pasted into it
+    outputs: list[SavedOutput]  # for a text cell, the pictures that were pasted into it
 
     @property
     def pictures(self) -> list[str]:
@@ -83,7 +83,7 @@ def _saved_cell(number: int, cell: _Cell) -> SavedCell:
         outputs = list(map(_output, cell.outputs or []))
     else:
         pasted = [*map(_picture, (cell.attachments or {}).values()), *_PASTED.findall(text)]
-        outputs = [Output(picture=picture) for picture in pasted]
+        outputs = [SavedOutput(picture=picture) for picture in pasted]
         text = _PASTED.sub("pasted", text)
     outputs = [output for output in outputs if output.text or output.picture]
     return SavedCell(number=number, is_code=is_code, text=text, labels=frozenset(_labels(cell)), outputs=outputs)
@@ -99,12 +99,12 @@ def _labels(cell: _Cell) -> Iterator[str]:
     return (label for label in labels if isinstance(label, str) and label)
 
 
-def _output(output: _Output) -> Output:
+def _output(output: _Output) -> SavedOutput:
     if picture := _picture(output.data):
-        return Output(picture=picture)
+        return SavedOutput(picture=picture)
     if output.ename:
-        return Output(f"{output.ename}: {output.evalue}")
-    return Output(_joined(output.text or output.data.get("text/plain") or output.data.get("text/html")))
+        return SavedOutput(f"{output.ename}: {output.evalue}")
+    return SavedOutput(_joined(output.text or output.data.get("text/plain") or output.data.get("text/html")))
 
 
 def _picture(forms: dict[str, Any]) -> str:

@@ -12,7 +12,7 @@ Part = Literal["index", "key", "field", "row", "column", "label"]
 SHOWN = 80  # characters of a value in a sentence
 
 
-class Step(Struct, frozen=True):
+class PathStep(Struct, frozen=True):
     """One step into a value, such as to the column 'age'."""
 
     part: Part
@@ -35,10 +35,10 @@ class Difference(Struct, frozen=True):
     ]
     got: Value = None
     want: Value = None
-    path: tuple[Step, ...] = ()
+    path: tuple[PathStep, ...] = ()
 
     def inside(self, part: Part, at: Value) -> "Difference":
-        return replace(self, path=(Step(part, at), *self.path))
+        return replace(self, path=(PathStep(part, at), *self.path))
 
 
 def describe(difference: Difference) -> str:
@@ -70,11 +70,11 @@ def describe_given(difference: Difference) -> str:
     return f"gives {_quoted(difference.got)}{_place(difference.path)}"
 
 
-def _place(path: tuple[Step, ...]) -> str:
+def _place(path: tuple[PathStep, ...]) -> str:
     return f" at {', '.join(map(_step, path))}" if path else ""
 
 
-def _step(step: Step) -> str:
+def _step(step: PathStep) -> str:
     return f"{step.part} {_quoted(step.at, None)}"
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from grader.diagnosis.gaps import Failing, likeliest_gap
-from grader.diagnosis.repair.quests import Work
+from grader.diagnosis.repair.quests import SearchEffort
 from grader.diagnosis.repair.sources import Source
 from grader.sandbox.wire import Place
 
@@ -12,7 +12,7 @@ def gap_in(text, starter="", proven=(), raised=None, **known):
     """Each `|` in the text starts a line."""
     starters = [starter.replace("|", "\n")]
     source = Source("a.py", text.replace("|", "\n"))
-    program = Work(files=[(source,)], asked=["f"], starters=starters, proven=list(proven)).program()
+    program = SearchEffort(files=[(source,)], asked=["f"], starters=starters, proven=list(proven)).program()
     failing = Failing(raised_at=Place("a.py", raised) if raised else None, **known)
     gap = likeliest_gap(program, starters, failing)
     return gap and (gap.lines[0], gap.rule)

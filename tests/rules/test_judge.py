@@ -3,11 +3,11 @@
 import pytest
 
 from grader.rules.judge import broken_rule
-from grader.rules.model import Rules, Start
+from grader.rules.model import EntryPoint, Rules
 from grader.sandbox.wire import Cell
 from grader.submission.model import Submission
 
-F = Start(["f"], frozenset())
+F = EntryPoint(["f"], frozenset())
 TREE = "class T:\n def insert(self, x):\n  {}\ndef f(x):\n T().insert(x)\n"
 LINK = "class Link:\n def __str__(self):\n  while self: str(self)\ndef f(x):\n return {}\n"
 
@@ -134,8 +134,8 @@ def test_the_students_other_modules_are_followed(head, call):
 
 def test_the_top_level_counts_only_in_a_script():
     source = "def main():\n pass\nif __name__ == '__main__':\n while main(): pass\nprint(sorted([]))"
-    assert judged(source, Rules(["loop", "sorted"]), Start()) is None
-    assert judged(source, Rules(["loop"], is_script=True), Start()).place.line == 4
+    assert judged(source, Rules(["loop", "sorted"]), EntryPoint()) is None
+    assert judged(source, Rules(["loop"], is_script=True), EntryPoint()).place.line == 4
 
 
 def test_odd_code_is_judged_without_a_crash():

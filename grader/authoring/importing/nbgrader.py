@@ -15,7 +15,7 @@ from grader.authoring.importing.notebooks import REFERENCE, SourceCell, add_need
 CODE_STUB, TEXT_STUB = "# YOUR CODE HERE\nraise NotImplementedError()", "YOUR ANSWER HERE"
 
 
-class Label(Struct, frozen=True):
+class CellLabel(Struct, frozen=True):
     """What nbgrader's metadata says of a cell."""
 
     name: str
@@ -90,12 +90,12 @@ class _Reader:
         text, self._unused_text = "\n\n".join(self._unused_text), []
         return text
 
-    def _add_review(self, label: Label, **fields: object) -> None:
+    def _add_review(self, label: CellLabel, **fields: object) -> None:
         self.end_suite()
         prompt = self._take_text() or label.name
         self.draft.add_exercise(self.draft.new_id(label.name), "review", prompt, points=label.points, **fields)
 
-    def _read_test(self, cell: SourceCell, label: Label) -> None:
+    def _read_test(self, cell: SourceCell, label: CellLabel) -> None:
         text = self._take_text()  # between an answer and its tests it only says to run them
         self._name, self._prompt = self._name or label.name, self._prompt or text
         if AUTOTEST.search(cell.text):
@@ -119,10 +119,10 @@ class _Reader:
         self._whole += whole
 
 
-def _label(cell: SourceCell) -> Label:
+def _label(cell: SourceCell) -> CellLabel:
     given = cell.metadata.get("nbgrader") or {}
     graded, answer, for_all = (bool(given.get(flag)) for flag in ("grade", "solution", "task"))
-    return Label(str(given.get("grade_id") or "question"), float(given.get("points") or 0), graded, answer, for_all)
+    return CellLabel(str(given.get("grade_id") or "question"), float(given.get("points") or 0), graded, answer, for_all)
 
 
 def _is_test(cell: SourceCell) -> bool:

@@ -15,7 +15,7 @@ from grader.errors import UsageError
 REFERENCE = "reference/solution.ipynb"
 
 
-class Output(Struct, frozen=True):
+class CellOutput(Struct, frozen=True):
     output_type: str = ""
     text: str | list[str] = ""
     data: dict[str, Any] = {}
@@ -27,7 +27,7 @@ class SourceCell(Struct, frozen=True):
     cell_type: str
     source: str | list[str] = ""
     metadata: dict[str, Any] = {}
-    outputs: list[Output] = []
+    outputs: list[CellOutput] = []
     attachments: dict[str, Any] = {}
 
     @property

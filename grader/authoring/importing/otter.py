@@ -20,7 +20,7 @@ _TEST_CONFIG = re.compile(r"(?is)\A[^\n]*# *BEGIN TEST CONFIG[^\n]*\n(.*?)\n[^\n
 _ONLY_FOR_OTTER = ("requirements", "name", "files", "tests", "run_tests", "runs_on", "environment", "python_version")
 
 
-class Question(Struct):
+class OtterQuestion(Struct):
     config: dict[str, Any]
     prompt: list[str] = []
     solution: list[SourceCell] = []
@@ -58,7 +58,7 @@ def import_otter(path: Path, cells: list[SourceCell]) -> Draft:
 class _Reader:
     def __init__(self) -> None:
         self.config: dict[str, Any] = {}
-        self.questions: list[Question] = []
+        self.questions: list[OtterQuestion] = []
         self.reference: list[dict[str, Any]] = []
         self.starter: list[dict[str, Any]] = []
         self._block = ""  # "question", or one of the blocks within one
@@ -68,7 +68,7 @@ class _Reader:
         if boundary == "assignment config":
             self.config |= config
         elif boundary == "begin question":
-            self.questions.append(Question(config))
+            self.questions.append(OtterQuestion(config))
             self._block = "question"
         elif boundary and not self.questions:
             raise UsageError(f"the cell `# {boundary.upper()}` stands before any `# BEGIN QUESTION`.")
@@ -102,7 +102,7 @@ class _Reader:
             self.starter.append(cell.saved(text, tag))
 
 
-def _add_question(draft: Draft, question: Question, solution_code: str) -> None:
+def _add_question(draft: Draft, question: OtterQuestion, solution_code: str) -> None:
     prompt, points = "\n\n".join(question.prompt) or question.name, question.config.get("points")
     if question.tests:
         try:
@@ -125,7 +125,7 @@ def _add_question(draft: Draft, question: Question, solution_code: str) -> None:
         draft.left_out.append(f"`{question.name}` has no test and is not marked by hand, so it earns nothing.")
 
 
-def _tests_of(draft: Draft, question: Question) -> list[CellTest]:
+def _tests_of(draft: Draft, question: OtterQuestion) -> list[CellTest]:
     configs = [_test_config(cell.text) for cell in question.tests]
     points = _points(question.config.get("points"), [config.get("points") for config in configs])
     tests = [

@@ -17,7 +17,7 @@ NEEDS_A_PERSON: tuple[State, ...] = ("conflict", "to confirm", "to mark")
 MarksOf = Callable[[Subject], list[Mark]]
 
 
-class Answer(Struct, frozen=True):
+class AnswerToMark(Struct, frozen=True):
     """One student's work on a question, as the grader judged it."""
 
     subject: Subject
@@ -34,13 +34,13 @@ class Pile(Struct, frozen=True):
     """Answers that are equal, or that fail in the same way."""
 
     id: str
-    answers: list[Answer]
+    answers: list[AnswerToMark]
     are_equal: bool
 
 
 def piles_of(question: Question, records: Mapping[str, Saved]) -> list[Pile]:
     """What waits for a person first, then what lost points; the largest first. No order tells of names."""
-    alike: dict[str, list[Answer]] = {}
+    alike: dict[str, list[AnswerToMark]] = {}
     for student, record in records.items():
         if answer := _answer(question, student, record):
             alike.setdefault(_likeness(answer), []).append(answer)
@@ -51,17 +51,17 @@ def piles_of(question: Question, records: Mapping[str, Saved]) -> list[Pile]:
     return sorted(piles, key=_urgency)
 
 
-def _answer(question: Question, student: str, record: Saved) -> Answer | None:
+def _answer(question: Question, student: str, record: Saved) -> AnswerToMark | None:
     graded = record.work.graded
     if question.id not in graded.hashes:
         return None  # graded on another version of the assignment, by a run that has not finished
     exercise = next(exercise for exercise in record.result.exercises if exercise.id == question.exercise)
     part = next((part for part in exercise.parts if part.name == question.part), None)
     subject = Subject(student, question.exercise, question.part, graded.hashes[question.id])
-    return Answer(subject, exercise, part, waits=question.id in graded.to_mark)
+    return AnswerToMark(subject, exercise, part, waits=question.id in graded.to_mark)
 
 
-def _likeness(answer: Answer) -> str:
+def _likeness(answer: AnswerToMark) -> str:
     """Equal work may have different verdicts, as when it follows from an earlier answer."""
     exercise, verdict = answer.exercise, answer.verdict
     failure = "" if exercise.parts else " ".join(sorted(exercise.mistakes)) or exercise.fingerprint
@@ -74,7 +74,7 @@ def _urgency(pile: Pile) -> tuple[bool, bool, bool, int, str]:
     return not first.waits, status == "missing", status == "passed", -len(pile.answers), pile.id
 
 
-def state_of(question: Question, answer: Answer, marks: list[Mark]) -> State:
+def state_of(question: Question, answer: AnswerToMark, marks: list[Mark]) -> State:
     if not marks:
         return "to mark" if answer.waits else "automatic"
     if question.void:
@@ -87,7 +87,7 @@ def state_of(question: Question, answer: Answer, marks: list[Mark]) -> State:
     return "to mark" if answer.waits and mark.points is None else "marked"
 
 
-def most_urgent(question: Question, answers: list[Answer], marks_of: MarksOf) -> tuple[Answer, State]:
+def most_urgent(question: Question, answers: list[AnswerToMark], marks_of: MarksOf) -> tuple[AnswerToMark, State]:
     """The answer that speaks for a pile, with its state."""
     states = {state_of(question, answer, marks_of(answer.subject)): answer for answer in reversed(answers)}
     state = min(states, key=get_args(State).index)
@@ -100,7 +100,7 @@ def _saying(marks: list[Mark]) -> frozenset[object]:
     return frozenset(said) - {(None, "", ())} if len(marks) == 1 else frozenset(said)
 
 
-def usual_marks(answers: list[Answer], shown: Answer, marks_of: MarksOf) -> list[Mark]:
+def usual_marks(answers: list[AnswerToMark], shown: AnswerToMark, marks_of: MarksOf) -> list[Mark]:
     """The shown answer's marks or, if it has none (a late arrival), those that most of its pile have."""
     if _saying(own := marks_of(shown.subject)):
         return own
@@ -111,13 +111,13 @@ def usual_marks(answers: list[Answer], shown: Answer, marks_of: MarksOf) -> list
     return own
 
 
-def most_typical(answers: list[Answer], marks_of: MarksOf) -> Answer:
+def most_typical(answers: list[AnswerToMark], marks_of: MarksOf) -> AnswerToMark:
     """One with the marks that most have."""
     counts = Counter(_saying(marks_of(answer.subject)) for answer in answers)
     return max(answers, key=lambda answer: counts[_saying(marks_of(answer.subject))])
 
 
-def marked_alike(answers: list[Answer], marks: list[Mark], marks_of: MarksOf) -> list[Answer]:
+def marked_alike(answers: list[AnswerToMark], marks: list[Mark], marks_of: MarksOf) -> list[AnswerToMark]:
     """Those that a change to `marks` is for. A student who was given a mark of their own keeps it."""
     saying = _saying(marks)
     return [answer for answer in answers if _saying(marks_of(answer.subject)) in (saying, frozenset())]

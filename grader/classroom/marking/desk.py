@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from grader.classroom.grades import Grade, Particulars
 from grader.classroom.job import Saved, as_published, scores_of
-from grader.classroom.marking.answers import Answer, Pile, piles_of
+from grader.classroom.marking.answers import AnswerToMark, Pile, piles_of
 from grader.classroom.marks.log import Log, LogFile, in_force
 from grader.classroom.marks.model import ItemEdit, LogLine, Mark, Revision, Subject, short_hash
 from grader.classroom.marks.questions import Question, questions
@@ -73,7 +73,7 @@ class Desk:
             self._piles[question.id] = piles_of(question, self.records)
         return self._piles[question.id]
 
-    def answer(self, question: Question, student: str) -> Answer | None:
+    def answer(self, question: Question, student: str) -> AnswerToMark | None:
         answers = (answer for pile in self.piles(question) for answer in pile.answers)
         return next((answer for answer in answers if answer.subject.student == student), None)
 

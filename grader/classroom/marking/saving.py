@@ -12,7 +12,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from grader.classroom.job import ANSWER_SHOWN
-from grader.classroom.marking.answers import Answer
+from grader.classroom.marking.answers import AnswerToMark
 from grader.classroom.marking.desk import Desk
 from grader.classroom.marks.model import TOTAL, ItemEdit, Mark, Subject, most_points, short_hash
 from grader.classroom.marks.questions import Question
@@ -63,7 +63,7 @@ def version(*items: TickedItem) -> str:
     return short_hash(repr([(item.id, float(item.points), item.text) for item in items]))
 
 
-def start_of(question: Question, answer: Answer, rubric: dict[str, TickedItem]) -> float:
+def start_of(question: Question, answer: AnswerToMark, rubric: dict[str, TickedItem]) -> float:
     """What items are added to: the grader's score; 0; or full points, if the rubric opens with a deduction."""
     if not answer.waits:
         return answer.verdict.score or 0
@@ -167,7 +167,7 @@ def _is_news(mark: Mark, seen: list[Mark]) -> bool:
     return len(seen) > 1 or any(getattr(mark, name) != getattr(seen[0], name) for name in compared)
 
 
-def _text_of(answer: Answer | None, subject: Subject) -> str:
+def _text_of(answer: AnswerToMark | None, subject: Subject) -> str:
     return answer.part.answer[:ANSWER_SHOWN] if answer and answer.part and answer.subject == subject else ""
 
 

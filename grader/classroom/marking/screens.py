@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from grader.classroom.handed_in import load_handed_in
 from grader.classroom.marking.answers import (
     NEEDS_A_PERSON,
-    Answer,
+    AnswerToMark,
     State,
     marked_alike,
     most_typical,
@@ -30,7 +30,7 @@ from grader.report.html import page
 TEMPLATES = Path(__file__).with_name("templates")
 
 
-class Progress(Struct, frozen=True):
+class MarkingProgress(Struct, frozen=True):
     """Of one question, in students."""
 
     marked: int
@@ -39,12 +39,12 @@ class Progress(Struct, frozen=True):
     is_by_hand: bool  # some of its answers are for a person to mark
 
 
-def progress(desk: Desk, question: Question) -> Progress:
+def progress(desk: Desk, question: Question) -> MarkingProgress:
     answers = (answer for pile in desk.piles(question) for answer in pile.answers)
     states = Counter(state_of(question, answer, desk.marks(answer.subject)) for answer in answers)
     waiting = sum(states[state] for state in NEEDS_A_PERSON)
     is_by_hand = bool(waiting) or any(pile.answers[0].waits for pile in desk.piles(question))
-    return Progress(states["marked"], waiting, states["conflict"], is_by_hand)
+    return MarkingProgress(states["marked"], waiting, states["conflict"], is_by_hand)
 
 
 def link(screen: str, **query: str) -> str:
@@ -128,7 +128,7 @@ def answer_screen(desk: Desk, question: Question, pile_id: str, alias: str, alon
     )
 
 
-def _to_show(desk: Desk, question: Question, answers: list[Answer]) -> Answer:
+def _to_show(desk: Desk, question: Question, answers: list[AnswerToMark]) -> AnswerToMark:
     urgent, state = most_urgent(question, answers, desk.marks)
     return urgent if state in NEEDS_A_PERSON else most_typical(answers, desk.marks)
 
@@ -137,7 +137,7 @@ def _target(desk: Desk, subject: Subject) -> Target:
     return Target(desk.alias(subject.student), subject.work, [mark.id for mark in desk.marks(subject)])
 
 
-class Receipt(Struct, frozen=True):
+class SaveReceipt(Struct, frozen=True):
     """What the page shows once a mark is on the disk."""
 
     targets: list[Target]
@@ -148,7 +148,7 @@ class Receipt(Struct, frozen=True):
     surprise: str  # what the marker could not have known
 
 
-def save(desk: Desk, form: MarkForm) -> Receipt:
+def save(desk: Desk, form: MarkForm) -> SaveReceipt:
     targets, mark = save_mark(desk, form)
     question = desk.questions[form.question]
     saved_for = {target.alias: target.work for target in targets}
@@ -160,7 +160,7 @@ def save(desk: Desk, form: MarkForm) -> Receipt:
     elif any(saved_for[desk.alias(answer.subject.student)] != answer.subject.work for answer in answers):
         surprise = "New work was handed in since this was shown. Your mark is kept for the old work, and set aside."
     bar = page(TEMPLATES / "progress.html", progress=progress(desk, question))
-    return Receipt(targets, mark.points, state, bar, version(*desk.rubric(question).values()), surprise)
+    return SaveReceipt(targets, mark.points, state, bar, version(*desk.rubric(question).values()), surprise)
 
 
 def students_screen(desk: Desk) -> str:

@@ -38,7 +38,7 @@ Form = TypeVar("Form")
 View = Callable[..., ResponseReturnValue]
 
 
-class Server:
+class MarkingServer:
     def __init__(self, desk: Desk, port: int | None) -> None:
         listener = _listen(port)
         port, token = listener.getsockname()[1], secrets.token_urlsafe(24)

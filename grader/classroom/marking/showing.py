@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.classroom.handed_in import HandedIn
-from grader.classroom.marking.answers import Answer
+from grader.classroom.marking.answers import AnswerToMark
 from grader.classroom.marks.questions import Question
 from grader.decoding import decode
 from grader.results.excerpts import LONGEST_TEXT, code_behind, cut_short
@@ -31,7 +31,7 @@ class Block(Struct, frozen=True, kw_only=True):
     picture: str = ""  # a data: address, for an <img>, in which SVG runs no script and fetches nothing
 
 
-def answer_blocks(question: Question, answer: Answer, handed_in: HandedIn) -> list[Block]:
+def answer_blocks(question: Question, answer: AnswerToMark, handed_in: HandedIn) -> list[Block]:
     """What the marker judges. Its lines of code can be commented on."""
     if answer.part:
         return _part_blocks(answer.part, "", handed_in)

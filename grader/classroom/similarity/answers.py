@@ -7,9 +7,9 @@ from itertools import islice
 from msgspec import Struct
 
 from grader.classroom.similarity.fingerprints import alive, code_spans, flatten, names_read, prose_spans
-from grader.classroom.similarity.model import Answer, Answers, Passage
+from grader.classroom.similarity.model import Answers, FingerprintedAnswer, Passage
 from grader.classroom.similarity.parsing import statements, within_limits
-from grader.classroom.similarity.shapes import Shape, shapes_of
+from grader.classroom.similarity.shapes import CodeShape, shapes_of
 from grader.key.model import Key
 from grader.results.model import ExerciseResult, Result
 from grader.sandbox.wire import Cell
@@ -20,7 +20,7 @@ LONGEST_LINE = 200  # characters kept to show
 LONGEST_PROSE = 4_000
 
 
-class Asked(Struct, frozen=True):
+class AskedNames(Struct, frozen=True):
     """Where an exercise's code lies: under these names or, if there are none, in the rest of this file."""
 
     exercise: str
@@ -28,10 +28,10 @@ class Asked(Struct, frozen=True):
     file: str
 
 
-class Block:
+class CodeBlock:
     """A top-level statement."""
 
-    def __init__(self, file: str, place: str, line: int, lines: list[str], first: int, shapes: list[Shape]) -> None:
+    def __init__(self, file: str, place: str, line: int, lines: list[str], first: int, shapes: list[CodeShape]) -> None:
         self.file, self.place, self.line, self.lines, self.shapes = file, place, line, lines, shapes
         self.first = first  # its first line, as the shapes count
         self.is_function = shapes[0].parameters is not None
@@ -60,17 +60,17 @@ class Block:
         return Passage(self.place, self.line, _storable(text), spans)
 
 
-def asked_by(key: Key) -> list[Asked]:
-    return [Asked(exercise.id, list(exercise.asks_for), exercise.file) for exercise in key.exercises]
+def asked_by(key: Key) -> list[AskedNames]:
+    return [AskedNames(exercise.id, list(exercise.asks_for), exercise.file) for exercise in key.exercises]
 
 
 def answers_of(key: Key, submission: Submission, result: Result | None = None) -> Answers:
     """Work that was not graded has no `result`, and only its code is compared."""
     code = code_by_exercise(asked_by(key), submission)
     if result is None:
-        return {exercise: Answer(passages) for exercise, passages in code.items()}
+        return {exercise: FingerprintedAnswer(passages) for exercise, passages in code.items()}
     return {
-        exercise.id: Answer([*code.get(exercise.id, []), *_prose(exercise)], _wrong_output(exercise))
+        exercise.id: FingerprintedAnswer([*code.get(exercise.id, []), *_prose(exercise)], _wrong_output(exercise))
         for exercise in result.exercises
     }
 
@@ -80,7 +80,7 @@ def starter_answers(key: Key) -> Answers:
     return answers_of(key, Submission(student="starter", main=next(iter(modules), None), modules=modules))
 
 
-def code_by_exercise(asked: Sequence[Asked], submission: Submission) -> dict[str, list[Passage]]:
+def code_by_exercise(asked: Sequence[AskedNames], submission: Submission) -> dict[str, list[Passage]]:
     """Each block counts once: for the exercise that asks for it, or else the first that reaches it."""
     blocks = list(islice(_blocks(submission.modules), MOST_STATEMENTS))
     by_name = _by_name(blocks)
@@ -101,9 +101,9 @@ def code_by_exercise(asked: Sequence[Asked], submission: Submission) -> dict[str
     return passages
 
 
-def _by_name(blocks: list[Block]) -> dict[str, list[Block]]:
+def _by_name(blocks: list[CodeBlock]) -> dict[str, list[CodeBlock]]:
     """What gives each name its value. A later definition replaces a draft in the same file."""
-    by_name: dict[str, list[Block]] = {}
+    by_name: dict[str, list[CodeBlock]] = {}
     for block in blocks:
         for name in dict.fromkeys(block.writes):
             earlier = by_name.setdefault(name, [])
@@ -113,7 +113,7 @@ def _by_name(blocks: list[Block]) -> dict[str, list[Block]]:
     return by_name
 
 
-def _blocks(modules: Mapping[str, list[Cell]]) -> Iterator[Block]:
+def _blocks(modules: Mapping[str, list[Cell]]) -> Iterator[CodeBlock]:
     cells = [(file, cell) for file, cells in modules.items() for cell in cells]
     for (file, cell), text in zip(cells, within_limits(cell.text for _, cell in cells), strict=False):
         place = _storable(file if cell.number is None else f"{file}, cell {cell.number}")
@@ -125,7 +125,7 @@ def _blocks(modules: Mapping[str, list[Cell]]) -> Iterator[Block]:
                 continue
             if shapes:
                 own_lines = lines[offset + node.lineno - 1 : offset + (node.end_lineno or node.lineno)]
-                yield Block(file, place, offset + node.lineno, own_lines, node.lineno, shapes)
+                yield CodeBlock(file, place, offset + node.lineno, own_lines, node.lineno, shapes)
 
 
 def _prose(exercise: ExerciseResult) -> Iterator[Passage]:

@@ -4,15 +4,15 @@ import re
 from collections.abc import Set
 from zlib import crc32
 
-from grader.classroom.similarity.model import Span
-from grader.classroom.similarity.shapes import Shape
+from grader.classroom.similarity.model import MatchedSpan
+from grader.classroom.similarity.shapes import CodeShape
 
 PHRASE = 4  # words in a row
 WORD = re.compile(r"\w+")
 DEAD_CHAIN = 4  # the longest chain of dead assignments that is seen through, each read only by the next
 
 
-def flatten(shapes: list[Shape]) -> list[Shape]:
+def flatten(shapes: list[CodeShape]) -> list[CodeShape]:
     """These statements and all those within them."""
     found = list(shapes)
     for shape in found:
@@ -21,29 +21,29 @@ def flatten(shapes: list[Shape]) -> list[Shape]:
     return found
 
 
-def names_read(shapes: list[Shape]) -> set[str]:
+def names_read(shapes: list[CodeShape]) -> set[str]:
     """`n += 1` alone is no use of `n`."""
     return {
         name for shape in flatten(shapes) for name in shape.reads if not (shape.only_assigns and shape.writes == [name])
     }
 
 
-def code_spans(shape: Shape, first_line: int) -> list[Span]:
+def code_spans(shape: CodeShape, first_line: int) -> list[MatchedSpan]:
     """A span for each live statement within a top-level one."""
-    spans: list[Span] = []
+    spans: list[MatchedSpan] = []
     _visit(shape, "", {}, spans, first_line)
     return spans
 
 
-def prose_spans(text: str) -> list[Span]:
+def prose_spans(text: str) -> list[MatchedSpan]:
     words = [word.casefold() for word in WORD.findall(text)]
     return [
-        Span(first, first + PHRASE - 1, [crc32(" ".join(words[first : first + PHRASE]).encode())])
+        MatchedSpan(first, first + PHRASE - 1, [crc32(" ".join(words[first : first + PHRASE]).encode())])
         for first in range(len(words) - PHRASE + 1)
     ]
 
 
-def _visit(shape: Shape, parent: str, origins: dict[str, str], spans: list[Span], first_line: int) -> int:
+def _visit(shape: CodeShape, parent: str, origins: dict[str, str], spans: list[MatchedSpan], first_line: int) -> int:
     """Add the spans of a statement, and give the fingerprint of the whole of it.
 
     `origins` says where each variable came from, which stands in for its name.
@@ -63,22 +63,22 @@ def _visit(shape: Shape, parent: str, origins: dict[str, str], spans: list[Span]
         inside = [_visit(each, shape.text[:100], origins, spans, first_line) for each in body]
         whole = (whole + sum(inside)) * 2654435761 % 4294967291  # a sum has no order
         fingerprints.append(whole)
-    spans.append(Span(shape.first - first_line, shape.last - first_line, fingerprints))
+    spans.append(MatchedSpan(shape.first - first_line, shape.last - first_line, fingerprints))
     return whole
 
 
-def alive(body: list[Shape], read_elsewhere: Set[str] = frozenset()) -> list[Shape]:
+def alive(body: list[CodeShape], read_elsewhere: Set[str] = frozenset()) -> list[CodeShape]:
     """Without the assignments that nothing reads, and the headers that this leaves empty."""
     for _ in range(DEAD_CHAIN):
-        dropped: list[Shape] = []
+        dropped: list[CodeShape] = []
         body = _without_dead(body, names_read(body).union(read_elsewhere), dropped)
         if not dropped:
             break
     return body
 
 
-def _without_dead(shapes: list[Shape], read: Set[str], dropped: list[Shape]) -> list[Shape]:
-    kept: list[Shape] = []
+def _without_dead(shapes: list[CodeShape], read: Set[str], dropped: list[CodeShape]) -> list[CodeShape]:
+    kept: list[CodeShape] = []
     for shape in shapes:
         if shape.body:
             shape.body = _without_dead(shape.body, read, dropped)

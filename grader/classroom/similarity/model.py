@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 
-class Span(Struct, frozen=True, array_like=True, gc=False):
+class MatchedSpan(Struct, frozen=True, array_like=True, gc=False):
     """A statement of code, or a word of prose. Its fingerprints are numbers that a disguise leaves the same."""
 
     first: int  # line or word of its passage, from 0
@@ -19,10 +19,10 @@ class Passage(Struct, frozen=True, array_like=True, gc=False):
     place: str  # "lab.ipynb, cell 3", or the part's name
     line: int | None  # where it starts there; None for prose
     text: str
-    spans: list[Span]
+    spans: list[MatchedSpan]
 
 
-class Answer(Struct, frozen=True, array_like=True, gc=False):
+class FingerprintedAnswer(Struct, frozen=True, array_like=True, gc=False):
     """One submission's work on one exercise."""
 
     passages: list[Passage]
@@ -32,7 +32,7 @@ class Answer(Struct, frozen=True, array_like=True, gc=False):
         return {each for passage in self.passages for span in passage.spans for each in span.fingerprints}
 
 
-Answers = dict[str, Answer]  # by exercise id
+Answers = dict[str, FingerprintedAnswer]  # by exercise id
 
 
 class Author(Struct, frozen=True):

@@ -8,8 +8,8 @@ from urllib.parse import quote
 from msgspec import Struct
 
 from grader.classroom.similarity.fingerprints import WORD
-from grader.classroom.similarity.model import Answer, Author, Passage
-from grader.classroom.similarity.pairs import Comparison, Match, Pair, find_groups
+from grader.classroom.similarity.model import Author, FingerprintedAnswer, Passage
+from grader.classroom.similarity.pairs import ClassComparison, Match, Pair, find_groups
 from grader.key.model import Key
 from grader.report.html import page
 
@@ -22,7 +22,7 @@ MOST_CHARACTERS = 400_000  # of students' work; later pairs are listed without i
 RARE = 0.5  # the weight from which a match is marked as rare
 
 
-class Piece(Struct, frozen=True):
+class MarkedText(Struct, frozen=True):
     """A line of code, or a run of prose."""
 
     text: str
@@ -32,7 +32,7 @@ class Piece(Struct, frozen=True):
 
 class Side(Struct, frozen=True):
     author: Author
-    places: list[tuple[str, list[Piece]]]
+    places: list[tuple[str, list[MarkedText]]]
     lines_left_out: int
 
 
@@ -41,7 +41,7 @@ class SideBySide(Struct, frozen=True):
     sides: list[Side]
 
 
-def render_similarity(key: Key, comparison: Comparison) -> str:
+def render_similarity(key: Key, comparison: ClassComparison) -> str:
     shown, room = [], MOST_CHARACTERS
     for pair in comparison.pairs[:PAIRS_SHOWN]:
         views = []
@@ -63,15 +63,15 @@ def render_similarity(key: Key, comparison: Comparison) -> str:
     )
 
 
-def _sides(pair: Pair, match: Match, comparison: Comparison) -> list[Side]:
+def _sides(pair: Pair, match: Match, comparison: ClassComparison) -> list[Side]:
     authors = (pair.student, pair.other)
-    one, other = (author.answers.get(match.exercise, Answer([])) for author in authors)
+    one, other = (author.answers.get(match.exercise, FingerprintedAnswer([])) for author in authors)
     weights = comparison.weights[match.exercise]  # they leave out the starter's code
     shared = {each: weights[each] for each in one.fingerprints() & other.fingerprints() if each in weights}
     return [_side(pair.student, one, shared), _side(pair.other, other, shared)]
 
 
-def _side(author: Author, answer: Answer, shared: Mapping[int, float]) -> Side:
+def _side(author: Author, answer: FingerprintedAnswer, shared: Mapping[int, float]) -> Side:
     pieces = [(passage.place, piece) for passage in answer.passages for piece in _pieces(passage, shared)]
     places = [
         (place, [piece for _, piece in found]) for place, found in groupby(pieces[:LINES_SHOWN], lambda each: each[0])
@@ -79,7 +79,7 @@ def _side(author: Author, answer: Answer, shared: Mapping[int, float]) -> Side:
     return Side(author, places, max(0, len(pieces) - LINES_SHOWN))
 
 
-def _pieces(passage: Passage, shared: Mapping[int, float]) -> list[Piece]:
+def _pieces(passage: Passage, shared: Mapping[int, float]) -> list[MarkedText]:
     marks: dict[int, str] = {}  # by line or word
     for span in passage.spans:
         # The first fingerprint is of the statement in its place; a call that they share is not enough.
@@ -88,7 +88,7 @@ def _pieces(passage: Passage, shared: Mapping[int, float]) -> list[Piece]:
             marks.update(dict.fromkeys(range(span.first, span.last + 1), "rare" if is_rare else "common"))
     if passage.line is not None:
         lines = enumerate(passage.text.split("\n"))
-        return [Piece(text, marks.get(at, ""), passage.line + at) for at, text in lines if text.strip()]
+        return [MarkedText(text, marks.get(at, ""), passage.line + at) for at, text in lines if text.strip()]
     cuts = [0, *[word.start() for word in WORD.finditer(passage.text)][1:], len(passage.text)]
     runs = groupby(range(len(cuts) - 1), lambda at: marks.get(at, ""))
-    return [Piece("".join(passage.text[cuts[at] : cuts[at + 1]] for at in words), mark) for mark, words in runs]
+    return [MarkedText("".join(passage.text[cuts[at] : cuts[at + 1]] for at in words), mark) for mark, words in runs]

@@ -48,21 +48,21 @@ class Pair(Struct, frozen=True):
     matches: list[Match]
 
 
-class Group(Struct, frozen=True):
+class AlikeGroup(Struct, frozen=True):
     """Three or more whom pairs link in the same exercises."""
 
     authors: list[Author]
     exercises: list[str]
 
 
-class Comparison(Struct, frozen=True):
+class ClassComparison(Struct, frozen=True):
     pairs: list[Pair]  # the most alike first
     weights: dict[str, dict[int, float]]  # by exercise and fingerprint, from 0 for the common to 1 for the rare
     students: int  # how many were compared
     earlier: int
 
 
-class Index:
+class FingerprintIndex:
     """Who holds each fingerprint in one exercise, and so how rare it is. An author is a position in the list."""
 
     def __init__(self, exercise: str, authors: Sequence[Author], starter: set[int]) -> None:
@@ -114,16 +114,16 @@ class Index:
         return self._bits[fingerprint]
 
 
-def compare_authors(exercises: Sequence[str], authors: Sequence[Author], starter: Answers) -> Comparison:
+def compare_authors(exercises: Sequence[str], authors: Sequence[Author], starter: Answers) -> ClassComparison:
     """The class comes first in `authors`."""
     given = set().union(*(answer.fingerprints() for answer in starter.values()))
-    indexes = [Index(exercise, authors, given) for exercise in exercises]
+    indexes = [FingerprintIndex(exercise, authors, given) for exercise in exercises]
     sources = Counter(author.source for author in authors)
     weights = {index.exercise: index.weights for index in indexes}
-    return Comparison(_pairs(authors, indexes), weights, sources["class"], sources["earlier"])
+    return ClassComparison(_pairs(authors, indexes), weights, sources["class"], sources["earlier"])
 
 
-def _pairs(authors: Sequence[Author], indexes: Sequence[Index]) -> list[Pair]:
+def _pairs(authors: Sequence[Author], indexes: Sequence[FingerprintIndex]) -> list[Pair]:
     rarity = _rarities(len(authors), answered=len(authors))
     pairs = []
     for one, other in _candidates(authors, indexes):
@@ -145,7 +145,7 @@ def _together(matches: list[Match]) -> float:
     return sum(share * math.sqrt(evidence) for share, evidence in zip(SHARES, strongest, strict=False))
 
 
-def _candidates(authors: Sequence[Author], indexes: Sequence[Index]) -> list[tuple[int, int]]:
+def _candidates(authors: Sequence[Author], indexes: Sequence[FingerprintIndex]) -> list[tuple[int, int]]:
     """The pairs that are worth comparing in full. Each starts with a student of the class."""
     candidates = set()
     for one, author in enumerate(authors):
@@ -157,7 +157,7 @@ def _candidates(authors: Sequence[Author], indexes: Sequence[Index]) -> list[tup
     return sorted((one, other) for one, other in candidates if authors[one].source == "class")
 
 
-def find_groups(pairs: Sequence[Pair]) -> list[Group]:
+def find_groups(pairs: Sequence[Pair]) -> list[AlikeGroup]:
     """In the order of their most alike pairs."""
     authors = {author.id: author for pair in pairs for author in (pair.student, pair.other)}
     links = [(match.exercise, pair) for pair in pairs for match in pair.matches if match.evidence >= TELLING]
@@ -172,7 +172,7 @@ def find_groups(pairs: Sequence[Pair]) -> list[Group]:
     for (exercise, author), members in linked.items():
         if len(members) > 2 and author == members[0]:
             exercises.setdefault(frozenset(members), []).append(exercise)
-    return [Group([authors[each] for each in sorted(members)], found) for members, found in exercises.items()]
+    return [AlikeGroup([authors[each] for each in sorted(members)], found) for members, found in exercises.items()]
 
 
 def _substance(fingerprints: int) -> float:

@@ -12,7 +12,7 @@ from grader.classroom.marks.model import Work
 from grader.classroom.output import Output
 from grader.classroom.sheets import to_csv
 from grader.classroom.similarity.model import Answers, Author
-from grader.classroom.similarity.pairs import Comparison, compare_authors
+from grader.classroom.similarity.pairs import ClassComparison, compare_authors
 from grader.key.model import Key
 
 PAGE, SHEET = "similarity.html", "similarity.csv"
@@ -32,7 +32,7 @@ def write_similarity(
     """`names` and `works` are by student. The output's memory keeps the number of pairs."""
 
     @cache
-    def comparison() -> Comparison:
+    def comparison() -> ClassComparison:
         authors = []
         for student, name in names.items():
             if kept := output.student(student).load(Kept):
@@ -52,7 +52,7 @@ def write_similarity(
     output.make(PAGE, signature, write_page)
 
 
-def compare(key: Key, authors: Sequence[Author]) -> Comparison:
+def compare(key: Key, authors: Sequence[Author]) -> ClassComparison:
     """With one another and with the reference."""
     from grader.classroom.similarity.answers import answers_of, starter_answers
 
@@ -61,7 +61,7 @@ def compare(key: Key, authors: Sequence[Author]) -> Comparison:
     return compare_authors([exercise.id for exercise in key.exercises], authors, starter_answers(key))
 
 
-def similarity_csv(comparison: Comparison) -> bytes:
+def similarity_csv(comparison: ClassComparison) -> bytes:
     rows = [
         (pair.student.id, pair.other.id, pair.similarity, " ".join(match.exercise for match in pair.matches))
         for pair in comparison.pairs

@@ -19,7 +19,7 @@ _BODIES = ("body", "handlers", "cases", "orelse", "finalbody")
 LONGEST_CONSTANT = 40  # characters that count
 
 
-class Shape(Struct, gc=False):
+class CodeShape(Struct, gc=False):
     """One statement. For one with a body, `text` is the shape of its header."""
 
     first: int  # line
@@ -30,12 +30,12 @@ class Shape(Struct, gc=False):
     writes: list[str] = []
     only_assigns: bool = False  # so it is dead if nothing reads what it writes
     parameters: list[str] | None = None  # of a function
-    body: "list[Shape] | None" = None
+    body: "list[CodeShape] | None" = None
 
 
-def shapes_of(block: list[Any]) -> list[Shape]:
+def shapes_of(block: list[Any]) -> list[CodeShape]:
     """Statements that plainly do nothing are left out. An `else` counts as what follows its `if`."""
-    shapes: list[Shape] = []
+    shapes: list[CodeShape] = []
     for node in _with_result_inlined(block):
         if isinstance(node, ast.If) and isinstance(node.test, ast.Constant):
             shapes += shapes_of(node.body if node.test.value else node.orelse)
@@ -76,9 +76,9 @@ def _is_idle(node: ast.AST) -> bool:
     return isinstance(node, _IDLE)
 
 
-def _statement(node: Any) -> Shape:
+def _statement(node: Any) -> CodeShape:
     located = node.pattern if isinstance(node, ast.match_case) else node
-    shape = Shape(located.lineno, located.end_lineno)
+    shape = CodeShape(located.lineno, located.end_lineno)
     match node:
         case ast.Assign([target], value) | ast.AnnAssign(target, _, value):
             shape.text = f"{_expression(target, shape)}={_expression(value, shape)}"
@@ -109,7 +109,7 @@ def _statement(node: Any) -> Shape:
     return shape
 
 
-def _expression(node: Any, shape: Shape) -> str:
+def _expression(node: Any, shape: CodeShape) -> str:
     """Also notes in `shape` the names and calls that it meets. `type(node) is` is thrice as quick as `match`."""
     kind = type(node)
     if kind is ast.Name:
@@ -138,7 +138,7 @@ def _expression(node: Any, shape: Shape) -> str:
     return "None" if node is None else _fields(node, shape)
 
 
-def _call(node: ast.Call, shape: Shape) -> str:
+def _call(node: ast.Call, shape: CodeShape) -> str:
     function = _expression(node.func, shape)
     if isinstance(node.func, ast.Name) and node.func.id in _BUILTINS:
         function = node.func.id
@@ -160,7 +160,7 @@ def _operation(name: str, operands: list[str]) -> str:
     return f"{name}({','.join(operands)})"
 
 
-def _fields(node: ast.AST, shape: Shape, skipped: tuple[str, ...] = ()) -> str:
+def _fields(node: ast.AST, shape: CodeShape, skipped: tuple[str, ...] = ()) -> str:
     """Any other node, by its kind and the nodes in it."""
     inside = []
     for field in node._fields:

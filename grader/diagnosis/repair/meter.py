@@ -30,7 +30,7 @@ class Failed(Exception):
         self.error, self.raised_at = error, raised_at
 
 
-class Run(Struct, frozen=True):
+class MeteredRun(Struct, frozen=True):
     right: bool
     steps: int
     cut: bool = False
@@ -71,7 +71,7 @@ class Paused:
             sys.settrace(self._tracer)
 
 
-def measure(action: Callable[[], bool], limit: int, notes: Notes | None = None) -> Run:
+def measure(action: Callable[[], bool], limit: int, notes: Notes | None = None) -> MeteredRun:
     """Calls `action`, which says whether the student's code was right, within `limit` steps."""
     steps = inner_calls = 0
     next_check = 0
@@ -127,8 +127,8 @@ def measure(action: Callable[[], bool], limit: int, notes: Notes | None = None) 
         if collecting:
             gc.enable()
     if was_cut:
-        return Run(False, max(steps, limit), cut=True, inner_calls=inner_calls)
-    return Run(right, steps, error=error, raised_at=raised_at, inner_calls=inner_calls)
+        return MeteredRun(False, max(steps, limit), cut=True, inner_calls=inner_calls)
+    return MeteredRun(right, steps, error=error, raised_at=raised_at, inner_calls=inner_calls)
 
 
 def _largest_variable(frame: FrameType) -> int:

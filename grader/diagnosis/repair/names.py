@@ -10,7 +10,7 @@ _DRAWING = ("plt", "sns")  # no case sees what was drawn earlier, and to draw it
 _INNER_SCOPES = {*DEFINITIONS, ast.Lambda, ast.comprehension}
 
 
-class Scope:
+class FunctionScope:
     """What statements do in their own scope, so not in the functions and classes that they define."""
 
     def __init__(self, statements: Sequence[ast.AST]) -> None:
@@ -34,7 +34,7 @@ class Scope:
         """
         names = (self._variables - own) | self._attributes
         if self._inner:
-            names |= Scope([child for node in self._inner for child in _children(node)]).mentioned(own)
+            names |= FunctionScope([child for node in self._inner for child in _children(node)]).mentioned(own)
         return names
 
     def _note(self, node: Any) -> list[ast.AST]:
@@ -85,14 +85,14 @@ class Body:
 
     def __init__(self, function: ast.FunctionDef) -> None:
         self.function = function
-        self._scope = Scope(function.body)
+        self._scope = FunctionScope(function.body)
         self._own = self._scope.bound.union(parameter.arg for parameter in function.args.args)
         self.globals_changed = (self._scope.changed - self._own) | self._scope.declared
 
     def mentioned(self) -> set[str]:
         own = set() if self.globals_changed else self._own
         header = [child for child in _children(self.function) if not isinstance(child, ast.stmt)]
-        return Scope(header).mentioned() | self._scope.mentioned(own)
+        return FunctionScope(header).mentioned() | self._scope.mentioned(own)
 
 
 def _children(node: ast.AST) -> list[ast.AST]:

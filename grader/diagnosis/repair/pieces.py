@@ -6,13 +6,13 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from grader.diagnosis.repair.names import Body, Scope
+from grader.diagnosis.repair.names import Body, FunctionScope
 from grader.diagnosis.repair.sources import Change, Module, Source
 from grader.diagnosis.repair.splices import first_line, line_starts
 from grader.sandbox.child.recovery import Broken, parse, recover
 
 
-class Piece(Struct, frozen=True, dict=True):
+class CodePiece(Struct, frozen=True, dict=True):
     """Whole lines that are compiled and edited on their own: a definition, a statement or a script."""
 
     module: Module
@@ -26,8 +26,8 @@ class Piece(Struct, frozen=True, dict=True):
         return range(first_line(self.statements[0]), (self.statements[-1].end_lineno or 0) + 1)
 
     @cached_property
-    def scope(self) -> Scope:
-        return Scope(self.statements)
+    def scope(self) -> FunctionScope:
+        return FunctionScope(self.statements)
 
     @cached_property
     def bodies(self) -> dict[str, Body]:
@@ -43,7 +43,7 @@ class Piece(Struct, frozen=True, dict=True):
                 body = self.bodies[statement.name]
                 names |= (body if body.function is statement else Body(statement)).mentioned()
             else:
-                names |= Scope([statement]).mentioned()
+                names |= FunctionScope([statement]).mentioned()
         return names
 
     def holds(self, change: Change) -> bool:
@@ -51,7 +51,7 @@ class Piece(Struct, frozen=True, dict=True):
         return in_source and change.lines[0] in self.lines
 
 
-def split(module: Module) -> Iterator[Piece]:
+def split(module: Module) -> Iterator[CodePiece]:
     """A block that is not Python is no piece."""
     for source in module.sources:
         parsed = parse(source.text)
@@ -66,10 +66,10 @@ def split(module: Module) -> Iterator[Piece]:
                 groups.append([statement])
         for group in groups:
             start, end = starts[first_line(group[0]) - 1], starts[group[-1].end_lineno or 0]
-            yield Piece(module, source, start, source.text[start:end], group)
+            yield CodePiece(module, source, start, source.text[start:end], group)
 
 
-def needed(pieces: Sequence[Piece], asked: Collection[str], lent: Collection[str] = ()) -> list[Piece]:
+def needed(pieces: Sequence[CodePiece], asked: Collection[str], lent: Collection[str] = ()) -> list[CodePiece]:
     """The scripts, and the pieces that go into making the `asked` names, in their order.
 
     The definitions of the `lent` names are left out, as others stand in their place.
@@ -94,10 +94,10 @@ def needed(pieces: Sequence[Piece], asked: Collection[str], lent: Collection[str
 
 def bound(statements: Sequence[ast.AST]) -> list[str]:
     """The names that these statements bind in their own scope."""
-    return Scope(statements).bound_in_order
+    return FunctionScope(statements).bound_in_order
 
 
-def _made(piece: Piece, functions: dict[str, Piece]) -> set[str]:
+def _made(piece: CodePiece, functions: dict[str, CodePiece]) -> set[str]:
     names = piece.scope.bound | piece.scope.changed
     for name in piece.scope.called & functions.keys():
         names |= functions[name].bodies[name].globals_changed

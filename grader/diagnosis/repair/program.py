@@ -57,7 +57,7 @@ class Program:
         self._codes: Sequence[CodeType] = ()
         self._namespaces_before: list[dict[str, object]] = []
 
-    def may_edit(self, piece: pieces.Piece) -> bool:
+    def may_edit(self, piece: pieces.CodePiece) -> bool:
         """A constant that other code reads may be wrong by a slip. One that is itself the answer is a guess."""
         if len(piece.text) > LONGEST_PIECE or not self.sound.isdisjoint(pieces.bound(piece.statements)):
             return False
@@ -67,12 +67,12 @@ class Program:
         values = [getattr(statement, "value", None) for statement in piece.statements]
         return not any(isinstance(value, ast.Constant) and value.value in (None, ...) for value in values)
 
-    def functions(self, beside: pieces.Piece) -> dict[str, int]:
+    def functions(self, beside: pieces.CodePiece) -> dict[str, int]:
         """Those of the piece's module, each with its number of parameters."""
         statements = _statements(self.all_pieces, beside.module)
         return {each.name: len(each.args.args) for each in statements if isinstance(each, ast.FunctionDef)}
 
-    def constants(self, beside: pieces.Piece) -> tuple[str, ...]:
+    def constants(self, beside: pieces.CodePiece) -> tuple[str, ...]:
         others = (*DEFINITIONS, ast.Import, ast.ImportFrom)
         assignments = [each for each in _statements(self.pieces, beside.module) if not isinstance(each, others)]
         return tuple(dict.fromkeys(pieces.bound(assignments)))
@@ -134,5 +134,5 @@ class Program:
                 module.namespace.update(before)
 
 
-def _statements(among: list[pieces.Piece], module: Module) -> list[ast.stmt]:
+def _statements(among: list[pieces.CodePiece], module: Module) -> list[ast.stmt]:
     return [statement for piece in among if piece.module is module for statement in piece.statements]

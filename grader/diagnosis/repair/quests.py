@@ -7,13 +7,13 @@ import msgspec
 from msgspec import Struct
 
 from grader.diagnosis.repair.program import Program
-from grader.diagnosis.repair.records import Step
+from grader.diagnosis.repair.records import EditStep
 from grader.diagnosis.repair.searching import search
 from grader.diagnosis.repair.sources import Module, Source
 from grader.sandbox.child.loader import Loader
 
 
-class Work(Struct, frozen=True, kw_only=True):
+class SearchEffort(Struct, frozen=True, kw_only=True):
     """The arguments of a `Program`, as plain data. Both sides make the same program of it."""
 
     files: list[tuple[Source, ...]]  # each after those that it imports, so the main one is last
@@ -34,15 +34,15 @@ class Work(Struct, frozen=True, kw_only=True):
 
 
 class Quest(Struct, frozen=True):
-    work: Work
+    work: SearchEffort
     cases: bytes  # the practice cases with their answers, in the form that the kind's service reads
     budget: int
 
 
-class Found(Struct, frozen=True):
+class FoundRepairs(Struct, frozen=True):
     """One reply. It is the student's word until `replay` has checked it."""
 
-    steps: tuple[Step, ...]
+    steps: tuple[EditStep, ...]
     complete: bool
 
 
@@ -58,4 +58,4 @@ def pursue(read_cases: ReadCases, loader: Loader, data: bytes) -> Iterator[bytes
     program = quest.work.program(loader.namespaces)
     count, run_case = read_cases(quest.cases, program, loader)
     for proposal in search(program, count, run_case, quest.budget):
-        yield msgspec.msgpack.encode(Found(proposal.steps, proposal.complete))
+        yield msgspec.msgpack.encode(FoundRepairs(proposal.steps, proposal.complete))

@@ -9,9 +9,9 @@ from msgspec import Struct
 from grader.diagnosis.repair import versions
 from grader.diagnosis.repair.edits import edits_of
 from grader.diagnosis.repair.edits.code import Edit
-from grader.diagnosis.repair.edits.scope import Scope, Sort, Surroundings, sort_of_type
-from grader.diagnosis.repair.pieces import Piece
-from grader.diagnosis.repair.records import Step
+from grader.diagnosis.repair.edits.scope import EditContext, EditScope, Sort, sort_of_type
+from grader.diagnosis.repair.pieces import CodePiece
+from grader.diagnosis.repair.records import EditStep
 from grader.diagnosis.repair.trials import Survey, Trials
 from grader.diagnosis.repair.versions import Version
 
@@ -20,7 +20,7 @@ STEPS_PER_RANKED_EDIT = 4
 REPEATED_SLIP = 1.5  # a student who made a slip once is likely to have made it again
 
 
-class Place(Struct, frozen=True):
+class EditPlace(Struct, frozen=True):
     """What the cases say of one statement."""
 
     failing: list[int]  # the failing cases that run it, the most telling first
@@ -31,12 +31,12 @@ class Place(Struct, frozen=True):
 class Option(Struct, frozen=True, gc=False):
     cost: float
     piece: int
-    code: Scope
+    code: EditScope
     rule: str
     edit: Edit
-    place: Place
+    place: EditPlace
 
-    def step(self) -> Step:
+    def step(self) -> EditStep:
         return versions.step_of(self.piece, self.code, self.rule, self.edit)
 
 
@@ -44,7 +44,7 @@ class Ranking:
     def __init__(self, trials: Trials) -> None:
         self.trials = trials
         self.program = trials.program
-        self._edits: dict[tuple[int, str], tuple[Scope, dict[range, list[tuple[str, Edit]]]]] = {}
+        self._edits: dict[tuple[int, str], tuple[EditScope, dict[range, list[tuple[str, Edit]]]]] = {}
 
     def options(self, version: Version, survey: Survey, last: bool, tested: bool) -> list[Option]:
         """The likeliest first. The `last` edit must be at a place that every failing case runs.
@@ -72,10 +72,10 @@ class Ranking:
         self.trials.left -= STEPS_PER_RANKED_EDIT * len(options)
         return sorted(options, key=lambda option: option.cost)
 
-    def _edits_of(self, index: int, text: str) -> tuple[Scope, dict[range, list[tuple[str, Edit]]]]:
+    def _edits_of(self, index: int, text: str) -> tuple[EditScope, dict[range, list[tuple[str, Edit]]]]:
         """The edits of a piece, by the lines that a case must run to be changed by them."""
         if (index, text) not in self._edits:
-            code = Scope(text, self._surroundings(self.program.pieces[index]))
+            code = EditScope(text, self._surroundings(self.program.pieces[index]))
             edits_at: dict[range, list[tuple[str, Edit]]] = {}
             lines_of: dict[ast.AST, range] = {}
             for rule, edit in edits_of(code, self.program.given):
@@ -87,7 +87,7 @@ class Ranking:
             self._edits[index, text] = code, edits_at
         return self._edits[index, text]
 
-    def _surroundings(self, piece: Piece) -> Surroundings:
+    def _surroundings(self, piece: CodePiece) -> EditContext:
         sorts: dict[str, frozenset[Sort]] = {}
         for name, held in self.trials.types:
             sorts[name] = sorts.get(name, frozenset()) | {sort_of_type(held)}
@@ -96,7 +96,7 @@ class Ranking:
             for name, value in piece.module.namespace.items()
             if name in piece.text
         }
-        return Surroundings(self.program.functions(piece), self.program.constants(piece), namespace, sorts)
+        return EditContext(self.program.functions(piece), self.program.constants(piece), namespace, sorts)
 
 
 def _most_telling_first(survey: Survey) -> list[int]:
@@ -109,16 +109,16 @@ def _most_telling_first(survey: Survey) -> list[int]:
     return sorted(turn, key=lambda case: turn[case])
 
 
-def _place(survey: Survey, all_failing: list[int], lines: set[tuple[str, int]]) -> Place:
+def _place(survey: Survey, all_failing: list[int], lines: set[tuple[str, int]]) -> EditPlace:
     running = [case for case, ran in enumerate(survey.lines) if not lines.isdisjoint(ran)]
     failing = [case for case in all_failing if case in running]
     passing = [case for case in running if survey.runs[case].right]
     if not failing:
-        return Place(failing, passing, math.inf)
+        return EditPlace(failing, passing, math.inf)
     suspicion = len(failing) / math.sqrt(len(all_failing) * len(running))  # Ochiai's measure
     doubt = 3 * (1 - suspicion)
     if len(failing) < len(all_failing):
         doubt += 0.5  # no edit here is enough alone
     if any(survey.runs[case].raised_at in lines for case in failing):
         doubt -= 1
-    return Place(failing, passing, doubt)
+    return EditPlace(failing, passing, doubt)

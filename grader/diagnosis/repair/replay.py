@@ -9,13 +9,13 @@ from msgspec.structs import replace
 
 from grader.diagnosis.repair import splices, versions
 from grader.diagnosis.repair.edits import edits_of
-from grader.diagnosis.repair.edits.scope import Scope
+from grader.diagnosis.repair.edits.scope import EditScope
 from grader.diagnosis.repair.program import Program
-from grader.diagnosis.repair.records import MOST_EDITS, Proposal, Step
+from grader.diagnosis.repair.records import MOST_EDITS, EditStep, Proposal
 from grader.diagnosis.repair.versions import Version
 
 
-def replay(program: Program, steps: Sequence[Step], complete: bool = True) -> Proposal | None:
+def replay(program: Program, steps: Sequence[EditStep], complete: bool = True) -> Proposal | None:
     """The proposal that these steps make, or None unless each is a small edit of the student's own work."""
     version = _version(program, steps)
     return versions.proposal(version, program.pieces, complete) if version else None
@@ -29,7 +29,7 @@ def with_one_edit_less(program: Program, proposal: Proposal) -> Iterator[Proposa
             yield lesser
 
 
-def _version(program: Program, steps: Sequence[Step]) -> Version | None:
+def _version(program: Program, steps: Sequence[EditStep]) -> Version | None:
     if not 0 < len(steps) <= MOST_EDITS:
         return None
     version = Version(tuple(piece.text for piece in program.pieces), codes=())
@@ -43,7 +43,7 @@ def _version(program: Program, steps: Sequence[Step]) -> Version | None:
     return version
 
 
-def _made_again(program: Program, version: Version, claimed: Step) -> Step | None:
+def _made_again(program: Program, version: Version, claimed: EditStep) -> EditStep | None:
     if claimed.piece not in range(len(program.pieces)):
         return None
     piece = program.pieces[claimed.piece]
@@ -52,7 +52,7 @@ def _made_again(program: Program, version: Version, claimed: Step) -> Step | Non
     # What the variables were seen to hold stays the child's word: it only chooses among the rules' edits.
     surroundings = replace(claimed.surroundings, functions=program.functions(piece), constants=program.constants(piece))
     try:
-        code = Scope(version.texts[claimed.piece], surroundings)
+        code = EditScope(version.texts[claimed.piece], surroundings)
         for rule, edit in edits_of(code, program.given, only=claimed.rule):
             if edit.splices == claimed.splices:
                 return versions.step_of(claimed.piece, code, rule, edit)

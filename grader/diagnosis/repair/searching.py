@@ -12,7 +12,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.diagnosis.repair import splices, versions
-from grader.diagnosis.repair.meter import Run
+from grader.diagnosis.repair.meter import MeteredRun
 from grader.diagnosis.repair.program import Program
 from grader.diagnosis.repair.ranking import Option, Ranking
 from grader.diagnosis.repair.records import MOST_EDITS, Proposal
@@ -246,7 +246,7 @@ class _Search:
         return trials.install(version) and all(trials.run(case, trials.limit).right for case in cases)
 
 
-def _gets_further(before: Run, after: Run) -> bool:
+def _gets_further(before: MeteredRun, after: MeteredRun) -> bool:
     """Whether a case that raised or looped now gives a value, or at least raises later."""
     if not (before.error or before.cut) or after.cut:
         return False

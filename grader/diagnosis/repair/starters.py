@@ -7,7 +7,7 @@ from grader.diagnosis.repair.sources import Change, Module, Source
 from grader.diagnosis.repair.stubs import does_work
 
 
-def is_in_starter(piece: pieces.Piece, change: Change, starters: Sequence[str]) -> bool:
+def is_in_starter(piece: pieces.CodePiece, change: Change, starters: Sequence[str]) -> bool:
     """Whether the change is to a line of working code that the author gave."""
     if not piece.holds(change):
         return False

@@ -7,9 +7,9 @@ from msgspec import Struct
 
 from grader.diagnosis.repair import splices
 from grader.diagnosis.repair.guards import needs_guards
-from grader.diagnosis.repair.meter import Line, Notes, Run, measure
+from grader.diagnosis.repair.meter import Line, MeteredRun, Notes, measure
 from grader.diagnosis.repair.program import Program
-from grader.diagnosis.repair.records import Step
+from grader.diagnosis.repair.records import EditStep
 from grader.diagnosis.repair.versions import Version
 
 # What other work costs in steps, each of which takes about a third of a microsecond.
@@ -24,7 +24,7 @@ LEAST_LIMIT = 300
 class Survey(Struct, frozen=True):
     """How a version does on each case, and which lines each case runs."""
 
-    runs: list[Run]
+    runs: list[MeteredRun]
     lines: list[set[Line]]
 
     def failing(self) -> list[int]:
@@ -48,7 +48,7 @@ class Trials:
         codes = [self.program.compile(index, text) for index, text in enumerate(texts)]
         return None if None in codes else Version(texts, tuple(filter(None, codes)))
 
-    def edited(self, version: Version, step: Step) -> Version | None:
+    def edited(self, version: Version, step: EditStep) -> Version | None:
         """Only the piece that changes is compiled."""
         text = splices.apply(version.texts[step.piece], step.splices)
         self.left -= STEPS_PER_CANDIDATE + len(text) * (GUARDING_FACTOR if needs_guards(text) else 1)
@@ -66,7 +66,7 @@ class Trials:
             self._install_limit = LEAST_LIMIT + 4 * run.steps
         return run.right
 
-    def run(self, case: int, limit: int, notes: Notes | None = None) -> Run:
+    def run(self, case: int, limit: int, notes: Notes | None = None) -> MeteredRun:
         """Runs a case on the version that was last installed."""
         run = measure(self.cases[case], limit, notes)
         self.left -= STEPS_PER_CASE + run.steps + (run.inner_calls * STEPS_PER_INNER_CALL if self._is_warm else 0)

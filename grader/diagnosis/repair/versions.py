@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from grader.diagnosis.repair import splices
 from grader.diagnosis.repair.edits.code import Edit
-from grader.diagnosis.repair.edits.scope import Scope
-from grader.diagnosis.repair.pieces import Piece
-from grader.diagnosis.repair.records import Proposal, Step
+from grader.diagnosis.repair.edits.scope import EditScope
+from grader.diagnosis.repair.pieces import CodePiece
+from grader.diagnosis.repair.records import EditStep, Proposal
 from grader.diagnosis.repair.sources import Change, Source
 from grader.diagnosis.repair.splices import Splice, line_starts
 
@@ -19,18 +19,18 @@ from grader.diagnosis.repair.splices import Splice, line_starts
 class Version(Struct, frozen=True):
     texts: tuple[str, ...]  # of each piece
     codes: tuple[CodeType, ...]
-    steps: tuple[Step, ...] = ()
+    steps: tuple[EditStep, ...] = ()
     parent: "Version | None" = None
 
 
-def step_of(piece: int, code: Scope, rule: str, edit: Edit) -> Step:
+def step_of(piece: int, code: EditScope, rule: str, edit: Edit) -> EditStep:
     start = code.span(edit.place)[0]
     last_line = code.lines(edit.place)[-1]
     shown = (start, max(start, code.starts[last_line - 1]))
-    return Step(piece, edit.splices, shown, edit.phrase, rule, code.surroundings)
+    return EditStep(piece, edit.splices, shown, edit.phrase, rule, code.surroundings)
 
 
-def without_step(version: Version, dropped: int) -> list[Step] | None:
+def without_step(version: Version, dropped: int) -> list[EditStep] | None:
     """The other steps, as they would be had that one never been made. None if they build on it."""
     before = ancestor(version, dropped)
     step = version.steps[dropped]
@@ -55,11 +55,11 @@ def ancestor(version: Version, steps: int) -> Version:
     return version
 
 
-def proposal(version: Version, pieces: Sequence[Piece], complete: bool = True) -> Proposal:
+def proposal(version: Version, pieces: Sequence[CodePiece], complete: bool = True) -> Proposal:
     return Proposal(version.steps, _changes(version, pieces), _mended_sources(version, pieces), complete)
 
 
-def _changes(version: Version, pieces: Sequence[Piece]) -> tuple[Change, ...]:
+def _changes(version: Version, pieces: Sequence[CodePiece]) -> tuple[Change, ...]:
     """Each step, placed in the text as it was handed in."""
     found = []
     for number, step in enumerate(version.steps):
@@ -77,7 +77,7 @@ def _changes(version: Version, pieces: Sequence[Piece]) -> tuple[Change, ...]:
     return tuple(found)
 
 
-def _mended_sources(version: Version, pieces: Sequence[Piece]) -> tuple[Source, ...]:
+def _mended_sources(version: Version, pieces: Sequence[CodePiece]) -> tuple[Source, ...]:
     changed: dict[Source, list[Splice]] = {}
     for piece, text in zip(pieces, version.texts, strict=True):
         if text != piece.text:

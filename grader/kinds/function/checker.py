@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from grader.key.verdicts import checked
 from grader.kinds.attempts import Attempt
 from grader.kinds.function.key import FunctionKey
-from grader.kinds.loading import Loader
+from grader.kinds.loading import ChildStarter
 from grader.sandbox.backends.base import SandboxBroke
 from grader.sandbox.watch import Stopped, TryAgain
 from grader.sandbox.wire import Calls, Cell, Load, Outcome, Routine
@@ -28,13 +28,13 @@ def with_verdicts(attempt: Attempt, exercise: FunctionKey, outcomes: list[Outcom
         names=[],
     )
     alone = replace(attempt, submission=Submission(student=""), load=load)
-    with closing(Loader(alone, [])) as loader:
+    with closing(ChildStarter(alone, [])) as loader:
         run = partial(_run, loader)
         pairs = zip(exercise.cases, outcomes, strict=True)
         return [checked(exercise.routine, case.inputs, outcome, run) for case, outcome in pairs]
 
 
-def _run(loader: Loader, routine: Routine, inputs: dict[str, Value]) -> Outcome:
+def _run(loader: ChildStarter, routine: Routine, inputs: dict[str, Value]) -> Outcome:
     while True:
         if loader.child is None:
             _start(loader)
@@ -53,7 +53,7 @@ def _run(loader: Loader, routine: Routine, inputs: dict[str, Value]) -> Outcome:
             return Outcome(failure=stop.failure)
 
 
-def _start(loader: Loader) -> None:
+def _start(loader: ChildStarter) -> None:
     try:
         failures = [skipped.failure for skipped in loader.start().skipped]
     except Stopped as stop:

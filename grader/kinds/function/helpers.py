@@ -39,7 +39,7 @@ def may_vary(submission: Submission, names: list[str]) -> bool:
     return not needed or any("random" in piece.text or _may_keep_state(piece) for piece in needed)
 
 
-def _may_keep_state(piece: pieces.Piece) -> bool:
+def _may_keep_state(piece: pieces.CodePiece) -> bool:
     def is_stateless(statement: ast.stmt) -> bool:
         if isinstance(statement, ast.FunctionDef):
             defaults = [*statement.args.defaults, *filter(None, statement.args.kw_defaults)]
@@ -49,7 +49,7 @@ def _may_keep_state(piece: pieces.Piece) -> bool:
     return not all(map(is_stateless, piece.statements)) or any(body.globals_changed for body in piece.bodies.values())
 
 
-def _is_own_code(piece: pieces.Piece, others: Collection[str]) -> bool:
+def _is_own_code(piece: pieces.CodePiece, others: Collection[str]) -> bool:
     is_import = isinstance(piece.statements[0], ast.Import | ast.ImportFrom)
     return not is_import and piece.scope.bound.isdisjoint(others)
 

@@ -6,7 +6,7 @@ from msgspec import field
 
 from grader.key.cases import Case, GroupKey, Variant
 from grader.key.model import CodeKey, Needs
-from grader.rules.model import TEXT_METHODS, Start
+from grader.rules.model import TEXT_METHODS, EntryPoint
 from grader.sandbox.wire import Routine
 from grader.submission.names import SOLUTION
 from grader.values.model import Comparison
@@ -63,14 +63,14 @@ class FunctionKey(CodeKey, frozen=True, kw_only=True, tag="function"):
         return {name: self.signatures.get(name, name) for name in self.functions if name.isidentifier()}
 
     @property
-    def start(self) -> Start:
+    def start(self) -> EntryPoint:
         routine = self.routine
         steps = {step for case in self.cases for step in case.steps}
         lines = [routine.call, routine.read or "", routine.setup, *steps, *(f".{name}" for name in routine.fields)]
         code = "\n".join(lines)
         methods = frozenset(re.findall(r"\.(\w+)", code))
         shows_objects = re.search(r"""\b(str|repr|format|print)\(|\bf["']""", code)
-        return Start(self.functions, methods | TEXT_METHODS if shows_objects else methods)
+        return EntryPoint(self.functions, methods | TEXT_METHODS if shows_objects else methods)
 
     @property
     def builds_on(self) -> list[str]:

@@ -10,7 +10,7 @@ from grader.kinds.attempts import Attempt
 from grader.kinds.function.key import FunctionKey, Lot
 from grader.kinds.function.limits import CallLimits
 from grader.kinds.function.observation import NOT_RUN, Observation
-from grader.kinds.loading import Loader
+from grader.kinds.loading import ChildStarter
 from grader.sandbox.watch import Child, Stopped, TryAgain
 from grader.sandbox.wire import (
     FILE_SIZE,
@@ -35,7 +35,7 @@ class Observer:
     def __init__(self, attempt: Attempt, exercises: Sequence[FunctionKey]) -> None:
         names = dict.fromkeys(name for exercise in exercises for name in (*exercise.routine.names, *exercise.uses))
         self.attempt = attempt
-        self._loader = Loader(attempt, list(names))
+        self._loader = ChildStarter(attempt, list(names))
         self._visitors: set[str] = set()  # the exercises that have run in the loader's child
         self._limits = CallLimits()
 

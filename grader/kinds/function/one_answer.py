@@ -12,7 +12,7 @@ from grader.results.model import ExerciseResult, ShownTable, points
 from grader.sandbox.wire import PRINT_LIMIT, heading_in
 from grader.submission.model import Submission
 from grader.values.compare import plot_mismatch
-from grader.values.difference import Difference, Step, describe, describe_given
+from grader.values.difference import Difference, PathStep, describe, describe_given
 from grader.values.model import Frame, Plot, Series, Table, Value
 from grader.values.parts import walk
 from grader.values.show import kind_of
@@ -79,7 +79,7 @@ def _about_table(exercise: FunctionKey, got: Value, answers: list[Value], shown:
             return f"gives wrong values in the column `{shown.header[shown.column]}`"
         case Difference("extra"):
             return describe(found)
-        case Difference("missing", path=(*_, Step(part))):
+        case Difference("missing", path=(*_, PathStep(part))):
             return f"lacks a {'row' if part == 'label' else part} that it should have, or has it under another name"
         case Difference("value", path=(_, *_)):
             return f"{describe_given(found)}, which is not the right value"

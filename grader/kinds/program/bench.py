@@ -13,7 +13,7 @@ from grader.sandbox.wire import Cell, Ran, Run
 from grader.submission.model import Submission
 
 
-class Bench:
+class ProgramBench:
     def __init__(self, sandbox: Sandbox, reference: Submission) -> None:
         self._sandbox, self._reference = sandbox, reference
 

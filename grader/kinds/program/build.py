@@ -15,7 +15,7 @@ from grader.key.reference import Reference
 from grader.key.variants import Trial, build_variants
 from grader.kinds.attempts import Sandbox
 from grader.kinds.program import explain
-from grader.kinds.program.bench import Bench
+from grader.kinds.program.bench import ProgramBench
 from grader.kinds.program.cases import as_case, as_text, drawn, run_of
 from grader.kinds.program.compare import fault_beside, runs_out_of_input
 from grader.kinds.program.judge import faults_in
@@ -47,7 +47,7 @@ class Builder:
         listed = list(self._cases(spec))
         cases, places = [case for case, _, _ in listed], [place for _, place, _ in listed]
         exercise = self._without_answers(spec, cases)
-        bench = Bench(self._sandbox_for(exercise), reference.as_submission())
+        bench = ProgramBench(self._sandbox_for(exercise), reference.as_submission())
         seen = bench.run(exercise, [case.run for case in cases])
         other_seeds = [replace(case.run, seed=case.run.seed + (not spec.seeded)) for case in cases]
         again = bench.run(exercise, other_seeds)
@@ -155,7 +155,7 @@ def _room(cases: list[RunCase]) -> int:
     return SPARE_ROOM + max(map(needed, cases))
 
 
-def _variants(whole: Reference, spec: ProgramExercise, exercise: ProgramKey, bench: Bench) -> Iterator[Variant]:
+def _variants(whole: Reference, spec: ProgramExercise, exercise: ProgramKey, bench: ProgramBench) -> Iterator[Variant]:
     """Of the mistakes in its own file, and in each other that is asked for and that it imports."""
     asked = {each.file for each in whole.assignment.code_exercises}
     for file in filter(asked.__contains__, bench.files_behind(exercise)):
@@ -172,7 +172,7 @@ def _variants(whole: Reference, spec: ProgramExercise, exercise: ProgramKey, ben
 
 
 def _wrong_outputs(
-    reference: Reference, file: str, exercise: ProgramKey, bench: Bench, recipes: Sequence[Recipe]
+    reference: Reference, file: str, exercise: ProgramKey, bench: ProgramBench, recipes: Sequence[Recipe]
 ) -> dict[int, Value] | None:
     """None if it hangs: a student's hang ends the group, so it could match nothing."""
     edited = {file: source_with(reference, recipes) or reference.source}

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from grader.kinds.program.key import ProgramKey, RunCase
 from grader.kinds.program.readings import Reading, judged_text, plain_reading, readings
-from grader.kinds.program.text import Difference, first_difference, search_flags
+from grader.kinds.program.text import TextDifference, first_difference, search_flags
 from grader.sandbox.wire import Ran
 
 
@@ -18,7 +18,7 @@ class Fault(Struct, frozen=True):
     about: Literal["failure", "printed", "pattern", "asking", "exception", "status", "file"]
     got: Reading
     wanted: Reading
-    difference: Difference | None = None  # in the printed text, or in the file
+    difference: TextDifference | None = None  # in the printed text, or in the file
     file: str = ""
 
 
@@ -83,7 +83,7 @@ def _exception(ran: Ran) -> str | None:
     return ran.failure.type if ran.failure.cause == "exception" else ran.failure.cause
 
 
-def _nearest_reading(exercise: ProgramKey, ran: Ran, wanted: str) -> tuple[Reading, Difference | None]:
+def _nearest_reading(exercise: ProgramKey, ran: Ran, wanted: str) -> tuple[Reading, TextDifference | None]:
     """One that is right, or else the one that stays right for longest."""
     tried = []
     for reading in readings(ran):

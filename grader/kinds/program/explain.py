@@ -7,12 +7,12 @@ from msgspec.structs import replace
 from grader.kinds.program.compare import Fault, fault_beside
 from grader.kinds.program.key import ProgramKey, RunCase
 from grader.kinds.program.readings import judged_text
-from grader.kinds.program.text import Difference, Token
+from grader.kinds.program.text import TextDifference, Token
 from grader.results.failures import what_happened
 from grader.sandbox.wire import Failure, Ran
 from grader.values.show import clipped
 
-ONLY_HIDDEN = "It is right on the practice cases, but not on a hidden one. Try other inputs that the task allows."
+ONLY_HIDDEN = "It is right on the practice cases, but not on a hidden one. Try other inputs that the exercise allows."
 CARRIED = "Its only fault is a mistake that is charged in an earlier exercise, so it costs nothing here."
 
 # Where the words for a function do not fit a program.
@@ -61,7 +61,7 @@ def failure(exercise: ProgramKey, cause: Failure, packages: Iterable[str]) -> st
     return f"`{exercise.file}` {told}".strip()
 
 
-def _instead(verb: str, got: str, wanted: str, difference: Difference) -> str:
+def _instead(verb: str, got: str, wanted: str, difference: TextDifference) -> str:
     if not got.strip():
         return f"{verb} nothing, where {_line(wanted, difference.wanted)} is expected"
     if difference.got is None and _starts_a_line(wanted, difference.wanted):

@@ -89,7 +89,7 @@ def _with_example(
     if attempt.reveal or not exercise.has_one_answer:
         return replace(result, message=message, example=example_of(exercise, index, ran, fault))
     if fault.about != "failure":
-        message = f"`{exercise.file}` runs, but does not do just what the task asks for."
+        message = f"`{exercise.file}` runs, but does not do just what the exercise asks for."
     return replace(result, message=message, printed=judged_text(fault.got)[:1000])
 
 

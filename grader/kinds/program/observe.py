@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import asdict
 
 from grader.kinds.attempts import Attempt
-from grader.kinds.loading import Loader
+from grader.kinds.loading import ChildStarter
 from grader.kinds.program.key import ProgramKey, RunCase
 from grader.sandbox.watch import Child, Stopped, TryAgain
 from grader.sandbox.wire import BYTES_PER_ITEM, FILE_SIZE, OUTCOME_BYTES, Failure, Ran, Runs
@@ -48,7 +48,7 @@ class _Observer:
                 self._second_tries += 1
             except Stopped as stop:
                 self.close()
-                Loader(self._attempt, []).check_own_code(stop.failure)
+                ChildStarter(self._attempt, []).check_own_code(stop.failure)
                 self.seen[waiting[0]] = Ran([], 1, stop.failure)
                 self._lost_groups.add(cases[waiting[0]].group)
 

@@ -32,7 +32,7 @@ class Token(NamedTuple):
         return self.start + len(self.text)
 
 
-class Difference(NamedTuple):
+class TextDifference(NamedTuple):
     """A token is None where its text has ended."""
 
     agreed: int  # how many tokens come before it
@@ -40,17 +40,17 @@ class Difference(NamedTuple):
     wanted: Token | None
 
 
-def first_difference(got: str, wanted: str, leniency: Leniency) -> Difference | None:
+def first_difference(got: str, wanted: str, leniency: Leniency) -> TextDifference | None:
     if got == wanted:
         return None
     ones, others = tokens(got, leniency), tokens(wanted, leniency)
     for index, (one, other) in enumerate(zip(ones, others, strict=False)):
         if not _same(one, other, leniency):
-            return Difference(index, one, other)
+            return TextDifference(index, one, other)
     agreed = min(len(ones), len(others))
     if len(ones) == len(others):
         return None
-    return Difference(agreed, _next_word(ones[agreed:]), _next_word(others[agreed:]))
+    return TextDifference(agreed, _next_word(ones[agreed:]), _next_word(others[agreed:]))
 
 
 def _next_word(rest: list[Token]) -> Token | None:

@@ -13,7 +13,7 @@ from grader.key.draws import BadCase
 from grader.key.recipes import recipes_in
 from grader.key.reference import Reference
 from grader.kinds.base import Verifying, by_file
-from grader.kinds.program.bench import Bench
+from grader.kinds.program.bench import ProgramBench
 from grader.kinds.program.build import is_an_ending
 from grader.kinds.program.cases import as_case, generate
 from grader.kinds.program.compare import fault_beside, fault_in
@@ -36,7 +36,7 @@ _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 
 def review(exercises: list[ProgramKey], verifying: Verifying) -> Review:
     assert verifying.key.reference
-    bench = Bench(verifying.sandbox, verifying.key.reference)
+    bench = ProgramBench(verifying.sandbox, verifying.key.reference)
     again = {each.id: each for each in verifying.rebuilt.exercises if isinstance(each, ProgramKey)}
     found: list[Finding] = []
     tried = 0
@@ -47,7 +47,7 @@ def review(exercises: list[ProgramKey], verifying: Verifying) -> Review:
             origin = reference.assignment.origins[exercise.id]
             found += _check_groups(exercise, again[exercise.id], origin)
             if exercise.id not in verifying.failed:
-                gaps.append(Gaps(exercise, reference, bench))
+                gaps.append(ProgramGaps(exercise, reference, bench))
                 found += _check_time(exercise, gaps[-1].seconds, origin)
         found += _check_mistakes(of_file, reference, verifying)
         for mutant in mutants(reference.source, is_script=True) if gaps else ():
@@ -106,10 +106,10 @@ def _check_mistakes(exercises: list[ProgramKey], reference: Reference, verifying
         yield Finding(reference.assignment.origin.at("mistakes", index), f"The mistake `{mistake.id}` {cause}")
 
 
-class Gaps:
+class ProgramGaps:
     """Finds mutants of the reference that one exercise's practice cases let through."""
 
-    def __init__(self, exercise: ProgramKey, reference: Reference, bench: Bench) -> None:
+    def __init__(self, exercise: ProgramKey, reference: Reference, bench: ProgramBench) -> None:
         self._reference, self._bench = reference, bench
         self._practice = exercise.without_hidden()
         runs = [case.run for case in exercise.cases]
@@ -154,7 +154,7 @@ class Gaps:
         return True
 
     def _further_cases(self) -> list[tuple[Run, Ran]]:
-        """Inputs that the task surely allows, the shortest first, each with what the reference does."""
+        """Inputs that the exercise surely allows, the shortest first, each with what the reference does."""
         if self._probes is None:
             exercise = self._exercise
             known = [case.run for case in exercise.cases if case.matches is None] + list(self._draws())

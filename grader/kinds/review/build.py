@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from grader.errors import SpecError
 from grader.key.build import Building
-from grader.kinds.review.key import ALL_CODE, ReviewKey, Slot
+from grader.kinds.review.key import ALL_CODE, AnswerPlace, ReviewKey
 from grader.kinds.review.slots import cell_in_starter, slot_in_handout, slot_in_starter
 from grader.kinds.review.spec import FIELDS_OF, ReviewExercise
 from grader.kinds.rubrics import build_rubric
@@ -111,7 +111,7 @@ def _signatures(source: str) -> dict[str, str]:
     return found
 
 
-def _place_in_notebook(spec: ReviewExercise, assignment: Assignment) -> tuple[str, Slot]:
+def _place_in_notebook(spec: ReviewExercise, assignment: Assignment) -> tuple[str, AnswerPlace]:
     where = assignment.origins[spec.id].at("under" if spec.under else "cell")
     starters = sorted((assignment.folder / "starter").glob("*.ipynb"))
     for path in starters:

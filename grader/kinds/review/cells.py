@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.kinds.review.key import Slot
+from grader.kinds.review.key import AnswerPlace
 from grader.submission.saved_cells import SavedCell
 
 _POINTS = re.compile(r" \([\d.]{1,9} (bonus )?points?\)$")  # a heading outlives a change of points
@@ -43,7 +43,7 @@ def telling(lines: list[str]) -> list[str]:
     return [line for line in lines if re.search(r"\w\w", line) and not line.startswith(("```", "\\"))]
 
 
-def locate(slot: Slot, cells: Sequence[SavedCell], wants_code: bool) -> Located:
+def locate(slot: AnswerPlace, cells: Sequence[SavedCell], wants_code: bool) -> Located:
     """Both lists are empty if the place was not found."""
     labelled = [cell for cell in cells if not cell.labels.isdisjoint(slot.labels)]
     asking = [cell for cell in cells if not set(slot.signs).isdisjoint(signs_in(cell))]
@@ -54,7 +54,7 @@ def locate(slot: Slot, cells: Sequence[SavedCell], wants_code: bool) -> Located:
     return found if has_its_cell else _sort(slot, _runs(cells, asking + labelled, ends), wants_code)
 
 
-def _ends(slot: Slot, cells: Sequence[SavedCell]) -> set[int]:
+def _ends(slot: AnswerPlace, cells: Sequence[SavedCell]) -> set[int]:
     """The numbers of the cells that belong to something else. A label or line that was copied tells of neither cell."""
     ends = {cell.number for cell in cells if cell.text.strip() in slot.other_texts}
     ends |= _sole_bearers(slot.other_labels, {cell.number: cell.labels for cell in cells})
@@ -77,7 +77,7 @@ def _runs(cells: Sequence[SavedCell], starts: list[SavedCell], ends: set[int]) -
     return found
 
 
-def _sort(slot: Slot, cells: list[SavedCell], wants_code: bool) -> Located:
+def _sort(slot: AnswerPlace, cells: list[SavedCell], wants_code: bool) -> Located:
     found = Located([], [])
     for cell in cells:
         is_labelled = not cell.labels.isdisjoint(slot.labels)
@@ -90,7 +90,7 @@ def _sort(slot: Slot, cells: list[SavedCell], wants_code: bool) -> Located:
     return found
 
 
-def _without_question(slot: Slot, cell: SavedCell) -> str:
+def _without_question(slot: AnswerPlace, cell: SavedCell) -> str:
     if set(slot.signs).intersection(slot.question).isdisjoint(signs_in(cell)):
         return cell.text.strip()
     given = set(slot.question)

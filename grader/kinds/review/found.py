@@ -10,7 +10,7 @@ from grader.results.model import ToJudge
 WAITS = "A person will mark this."
 
 
-class Found(Struct, frozen=True):
+class FoundAnswer(Struct, frozen=True):
     message: str
     work: ToJudge | None = None  # None if it is missing
     answer: str = ""

@@ -1,14 +1,14 @@
 """Finds the code that a person is to read. Comments and layout are part of it, as they may be what is judged."""
 
 from grader.kinds.review.cells import lines_of
-from grader.kinds.review.found import WAITS, Found, stand_in
+from grader.kinds.review.found import WAITS, FoundAnswer, stand_in
 from grader.results.excerpts import code_behind
 from grader.results.model import ToJudge
 from grader.submission import outline
 from grader.submission.model import Submission
 
 
-def find_code(names: list[str], submission: Submission, starter: str) -> Found:
+def find_code(names: list[str], submission: Submission, starter: str) -> FoundAnswer:
     """`starter` is all the code that the student was given."""
     excerpts = code_behind(names, submission.modules)
     lines = [line.rstrip() for excerpt in excerpts for line in excerpt.lines]
@@ -17,8 +17,8 @@ def find_code(names: list[str], submission: Submission, starter: str) -> Found:
     # Where the starter's code works, the exercise may be to document it.
     is_annotated = bool(statements) and not set(lines_of("\n".join(lines))) <= set(lines_of(starter))
     if not is_begun and not is_annotated:
-        return Found(submission.no_code or "No code of your own yet.")
-    return Found(WAITS, ToJudge(code=excerpts), stand_in("code", lines))
+        return FoundAnswer(submission.no_code or "No code of your own yet.")
+    return FoundAnswer(WAITS, ToJudge(code=excerpts), stand_in("code", lines))
 
 
 def _statements(names: list[str], code: str) -> list[str]:

@@ -8,8 +8,8 @@ from functools import cached_property
 from grader.decoding import decode
 from grader.key.model import Key
 from grader.kinds.review.cells import lines_of, locate
-from grader.kinds.review.found import WAITS, Found, stand_in
-from grader.kinds.review.key import ReviewKey, Slot
+from grader.kinds.review.found import WAITS, FoundAnswer, stand_in
+from grader.kinds.review.key import AnswerPlace, ReviewKey
 from grader.results.model import Spot, ToJudge
 from grader.submission import outline
 from grader.submission.listing import Unreadable
@@ -33,14 +33,14 @@ def notebooks_among(files: Mapping[str, bytes]) -> dict[str, list[SavedCell]]:
     return found
 
 
-class Search:
+class CellSearch:
     """Of one submission, whose notebooks are read once."""
 
     def __init__(self, submission: Submission, key: Key, starters: list[list[SavedCell]]) -> None:
         self._submission, self._key = submission, key
         self._starters = [[cell.text for cell in cells] for cells in starters]
 
-    def find(self, exercise: ReviewKey, slot: Slot) -> Found:
+    def find(self, exercise: ReviewKey, slot: AnswerPlace) -> FoundAnswer:
         is_figure = exercise.of == "figure"
         # A cell that was given may draw with the student's functions.
         given_cell_draws = is_figure and _does_something(slot.placeholder)
@@ -56,7 +56,7 @@ class Search:
             return _figure(own, files) if is_figure else _text(own)
         other_places = list(self._other_places(exercise.id, slot))
         if is_plainly_blank and not other_places:
-            return Found(self._how_to_answer(exercise))
+            return FoundAnswer(self._how_to_answer(exercise))
         return self._not_found([*self._notebooks, *other_places])
 
     @cached_property
@@ -74,7 +74,7 @@ class Search:
         names = {(split_name(name)[0], extension) for extension in PICTURES if name}
         return {path: content for path, content in self._submission.handed_in.items() if split_name(path) in names}
 
-    def _other_places(self, exercise: str, slot: Slot) -> Iterator[str]:
+    def _other_places(self, exercise: str, slot: AnswerPlace) -> Iterator[str]:
         """The files beside the notebooks that could hold the answer."""
         files = self._submission.handed_in
         for path in dict.fromkeys([*files, *self._submission.unused]):
@@ -95,7 +95,7 @@ class Search:
             return False
         return stem not in asked_for if extension in PICTURES else may_hold_prose(path)
 
-    def _quotes_question(self, content: bytes, exercise: str, slot: Slot) -> bool:
+    def _quotes_question(self, content: bytes, exercise: str, slot: AnswerPlace) -> bool:
         """As a script does that was exported from the notebook, or a student who answers in answers.yaml."""
         given = {line for text in self._key.starter.values() for line in lines_of(text)}
         lines = {line.lstrip('"# ') for line in lines_of(decode(content).text) if line not in given}
@@ -108,29 +108,29 @@ class Search:
             return f"No answer yet. Put it in the cell under the question{or_file}."
         return f"No answer yet. Put it in the notebook `{exercise.file}` and hand that in{or_file}."
 
-    def _not_found(self, paths: list[str]) -> Found:
+    def _not_found(self, paths: list[str]) -> FoundAnswer:
         submission = self._submission
         files = [(path, submission.handed_in.get(path)) for path in paths]
         # The name keeps apart two students whose files could not be read.
         answer = stand_in("not found", [submission.student, *files])
         is_from_kernel = any(HISTORY_TAG in cell.labels for cells in self._notebooks.values() for cell in cells)
         work = ToJudge(spots=[Spot(path) for path in paths], is_found=False)
-        return Found(NOT_SEEN if is_from_kernel else NOT_FOUND, work, answer)
+        return FoundAnswer(NOT_SEEN if is_from_kernel else NOT_FOUND, work, answer)
 
 
 def _does_something(code: str) -> bool:
     return any("(" in block and "NotImplementedError" not in block for block in outline.blocks(code))
 
 
-def _text(cells: dict[Spot, SavedCell]) -> Found:
+def _text(cells: dict[Spot, SavedCell]) -> FoundAnswer:
     pictures = [picture for cell in cells.values() for picture in cell.pictures]
     paragraphs = list(dict.fromkeys(cell.text for cell in cells.values()))
     if pictures:
         paragraphs.append(stand_in("picture", pictures))
-    return Found(WAITS, ToJudge(spots=list(cells), is_prose=True), "\n\n".join(paragraphs))
+    return FoundAnswer(WAITS, ToJudge(spots=list(cells), is_prose=True), "\n\n".join(paragraphs))
 
 
-def _figure(cells: dict[Spot, SavedCell], files: dict[str, bytes]) -> Found:
+def _figure(cells: dict[Spot, SavedCell], files: dict[str, bytes]) -> FoundAnswer:
     """The marker also sees the cell that drew it, so that is part of the work.
 
     Text beside a picture is not: it names addresses in memory, which differ on each run.
@@ -140,4 +140,4 @@ def _figure(cells: dict[Spot, SavedCell], files: dict[str, bytes]) -> Found:
         "figure", [*files.values(), *((cell.text, cell.pictures or cell.outputs) for cell in cells.values())]
     )
     work = ToJudge(spots=[*map(Spot, files), *cells])
-    return Found(WAITS, work, answer, lacks_picture=not has_picture)
+    return FoundAnswer(WAITS, work, answer, lacks_picture=not has_picture)

@@ -10,7 +10,7 @@ PART = "answer"
 ALL_CODE = "*.py"
 
 
-class Slot(Struct, frozen=True, kw_only=True):
+class AnswerPlace(Struct, frozen=True, kw_only=True):
     """The place for an answer in the notebook that students get. Lines are as `lines_of` gives them."""
 
     labels: list[str]  # that only the answer's cell has
@@ -28,7 +28,7 @@ class ReviewKey(ExerciseKey, frozen=True, kw_only=True, tag="review"):
     file: str  # the notebook, if it has a slot
     rubric: Rubric = ""
     signatures: dict[str, str] = {}  # of the functions to read, by name
-    slot: Slot | None = None  # None where the work is code
+    slot: AnswerPlace | None = None  # None where the work is code
     call: str = ""  # that draws the figure
     picture: str = ""
 

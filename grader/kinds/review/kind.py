@@ -11,9 +11,9 @@ from msgspec.structs import replace
 from grader.key.model import Key
 from grader.kinds.attempts import Attempt
 from grader.kinds.base import Judged, Kind, Verifying, by_file
-from grader.kinds.review.found import WAITS, Found, stand_in
+from grader.kinds.review.found import WAITS, FoundAnswer, stand_in
 from grader.kinds.review.in_code import find_code
-from grader.kinds.review.in_notebooks import Search, notebooks_among
+from grader.kinds.review.in_notebooks import CellSearch, notebooks_among
 from grader.kinds.review.key import PART, ReviewKey
 from grader.kinds.starters import comment
 from grader.results.model import ExerciseResult, PartResult, Status, points
@@ -63,11 +63,11 @@ class ReviewKind(Kind["ReviewExercise", ReviewKey]):
             files = key.starter | dict([key.notebook] if key.notebook else [])
             self._starters = list(notebooks_among({path: text.encode() for path, text in files.items()}).values())
         given_code = "\n".join(text for path, text in key.starter.items() if path.endswith(".py"))
-        search = Search(attempt.submission, key, self._starters)
+        search = CellSearch(attempt.submission, key, self._starters)
 
-        def find(exercise: ReviewKey) -> Found:
+        def find(exercise: ReviewKey) -> FoundAnswer:
             if attempt.submission.problem:
-                return Found(attempt.submission.problem)
+                return FoundAnswer(attempt.submission.problem)
             if exercise.slot:
                 return search.find(exercise, exercise.slot)
             return find_code(list(exercise.signatures), attempt.submission, given_code)
@@ -98,7 +98,7 @@ def _reminder(exercise: ReviewKey) -> str:
     return comment(f"{exercise.id}: {exercise.title}. A person will read {what}.") + "\n"
 
 
-def _with_drawing(exercise: ReviewKey, found: Found, attempt: Attempt) -> Found:
+def _with_drawing(exercise: ReviewKey, found: FoundAnswer, attempt: Attempt) -> FoundAnswer:
     if not found.work or not (exercise.call or found.lacks_picture):
         return found
     from grader.kinds.review.drawing import drawn_by_call, drawn_by_cells
@@ -111,10 +111,10 @@ def _with_drawing(exercise: ReviewKey, found: Found, attempt: Attempt) -> Found:
         why_none = "Your notebook holds no picture here: run the cell before you save."
     if not picture:
         return replace(found, message=f"{WAITS} {why_none}")
-    return Found(WAITS, replace(found.work, picture=picture), stand_in("figure", [found.answer, picture]))
+    return FoundAnswer(WAITS, replace(found.work, picture=picture), stand_in("figure", [found.answer, picture]))
 
 
-def _result(exercise: ReviewKey, found: Found) -> ExerciseResult:
+def _result(exercise: ReviewKey, found: FoundAnswer) -> ExerciseResult:
     most = points(exercise.points)
     status: Status = "pending" if found.work else "missing"
     part = PartResult(

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from grader.kinds.review.cells import lines_of, signs_in, telling
-from grader.kinds.review.key import Slot
+from grader.kinds.review.key import AnswerPlace
 from grader.kinds.review.spec import ReviewExercise
 from grader.spec.model import Assignment
 from grader.submission.notebook import ANSWERS_HEADING, CHECK_HEADING
@@ -18,12 +18,12 @@ _CLOSING = lines_of(f"{ANSWERS_HEADING}\n{CHECK_HEADING}")  # what a handout add
 _USUAL_PLACEHOLDER = re.compile(r"(?i)(answer|response|solution|code|text) (goes )?here\b")
 
 
-def slot_in_handout(spec: ReviewExercise, assignment: Assignment) -> Slot:
+def slot_in_handout(spec: ReviewExercise, assignment: Assignment) -> AnswerPlace:
     others = [each for each in assignment.exercises if each is not spec]
     question = lines_of(f"{spec.title}\n{spec.prompt}")
     elsewhere = {line for each in others for line in lines_of(f"{each.title}\n{each.prompt}")}
     elsewhere.update(lines_of(f"{assignment.settings.title}\n{assignment.settings.introduction}"))
-    return Slot(
+    return AnswerPlace(
         labels=[spec.id],
         placeholder=PLACEHOLDERS[spec.of],
         question=question,
@@ -49,7 +49,7 @@ def cell_in_starter(spec: ReviewExercise, cells: list[SavedCell]) -> SavedCell |
     return next((cell for cell in cells[question.number :] if cell.is_code == wants_code), None)
 
 
-def slot_in_starter(answer: SavedCell, cells: list[SavedCell]) -> Slot:
+def slot_in_starter(answer: SavedCell, cells: list[SavedCell]) -> AnswerPlace:
     above = next((cell for cell in reversed(cells[: answer.number - 1]) if not cell.is_code), None)
     if above is None or _USUAL_PLACEHOLDER.search(above.text) or _holds_its_question(answer):
         first, question = answer.number, []
@@ -64,7 +64,7 @@ def slot_in_starter(answer: SavedCell, cells: list[SavedCell]) -> Slot:
 
     sole_labels = {label for label, count in label_counts.items() if count == 1}
     unsigned = {cell.text.strip() for cell in others if not unique(signs_in(cell))}
-    return Slot(
+    return AnswerPlace(
         labels=sorted(sole_labels & answer.labels),
         placeholder=answer.text,
         question=question,

@@ -15,7 +15,7 @@ from grader.sandbox.wire import Cell, Loaded
 from grader.submission.model import Submission
 
 
-class Bench:
+class SuiteBench:
     def __init__(self, key: Key, sandbox: Sandbox, runner: SuiteRunner) -> None:
         self.key, self._sandbox, self._runner = key, sandbox, runner
         self.loaded = Loaded()  # in the latest run

@@ -13,7 +13,7 @@ from grader.errors import SpecError
 from grader.key.build import Building
 from grader.kinds.attempts import Sandbox
 from grader.kinds.suite import explain, hiding, weights
-from grader.kinds.suite.bench import Bench
+from grader.kinds.suite.bench import SuiteBench
 from grader.kinds.suite.key import SuiteKey
 from grader.kinds.suite.model import Plan, Problem, Suite, SuiteRun, Test
 from grader.kinds.suite.runner import SuiteRunner
@@ -60,7 +60,7 @@ class _Builder:
         )
         key = building.so_far(draft)
         with closing(Sandbox(key, [draft])) as sandbox:
-            bench = Bench(key, sandbox, self._runner)
+            bench = SuiteBench(key, sandbox, self._runner)
             exercise = self._complete(draft, *self._find_arrangement(draft, bench))
             self._try_public_part(exercise, bench)
             return replace(exercise, variants=variants_in(exercise, self._spec, building, bench))
@@ -114,7 +114,7 @@ class _Builder:
             yield replace(suite, modules=modules)
             yield replace(suite, modules=modules, shares_folder=True)
 
-    def _find_arrangement(self, draft: SuiteKey, bench: Bench) -> tuple[Suite, SuiteRun]:
+    def _find_arrangement(self, draft: SuiteKey, bench: SuiteBench) -> tuple[Suite, SuiteRun]:
         tried = []
         for suite in self._arrangements(draft.suite):
             run = bench.survey(replace(draft, suite=suite), self._handed_in)
@@ -127,7 +127,7 @@ class _Builder:
         notes = skipped_notes(bench.loaded.skipped, self._handed_in, bench.key.packages)
         raise self._refusal(best, bench, "with the reference", [note.message for note in notes])
 
-    def _refusal(self, run: SuiteRun, bench: Bench, when: str, notes: list[str]) -> SpecError:
+    def _refusal(self, run: SuiteRun, bench: SuiteBench, when: str, notes: list[str]) -> SpecError:
         def told(subject: str, problem: Problem) -> str:
             statement = f" The statement is `{problem.line}`." if problem.line else ""
             return f"{subject} {when}. {explain.for_author(problem, bench.key.packages)}{statement}"
@@ -198,7 +198,7 @@ class _Builder:
                 "taken out of it, as it is inherited or generated. Move it to one of `hidden_tests`."
             ) from None
 
-    def _try_public_part(self, exercise: SuiteKey, bench: Bench) -> None:
+    def _try_public_part(self, exercise: SuiteKey, bench: SuiteBench) -> None:
         """A handout has no control run, so it is now or never."""
         public = hiding.public_suite(exercise)
         if public.suite != exercise.suite and (run := bench.run(public, self._handed_in)).failed:

@@ -17,8 +17,8 @@ import pytest
 
 from grader.kinds.suite import decorators
 from grader.kinds.suite.model import Suite
-from grader.kinds.suite.pipe import BROKEN, OUT_OF_MEMORY, Offer, Pipe, Run, Start
-from grader.kinds.suite.plugin import Running, run_quietly
+from grader.kinds.suite.pipe import BROKEN, OUT_OF_MEMORY, Offer, Pipe, RunSuite, Start
+from grader.kinds.suite.plugin import RunningSuite, run_quietly
 
 MEMORY = 4 * 2**30
 _UNUSED_PLUGINS = (
@@ -62,11 +62,11 @@ class _Host:
                         _import_libraries(suite)
                         gc.freeze()
                         gc.set_threshold(20_000)  # a usual run then never collects
-                    case Run() as run:
+                    case RunSuite() as run:
                         self._serve(session, run)
         os._exit(0)
 
-    def _serve(self, session: pytest.Session, run: Run) -> None:
+    def _serve(self, session: pytest.Session, run: RunSuite) -> None:
         suite, folder = self._suites[run.suite], Path(self._start.folder, f"suite{run.suite}")
         _lay_out(folder, suite.files)
         if sys.platform != "win32" and self._start.may_fork and (pid := os.fork()):
@@ -80,7 +80,7 @@ class _Host:
             session.config.option.doctestmodules = any(b">>> " in suite.files[file] for file in run.files)
             if suite.reads_logs:
                 session.config.pluginmanager.register(self._logging, "logging-plugin")
-            running = Running(self._pipe, suite, str(folder), run)
+            running = RunningSuite(self._pipe, suite, str(folder), run)
             session.config.pluginmanager.register(running)
             running.run(session)
         except MemoryError:

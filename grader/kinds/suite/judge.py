@@ -10,7 +10,7 @@ from grader.diagnosis import mistakes
 from grader.kinds.attempts import Attempt
 from grader.kinds.suite import explain
 from grader.kinds.suite.key import SuiteKey
-from grader.kinds.suite.model import Outcome, Problem, SuiteRun
+from grader.kinds.suite.model import Problem, SuiteOutcome, SuiteRun
 from grader.kinds.suite.sandboxed import Sandboxed
 from grader.results import excerpts
 from grader.results.failures import what_happened
@@ -29,7 +29,7 @@ _SKIPPED = Problem(Failure("exception", "Skipped", "it could not be run with thi
 
 def judge_absent(exercise: SuiteKey, attempt: Attempt) -> ExerciseResult:
     submission = attempt.submission
-    outcomes = [Outcome(test, "failed") for test in exercise.plan.tests]
+    outcomes = [SuiteOutcome(test, "failed") for test in exercise.plan.tests]
     return ExerciseResult(
         id=exercise.id,
         status="error" if submission.problem else "missing",
@@ -78,7 +78,7 @@ def wrong_outputs(run: SuiteRun) -> dict[int, Value]:
     return {index: _sign(each) for index, each in enumerate(run.outcomes.values()) if each.verdict != "passed"}
 
 
-def _sign(outcome: Outcome) -> Value:
+def _sign(outcome: SuiteOutcome) -> Value:
     """Equal for two submissions that fail the test in the same way."""
     problem = outcome.problem or _SKIPPED
     if problem.from_test:
@@ -114,7 +114,7 @@ def _with_known_mistakes(
     )
 
 
-def _share(outcome: Outcome) -> float:
+def _share(outcome: SuiteOutcome) -> float:
     """A `@partial_credit` test gives its own score, whatever its verdict."""
     if outcome.score is not None and outcome.test.weight:
         return min(1.0, max(0.0, outcome.score / outcome.test.weight))
@@ -122,7 +122,7 @@ def _share(outcome: Outcome) -> float:
 
 
 def _groups(
-    exercise: SuiteKey, outcomes: list[Outcome], attempt: Attempt, explained: list[Outcome]
+    exercise: SuiteKey, outcomes: list[SuiteOutcome], attempt: Attempt, explained: list[SuiteOutcome]
 ) -> list[GroupResult]:
     groups, hidden_numbers = [], count(1)
     has_one_file = len({outcome.test.file for outcome in outcomes}) == 1
@@ -139,7 +139,7 @@ def _groups(
     return groups
 
 
-def _detail(outcome: Outcome, attempt: Attempt) -> TestDetail:
+def _detail(outcome: SuiteOutcome, attempt: Attempt) -> TestDetail:
     problem = outcome.problem or _SKIPPED
     return TestDetail(
         description=outcome.test.description,
@@ -150,7 +150,7 @@ def _detail(outcome: Outcome, attempt: Attempt) -> TestDetail:
     )
 
 
-def _summary(outcomes: list[Outcome], failed: list[Outcome], shown: list[Outcome]) -> str:
+def _summary(outcomes: list[SuiteOutcome], failed: list[SuiteOutcome], shown: list[SuiteOutcome]) -> str:
     if not failed:
         return "Some tests give only part of their points." if any(_share(each) < 1 for each in outcomes) else ""
     if not shown:
@@ -160,7 +160,7 @@ def _summary(outcomes: list[Outcome], failed: list[Outcome], shown: list[Outcome
     return f"{len(failed)} of {len(outcomes)} tests {'fails' if len(failed) == 1 else 'fail'}."
 
 
-def _why_nothing(shown: list[Outcome]) -> Status:
+def _why_nothing(shown: list[SuiteOutcome]) -> Status:
     causes = {each.problem.failure.cause for each in shown if each.problem and not each.problem.from_test}
     if causes & {"timeout", "waiting"}:
         return "timeout"

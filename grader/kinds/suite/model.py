@@ -40,7 +40,7 @@ class Test(Struct, frozen=True, omit_defaults=True):
         return self.id.partition("::")[2]
 
 
-class Imports(Struct):
+class SuiteImports(Struct):
     """What the tests took from one module of the reference."""
 
     named: list[str] = []  # by name, while their files were imported
@@ -53,7 +53,7 @@ class Plan(Struct, frozen=True):
     """What the reference's run fixes for every student."""
 
     tests: list[Test]
-    imports: dict[str, Imports] = {}  # by module
+    imports: dict[str, SuiteImports] = {}  # by module
     seconds: dict[str, float] = {}  # for the tests and files that get more than the suite's usual time
 
 
@@ -75,7 +75,7 @@ class Problem(Struct, frozen=True, omit_defaults=True):
     missing: str = ""  # a name that the test needs, and the student's code lacks
 
 
-class Outcome(Struct, frozen=True, omit_defaults=True):
+class SuiteOutcome(Struct, frozen=True, omit_defaults=True):
     test: Test
     verdict: Verdict
     problem: Problem | None = None
@@ -83,11 +83,11 @@ class Outcome(Struct, frozen=True, omit_defaults=True):
 
 
 class SuiteRun(Struct):
-    outcomes: dict[str, Outcome] = {}  # by test id
+    outcomes: dict[str, SuiteOutcome] = {}  # by test id
     unread: dict[str, Problem] = {}  # the test files that could not be imported
-    imports: dict[str, Imports] = {}
+    imports: dict[str, SuiteImports] = {}
     seconds: dict[str, float] = {}  # what each test and the import of each file took, in a run with no plan
 
     @property
-    def failed(self) -> list[Outcome]:
+    def failed(self) -> list[SuiteOutcome]:
         return [outcome for outcome in self.outcomes.values() if outcome.verdict == "failed"]

@@ -9,18 +9,18 @@ from types import ModuleType
 from typing import Any, NoReturn
 
 from grader.bridge.handles import OPERATORS, is_special
-from grader.kinds.suite.model import Imports, Suite
-from grader.kinds.suite.pipe import Run
+from grader.kinds.suite.model import Suite, SuiteImports
+from grader.kinds.suite.pipe import RunSuite
 from grader.kinds.suite.trusted import TrustedEnd
 
 Lack = Callable[[str], NoReturn]  # fails the test that is under way, for want of this name
 _STAR_OPERATIONS = {dis.opmap.get("IMPORT_STAR"), dis.opmap.get("CALL_INTRINSIC_1")}  # before and from Python 3.12
 
 
-class Finder:
+class ModuleFinder:
     """An import finder. In a run with no plan it serves the reference, and records what is taken from it."""
 
-    def __init__(self, end: TrustedEnd, suite: Suite, run: Run, lack: Lack) -> None:
+    def __init__(self, end: TrustedEnd, suite: Suite, run: RunSuite, lack: Lack) -> None:
         self._end, self._suite, self._run, self._lack = end, suite, run, lack
         self.imports = run.plan.imports if run.plan else {}
         self.is_collecting = False
@@ -35,7 +35,7 @@ class Finder:
     def create_module(self, spec: ModuleSpec) -> ModuleType:
         end, finder = self._end, self
         module = self._module(spec.name)
-        imports = self.imports.setdefault(spec.name, Imports())
+        imports = self.imports.setdefault(spec.name, SuiteImports())
 
         class StandIn(ModuleType):
             def __getattribute__(self, name: str) -> Any:
@@ -74,7 +74,7 @@ class Finder:
             self._end.ask("logs", None)
         return self._end.ask("main" if name in self._suite.main else "import", name)
 
-    def _star_names(self, module: Any, imports: Imports) -> list[str]:
+    def _star_names(self, module: Any, imports: SuiteImports) -> list[str]:
         """Only the reference's, or a student could replace the test's `pytest`, `len` or helpers."""
         if self._run.plan is None:
             homes = self._end.ask("exports", module)
@@ -82,7 +82,7 @@ class Finder:
             imports.libraries = {name: home for name, home in homes.items() if home}
         return [*imports.starred, *imports.libraries]
 
-    def _take(self, module: Any, name: str, imports: Imports) -> Any:
+    def _take(self, module: Any, name: str, imports: SuiteImports) -> Any:
         is_starring = _is_star_import()
         if is_starring and name in imports.libraries:
             library, inner = imports.libraries[name]

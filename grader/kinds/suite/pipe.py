@@ -5,7 +5,7 @@ from typing import IO, Any
 import msgspec
 from msgspec import Struct
 
-from grader.kinds.suite.model import Imports, Outcome, Plan, Problem, Suite, Test
+from grader.kinds.suite.model import Plan, Problem, Suite, SuiteImports, SuiteOutcome, Test
 from grader.sandbox.wire import Failure
 
 
@@ -28,7 +28,7 @@ class Workplace(Struct, frozen=True):
     may_hold_links: bool = False  # whether nothing stops the child from making one
 
 
-class Run(Struct, tag=True):
+class RunSuite(Struct, tag=True):
     """Run these files against a fresh child."""
 
     suite: int
@@ -69,7 +69,7 @@ class Took(Struct, tag=True):
 
 
 class Finished(Struct, tag=True):
-    outcome: Outcome
+    outcome: SuiteOutcome
 
 
 class Unread(Struct, tag=True):
@@ -79,7 +79,7 @@ class Unread(Struct, tag=True):
 
 class Ended(Struct, tag=True):
     is_complete: bool
-    imports: dict[str, Imports]
+    imports: dict[str, SuiteImports]
 
 
 # The statuses of a host that has ended in the middle of a run, beside that of a signal.
@@ -87,7 +87,7 @@ OVERDUE = 1  # as `faulthandler` ends a process
 OUT_OF_MEMORY = 86
 BROKEN = 87
 
-Note = Start | Offer | Run | Relay | Halt | Began | Took | Finished | Unread | Ended
+Note = Start | Offer | RunSuite | Relay | Halt | Began | Took | Finished | Unread | Ended
 _decode = msgspec.msgpack.Decoder(Note).decode
 
 

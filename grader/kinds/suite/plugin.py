@@ -16,9 +16,9 @@ from msgspec.structs import replace
 
 from grader.bridge.handles import Mirror, is_handle
 from grader.kinds.suite.folders import Folders
-from grader.kinds.suite.model import Outcome, Problem, Suite, Test, Verdict
-from grader.kinds.suite.modules import Finder
-from grader.kinds.suite.pipe import Began, Ended, Finished, Halt, Pipe, Relay, Run, Took, Unread, seconds_for
+from grader.kinds.suite.model import Problem, Suite, SuiteOutcome, Test, Verdict
+from grader.kinds.suite.modules import ModuleFinder
+from grader.kinds.suite.pipe import Began, Ended, Finished, Halt, Pipe, Relay, RunSuite, Took, Unread, seconds_for
 from grader.kinds.suite.problems import explain
 from grader.kinds.suite.recording import Recorder
 from grader.kinds.suite.trusted import TrustedEnd
@@ -26,15 +26,15 @@ from grader.sandbox.clock import BACKSTOP
 from grader.sandbox.wire import Failure
 
 
-class Running:
-    def __init__(self, pipe: Pipe, suite: Suite, folder: str, run: Run) -> None:
+class RunningSuite:
+    def __init__(self, pipe: Pipe, suite: Suite, folder: str, run: RunSuite) -> None:
         self._pipe, self._suite, self._folder, self._run = pipe, suite, folder, run
         self._planned = None if run.plan is None else {test.id: test for test in run.plan.tests}
         self._folders = Folders(folder, suite, run.workplace)
         tempfile.tempdir = self._folders.temporary
         self._end = TrustedEnd(self._exchange, lambda cause: self._stop(Failure(cause)), self._folders.temporary)
         self._end.recorder = None if run.plan else Recorder()
-        self._finder: Any = Finder(self._end, suite, run, self._lack)
+        self._finder: Any = ModuleFinder(self._end, suite, run, self._lack)
         self._step = Began("")
         self._began, self._deadline = process_time(), math.inf
         self._backstop = 0.0  # when the process ends, by the clock on the wall
@@ -91,7 +91,7 @@ class Running:
         if recorder := self._end.recorder:
             test = replace(test, operators=sorted(self._end.operators), steps=recorder.steps or [])
         verdict = "failed" if self._problem else self._verdict
-        outcome = Outcome(test, verdict, self._problem, _number(_label(item, "score")))
+        outcome = SuiteOutcome(test, verdict, self._problem, _number(_label(item, "score")))
         self._report_time()
         self._pipe.send(Finished(outcome), at_once=False)
         if verdict == "failed" and self._run.stops_at_failure:
@@ -175,7 +175,7 @@ class Running:
         """Raises nothing, as a test might catch it. The worker starts another run for the tests that are left."""
         problem = self._problem or Problem(failure, self._end.last_call, printed=self._end.printed)
         test = self._step.test
-        self._pipe.send(Finished(Outcome(test, "failed", problem)) if test else Unread(self._step.file, problem))
+        self._pipe.send(Finished(SuiteOutcome(test, "failed", problem)) if test else Unread(self._step.file, problem))
         self._exit(is_complete=False)
 
     def _exit(self, is_complete: bool) -> NoReturn:

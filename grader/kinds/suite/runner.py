@@ -10,7 +10,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.kinds.suite.model import Outcome, Plan, Problem, Suite, SuiteRun
+from grader.kinds.suite.model import Plan, Problem, Suite, SuiteOutcome, SuiteRun
 from grader.kinds.suite.pipe import (
     OUT_OF_MEMORY,
     OVERDUE,
@@ -21,7 +21,7 @@ from grader.kinds.suite.pipe import (
     Offer,
     Pipe,
     Relay,
-    Run,
+    RunSuite,
     Start,
     Took,
     Unread,
@@ -67,7 +67,7 @@ class SuiteRunner:
                 self._host = self._host or _Host()
                 number = self._host.number_of(suite)
                 code.restart()
-                run = Run(
+                run = RunSuite(
                     suite=number,
                     files=files,
                     plan=plan and replace(plan, tests=[replace(test, steps=[]) for test in plan.tests]),
@@ -84,12 +84,13 @@ class SuiteRunner:
             raise
         if plan:
             seen.outcomes = {
-                test.id: seen.outcomes.get(test.id) or Outcome(test, "failed", seen.unread.get(test.file, _NOT_FOUND))
+                test.id: seen.outcomes.get(test.id)
+                or SuiteOutcome(test, "failed", seen.unread.get(test.file, _NOT_FOUND))
                 for test in plan.tests
             }
         return seen
 
-    def _with_one_child(self, host: "_Host", suite: Suite, run: Run, code: Sandboxed, seen: SuiteRun) -> bool:
+    def _with_one_child(self, host: "_Host", suite: Suite, run: RunSuite, code: Sandboxed, seen: SuiteRun) -> bool:
         """For as long as it lasts. True if that was to the end."""
         self._step = None
         conversation = Conversation(host.pipe, run, [] if run.finished else host.passes.get(run.suite, []))
@@ -112,7 +113,7 @@ class SuiteRunner:
             self.close()
         return is_complete
 
-    def _follow(self, pipe: Conversation, suite: Suite, run: Run, code: Sandboxed, seen: SuiteRun) -> bool:
+    def _follow(self, pipe: Conversation, suite: Suite, run: RunSuite, code: Sandboxed, seen: SuiteRun) -> bool:
         while True:
             match pipe.receive():
                 case Relay(data):
@@ -144,7 +145,7 @@ class SuiteRunner:
             raise SandboxBroke(f"the process that runs the tests ended with status {status}. {last_words}".strip())
         problem = Problem(Failure(_STUDENTS_DOING[status]))
         if step.test:
-            seen.outcomes.setdefault(step.id, Outcome(step.test, "failed", problem))
+            seen.outcomes.setdefault(step.id, SuiteOutcome(step.test, "failed", problem))
         else:
             seen.unread.setdefault(step.file, problem)
 

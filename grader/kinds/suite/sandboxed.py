@@ -4,7 +4,7 @@ import time
 
 from grader.bridge.messages import MAX_BYTES
 from grader.kinds.attempts import Attempt
-from grader.kinds.loading import Loader
+from grader.kinds.loading import ChildStarter
 from grader.kinds.suite.pipe import Workplace
 from grader.sandbox.watch import Child, Stopped
 from grader.sandbox.wire import Bridged, Failure, Loaded, Running
@@ -16,7 +16,7 @@ class Sandboxed:
     """It has one child at a time. `names` are those whose definitions are wanted in `loaded`."""
 
     def __init__(self, attempt: Attempt, names: list[str]) -> None:
-        self.loader = Loader(attempt, names)
+        self.loader = ChildStarter(attempt, names)
         self.loaded = Loaded()  # by the first child, which no test has touched
         self.not_loaded: Failure | None = None
         self._has_loaded = False

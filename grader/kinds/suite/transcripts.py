@@ -12,7 +12,7 @@ from collections.abc import Collection, Iterable
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.kinds.suite.pipe import Note, Pipe, Relay, Run
+from grader.kinds.suite.pipe import Note, Pipe, Relay, RunSuite
 
 MAX_BYTES = 8 * 2**20  # of one transcript's questions and answers
 # Tests have no use of these for looking at a clock. With any other library, they might time the student's code.
@@ -46,7 +46,7 @@ class Unrepeatable(Exception):
 class Conversation:
     """One run, as the worker has it with the host. It is read from `known` for as long as the answers agree."""
 
-    def __init__(self, pipe: Pipe, run: Run, known: list[Turn]) -> None:
+    def __init__(self, pipe: Pipe, run: RunSuite, known: list[Turn]) -> None:
         self._pipe, self._known = pipe, known
         self._folder = os.fsencode(os.path.basename(run.workplace.folder)) if run.workplace else None
         self._turns: list[Turn] = []
@@ -95,4 +95,4 @@ class Conversation:
 
 
 def _without_folder(note: Note) -> Note:
-    return replace(note, workplace=None) if isinstance(note, Run) else note
+    return replace(note, workplace=None) if isinstance(note, RunSuite) else note

@@ -12,7 +12,7 @@ from grader.key.recipes import Recipe, recipes_in, source_with
 from grader.key.reference import Reference
 from grader.key.variants import Trial, build_variants
 from grader.kinds.load_limits import SLOW
-from grader.kinds.suite.bench import Bench, with_source
+from grader.kinds.suite.bench import SuiteBench, with_source
 from grader.kinds.suite.judge import wrong_outputs
 from grader.kinds.suite.key import SuiteKey
 from grader.kinds.suite.spec import SuiteExercise
@@ -25,7 +25,7 @@ RUN_COST = 1_000
 TEST_COST = 100
 
 
-def variants_in(exercise: SuiteKey, spec: SuiteExercise, building: Building, bench: Bench) -> list[Variant]:
+def variants_in(exercise: SuiteKey, spec: SuiteExercise, building: Building, bench: SuiteBench) -> list[Variant]:
     reference = building.reference
     reachable = reference.outline.reach(exercise.asks_for)
     earlier = [name for each in building.earlier if each.file == exercise.file for name in each.asks_for]

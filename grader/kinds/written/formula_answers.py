@@ -30,7 +30,7 @@ def judge_formula(part: FormulaKey, text: str, dashed: bool) -> Verdict:
 
 
 def _unreadable(error: NotUnderstood) -> Verdict:
-    advice = "With the symbols of the task it can be marked at once."
+    advice = "With the symbols of the exercise it can be marked at once."
     return Verdict(None, f"This could not be read as a formula ({error}), so a person will mark it. {advice}")
 
 

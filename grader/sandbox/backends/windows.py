@@ -43,7 +43,7 @@ class _Limits(ctypes.Structure):
     )
 
 
-class Job:
+class JobObject:
     """Only the grader has a handle on it, so Windows closes it however the grader ends."""
 
     def __init__(self, process_handle: int) -> None:
@@ -76,7 +76,7 @@ def _call(name: str, *arguments: object, returns: Any = ctypes.c_int) -> int:
 
 class _InterpreterInJob(Interpreter):
     def _tie_to_grader(self) -> None:
-        self._job = Job(vars(self.process)["_handle"])
+        self._job = JobObject(vars(self.process)["_handle"])
         self._exits.callback(self._job.close)
 
     def hand_over(self, files: Mapping[str, bytes]) -> None:

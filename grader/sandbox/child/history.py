@@ -9,7 +9,7 @@ from grader.values.convert import to_value
 from grader.values.model import encode
 
 
-class History:
+class VariableHistory:
     def __init__(self, names: Sequence[str]) -> None:
         self._names = names
         self._digests: dict[str, int] = {}

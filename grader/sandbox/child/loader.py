@@ -16,7 +16,7 @@ from typing import Any, NoReturn
 
 from grader.sandbox.child.calls import Capture, NoKeyboard, describe
 from grader.sandbox.child.drawings import GALLERY, Gallery, watching
-from grader.sandbox.child.history import History
+from grader.sandbox.child.history import VariableHistory
 from grader.sandbox.child.imports import Absent, Importer
 from grader.sandbox.child.lending import Lender
 from grader.sandbox.child.notebooks import ZMQInteractiveShell
@@ -49,7 +49,7 @@ class Loader:
         self._skipped: list[Skipped] = []
         self._lender = Lender(request.lent)
         self._capture = Capture()
-        self._history = History(request.names if request.keeps_history else [])
+        self._history = VariableHistory(request.names if request.keeps_history else [])
         self._shell = ZMQInteractiveShell()
         self._importer = _BUILTINS["__import__"] = Importer(
             request.modules, request.allowed, self._statements, self._run_file, self._shell.stand_in

@@ -24,7 +24,7 @@ from grader.sandbox.wire import Cause, Cell, Failure, Place, Ran, Run, Runs
 from grader.values.convert import clean
 
 
-class Program:
+class ProgramRunner:
     """Serves one child. `last_word` sends a reply and ends the process."""
 
     def __init__(self, last_word: Callable[[Ran], NoReturn]) -> None:

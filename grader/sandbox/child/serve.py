@@ -22,7 +22,7 @@ from grader.sandbox.child import surroundings, trespass
 from grader.sandbox.child.calls import STREAMS, run_case, seed_generators
 from grader.sandbox.child.drawings import prepare_matplotlib
 from grader.sandbox.child.loader import Loader
-from grader.sandbox.child.program import Program
+from grader.sandbox.child.program import ProgramRunner
 from grader.sandbox.child.tracing import run_traced
 from grader.sandbox.wire import BRIDGE, MEMORY_EXIT, Bridged, Calls, Errand, Probe, Reply, Request, Runs, Served
 from grader.values.rebuild import numpy_array
@@ -107,7 +107,7 @@ def serve(exchange: int, wake_in: int, wake_out: int) -> NoReturn:
         _fix_unseeded_generators()
         surroundings.move_in()
         if type(request) is Runs:
-            program = Program(last_word)
+            program = ProgramRunner(last_word)
             while True:
                 _write(wake_out, b".")
                 for run in request.runs:

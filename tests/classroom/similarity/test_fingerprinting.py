@@ -2,13 +2,13 @@
 
 import pytest
 
-from grader.classroom.similarity.answers import Asked, code_by_exercise
-from grader.classroom.similarity.model import Answer
+from grader.classroom.similarity.answers import AskedNames, code_by_exercise
+from grader.classroom.similarity.model import FingerprintedAnswer
 from grader.sandbox.wire import Cell
 from grader.submission.model import Submission
 
-DOUBLE = Asked("double", ["double"], "solution.py")
-PROGRAM = Asked("program", [], "solution.py")
+DOUBLE = AskedNames("double", ["double"], "solution.py")
+PROGRAM = AskedNames("program", [], "solution.py")
 
 
 def passages(asked, **modules):
@@ -17,7 +17,7 @@ def passages(asked, **modules):
 
 
 def fingerprints(source, asked=DOUBLE):
-    return Answer(passages([asked], solution=source)[asked.exercise]).fingerprints()
+    return FingerprintedAnswer(passages([asked], solution=source)[asked.exercise]).fingerprints()
 
 
 def first_lines(found):
@@ -91,7 +91,7 @@ def test_what_is_kept_of_endless_code_is_bounded():
 
 def test_a_helper_counts_once_even_in_another_file_and_drafts_and_trials_do_not():
     found = passages(
-        [Asked("a", ["first"], "solution.py"), Asked("b", ["second"], "solution.py")],
+        [AskedNames("a", ["first"], "solution.py"), AskedNames("b", ["second"], "solution.py")],
         solution="def first(): return 0\ndef first(x): return shared(x)\ndef second(): return first(shared(N))\n"
         "N = 3\nx = 4\nprint(first(x))\n",
         tools="def shared(x): return x\n",
@@ -104,7 +104,11 @@ def test_a_helper_counts_once_even_in_another_file_and_drafts_and_trials_do_not(
 
 def test_an_exercise_that_asks_for_no_names_has_the_rest_of_its_file():
     found = passages(
-        [Asked("fuel", [], "fuel.py"), Asked("a", ["first"], "fuel.py"), Asked("essay", [], "answers.yaml")],
+        [
+            AskedNames("fuel", [], "fuel.py"),
+            AskedNames("a", ["first"], "fuel.py"),
+            AskedNames("essay", [], "answers.yaml"),
+        ],
         solution="print(1)\n",
         fuel="def first(): return 0\nline = input()\nprint(line)\n",
     )

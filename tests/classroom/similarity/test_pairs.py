@@ -4,15 +4,15 @@ import random
 
 import pytest
 
-from grader.classroom.similarity.model import Answer, Author, Passage, Span
+from grader.classroom.similarity.model import Author, FingerprintedAnswer, MatchedSpan, Passage
 from grader.classroom.similarity.page import PAIRS_SHOWN, render_similarity
 from grader.classroom.similarity.pairs import compare_authors, find_groups
 
 
 def answer(style, size=60, wrong_output=""):
     """Answers of one style are the same, and those of two share nothing."""
-    spans = [Span(line, line, [style * 1000 + line]) for line in range(size)]
-    return Answer([Passage("solution.py", 1, "code()\n" * size, spans)], wrong_output)
+    spans = [MatchedSpan(line, line, [style * 1000 + line]) for line in range(size)]
+    return FingerprintedAnswer([Passage("solution.py", 1, "code()\n" * size, spans)], wrong_output)
 
 
 def compared(work, starter=None, exercises=("a", "b", "c")):

@@ -5,14 +5,14 @@ import pytest
 
 from grader.diagnosis.repair import splices
 from grader.diagnosis.repair.edits import RULES, edits_of
-from grader.diagnosis.repair.edits.scope import Scope, Surroundings
+from grader.diagnosis.repair.edits.scope import EditContext, EditScope
 
 EXAMPLE = re.compile(r"`([^`]+)` becomes `([^`]+)`(?:\.|, where its value is used\.)")
 WITH_EXAMPLES = [rule.edits for rule in RULES if EXAMPLE.fullmatch(rule.edits.__doc__)]
 
 
 def edited(text):
-    code = Scope(text, Surroundings({}, (), {}, {}))
+    code = EditScope(text, EditContext({}, (), {}, {}))
     return [(rule, splices.apply(text, edit.splices)) for rule, edit in edits_of(code)]
 
 

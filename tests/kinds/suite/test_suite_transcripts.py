@@ -6,7 +6,7 @@ import pytest
 
 from grader.assignments import load_key, read_submission
 from grader.harness.grading import Grader, Options
-from grader.kinds.suite.pipe import Pipe, Run
+from grader.kinds.suite.pipe import Pipe, RunSuite
 from grader.kinds.suite.transcripts import sees_only_answers
 from grader.sandbox.launch import can_fork
 from grader.submission.model import Files
@@ -35,7 +35,7 @@ def test_pytest_runs_only_for_answers_that_have_not_passed_before(scores, monkey
     planned, send = [], Pipe.send
 
     def watch(pipe, note):
-        if isinstance(note, Run) and note.plan:
+        if isinstance(note, RunSuite) and note.plan:
             planned.append(note)
         send(pipe, note)
 

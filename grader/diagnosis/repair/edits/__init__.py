@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator
 
 from grader.diagnosis.repair.edits import calls, conditions, indexes, missing, moves, operators, statements, values
 from grader.diagnosis.repair.edits.code import Edit, Rule
-from grader.diagnosis.repair.edits.scope import Scope
+from grader.diagnosis.repair.edits.scope import EditScope
 from grader.diagnosis.repair.stubs import does_work
 
 FAMILIES = (conditions, operators, values, indexes, calls, statements, missing, moves)
@@ -18,7 +18,7 @@ _RULES_FOR = {
 }
 
 
-def edits_of(code: Scope, given: Collection[str] = (), only: str | None = None) -> Iterator[tuple[str, Edit]]:
+def edits_of(code: EditScope, given: Collection[str] = (), only: str | None = None) -> Iterator[tuple[str, Edit]]:
     """Each edit with its rule's name. Stubs, and definitions whose dump is `given`, have none."""
     for node in _editable(code, code.tree, given):
         for rule in _RULES_FOR.get(type(node), ()):
@@ -28,7 +28,7 @@ def edits_of(code: Scope, given: Collection[str] = (), only: str | None = None) 
                     yield name, edit
 
 
-def _editable(code: Scope, node: ast.AST, given: Collection[str]) -> Iterator[ast.AST]:
+def _editable(code: EditScope, node: ast.AST, given: Collection[str]) -> Iterator[ast.AST]:
     if given and isinstance(node, ast.Module | ast.FunctionDef) and ast.dump(node) in given:
         return
     match node:
@@ -51,7 +51,7 @@ def _editable(code: Scope, node: ast.AST, given: Collection[str]) -> Iterator[as
             yield from _editable(code, child, given)
 
 
-def _is_well_placed(code: Scope, node: ast.expr) -> bool:
+def _is_well_placed(code: EditScope, node: ast.expr) -> bool:
     try:
         return ast.dump(ast.parse(code.of(node), mode="eval").body) == ast.dump(node)
     except (SyntaxError, IndexError):

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from itertools import combinations
 
 from grader.diagnosis.repair.edits.code import Edit, Node, rule
-from grader.diagnosis.repair.edits.scope import ARRAY, ITEMS, NUMBER, NUMERIC, SIZED, TEXT, Scope
+from grader.diagnosis.repair.edits.scope import ARRAY, ITEMS, NUMBER, NUMERIC, SIZED, TEXT, EditScope
 from grader.diagnosis.repair.splices import Splice
 
 _CONFUSED = [  # functions and methods that are taken for one another
@@ -46,7 +46,7 @@ _FORGOTTEN = {  # for each sort of value, calls that it often lacks
 
 
 @rule(ast.Call)
-def other_function(code: Scope, node: ast.Call) -> Iterator[Edit]:
+def other_function(code: EditScope, node: ast.Call) -> Iterator[Edit]:
     """`min(xs)` becomes `max(xs)`."""
     name = _called(node)
     others = {other: 2.5 for group in _CONFUSED if name in group for other in group}
@@ -66,7 +66,7 @@ def other_function(code: Scope, node: ast.Call) -> Iterator[Edit]:
 
 
 @rule(ast.Call, ast.Tuple)
-def swap_items(code: Scope, node: ast.Call | ast.Tuple) -> Iterator[Edit]:
+def swap_items(code: EditScope, node: ast.Call | ast.Tuple) -> Iterator[Edit]:
     """`divmod(a, b)` becomes `divmod(b, a)`."""
     items = node.args if isinstance(node, ast.Call) else node.elts
     if len(items) > 6:
@@ -78,7 +78,7 @@ def swap_items(code: Scope, node: ast.Call | ast.Tuple) -> Iterator[Edit]:
 
 
 @rule(ast.Call)
-def drop_argument(code: Scope, node: ast.Call) -> Iterator[Edit]:
+def drop_argument(code: EditScope, node: ast.Call) -> Iterator[Edit]:
     """`round(a, 2)` becomes `round(a)`."""
     spans = sorted(code.span(each) for each in [*node.args, *node.keywords])  # type: ignore[arg-type]
     for (_, end_before), (_, end) in zip(spans, spans[1:], strict=False):  # noqa: RUF007
@@ -90,7 +90,7 @@ def drop_argument(code: Scope, node: ast.Call) -> Iterator[Edit]:
 
 
 @rule(ast.Call)
-def add_argument(code: Scope, node: ast.Call) -> Iterator[Edit]:
+def add_argument(code: EditScope, node: ast.Call) -> Iterator[Edit]:
     """`sorted(xs)` becomes `sorted(xs, reverse=True)`."""
     name = _called(node)
     others = dict.fromkeys(_KEYWORDS.get(name, ()), 4.0)
@@ -105,7 +105,7 @@ def add_argument(code: Scope, node: ast.Call) -> Iterator[Edit]:
 
 
 @rule(ast.Call)
-def drop_call(code: Scope, node: ast.Call) -> Iterator[Edit]:
+def drop_call(code: EditScope, node: ast.Call) -> Iterator[Edit]:
     """`abs(a)` becomes `a`."""
     if not code.is_value(node):
         return
@@ -116,7 +116,7 @@ def drop_call(code: Scope, node: ast.Call) -> Iterator[Edit]:
 
 
 @rule(ast.Name, ast.Call, ast.Subscript, ast.BinOp, ast.Attribute, ast.ListComp, ast.GeneratorExp)
-def add_call(code: Scope, node: ast.expr) -> Iterator[Edit]:
+def add_call(code: EditScope, node: ast.expr) -> Iterator[Edit]:
     """`xs` becomes `sorted(xs)`."""
     if not code.is_value(node):
         return
@@ -133,7 +133,7 @@ def add_call(code: Scope, node: ast.expr) -> Iterator[Edit]:
 
 
 @rule(ast.Call)
-def swap_calls(code: Scope, node: ast.Call) -> Iterator[Edit]:
+def swap_calls(code: EditScope, node: ast.Call) -> Iterator[Edit]:
     """`len(range(xs))` becomes `range(len(xs))`."""
     match node:
         case ast.Call(ast.Name(outer), [ast.Call(ast.Name(inner), [argument])]):
@@ -141,7 +141,7 @@ def swap_calls(code: Scope, node: ast.Call) -> Iterator[Edit]:
 
 
 @rule(ast.Call)
-def new_for_in_place(code: Scope, node: ast.Call) -> Iterator[Edit]:
+def new_for_in_place(code: EditScope, node: ast.Call) -> Iterator[Edit]:
     """`xs.sort()` becomes `sorted(xs)`, where its value is used."""
     if isinstance(node.func, ast.Attribute) and code.is_value(node):
         items = code.operand(node.func.value)
@@ -152,7 +152,7 @@ def new_for_in_place(code: Scope, node: ast.Call) -> Iterator[Edit]:
 
 
 @rule(ast.Attribute)
-def call_the_method(code: Scope, node: ast.Attribute) -> Iterator[Edit]:
+def call_the_method(code: EditScope, node: ast.Attribute) -> Iterator[Edit]:
     """`xs.pop` becomes `xs.pop()`."""
     if isinstance(node.ctx, ast.Load) and getattr(code.parent[node], "func", None) is not node:
         alone = isinstance(code.parent[node], ast.Expr)
@@ -160,7 +160,7 @@ def call_the_method(code: Scope, node: ast.Attribute) -> Iterator[Edit]:
 
 
 @rule(ast.Call, ast.Subscript)
-def other_brackets(code: Scope, node: ast.Call | ast.Subscript) -> Iterator[Edit]:
+def other_brackets(code: EditScope, node: ast.Call | ast.Subscript) -> Iterator[Edit]:
     """`xs(0)` becomes `xs[0]`."""
     match node:
         case ast.Call(ast.Name(name), [index]) if name in code.variables(node):

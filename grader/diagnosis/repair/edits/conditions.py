@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from grader.diagnosis.repair.edits.code import BITS, COMPARISON, LOOSE, NEGATION, Edit, rule
-from grader.diagnosis.repair.edits.scope import NUMBER, OTHER, SIZED, TRUTH, Scope
+from grader.diagnosis.repair.edits.scope import NUMBER, OTHER, SIZED, TRUTH, EditScope
 
 _MEANT: dict[type, dict[str, float]] = {
     ast.Lt: {"<=": 0.5, ">": 2.5, ">=": 2.5, "==": 3, "!=": 3.5},
@@ -22,7 +22,7 @@ _MEANT: dict[type, dict[str, float]] = {
 
 
 @rule(ast.Compare)
-def other_comparison(code: Scope, node: ast.Compare) -> Iterator[Edit]:
+def other_comparison(code: EditScope, node: ast.Compare) -> Iterator[Edit]:
     """`a < b` becomes `a <= b`."""
     sides = [node.left, *node.comparators]
     for operator, left, right in zip(node.ops, sides, node.comparators, strict=False):
@@ -31,7 +31,7 @@ def other_comparison(code: Scope, node: ast.Compare) -> Iterator[Edit]:
 
 
 @rule(ast.Compare)
-def shorten_chain(code: Scope, node: ast.Compare) -> Iterator[Edit]:
+def shorten_chain(code: EditScope, node: ast.Compare) -> Iterator[Edit]:
     """`0 < a < b` becomes `a < b`."""
     if len(node.ops) > 1:
         start, end = code.span(node)
@@ -40,7 +40,7 @@ def shorten_chain(code: Scope, node: ast.Compare) -> Iterator[Edit]:
 
 
 @rule(ast.Compare)
-def compare_by_truth(code: Scope, node: ast.Compare) -> Iterator[Edit]:
+def compare_by_truth(code: EditScope, node: ast.Compare) -> Iterator[Edit]:
     """`xs == ()` becomes `not xs`."""
     if code.of(node.comparators[0]) in ("()", "[]", "{}", '""', "''", "None", "False", "0"):
         if isinstance(node.ops[0], ast.Eq | ast.Is):
@@ -51,7 +51,7 @@ def compare_by_truth(code: Scope, node: ast.Compare) -> Iterator[Edit]:
 
 
 @rule(ast.Name, ast.UnaryOp)
-def compare_with_none(code: Scope, node: ast.Name | ast.UnaryOp) -> Iterator[Edit]:
+def compare_with_none(code: EditScope, node: ast.Name | ast.UnaryOp) -> Iterator[Edit]:
     """`not a` becomes `a is None`."""
     if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
         yield code.replace(node, f"{code.operand(node.operand)} is None", 3.5, COMPARISON)
@@ -60,7 +60,7 @@ def compare_with_none(code: Scope, node: ast.Name | ast.UnaryOp) -> Iterator[Edi
 
 
 @rule(ast.BoolOp)
-def other_connective(code: Scope, node: ast.BoolOp) -> Iterator[Edit]:
+def other_connective(code: EditScope, node: ast.BoolOp) -> Iterator[Edit]:
     """`a and b` becomes `a or b`."""
     word = "or" if isinstance(node.op, ast.And) else "and"
     for left, right in zip(node.values, node.values[1:], strict=False):
@@ -70,7 +70,7 @@ def other_connective(code: Scope, node: ast.BoolOp) -> Iterator[Edit]:
 
 
 @rule(ast.BoolOp)
-def drop_condition(code: Scope, node: ast.BoolOp) -> Iterator[Edit]:
+def drop_condition(code: EditScope, node: ast.BoolOp) -> Iterator[Edit]:
     """`a and b` becomes `b`."""
     word = "and" if isinstance(node.op, ast.And) else "or"
     for dropped in node.values:
@@ -80,7 +80,7 @@ def drop_condition(code: Scope, node: ast.BoolOp) -> Iterator[Edit]:
 
 
 @rule(ast.BoolOp)
-def repeat_comparison(code: Scope, node: ast.BoolOp) -> Iterator[Edit]:
+def repeat_comparison(code: EditScope, node: ast.BoolOp) -> Iterator[Edit]:
     """`a == 1 or 2` becomes `a == 1 or a == 2`."""
     first = node.values[0]
     if isinstance(first, ast.Compare):
@@ -94,7 +94,7 @@ def repeat_comparison(code: Scope, node: ast.BoolOp) -> Iterator[Edit]:
 
 
 @rule(ast.Name, ast.Call, ast.BoolOp, ast.Subscript, ast.Attribute)
-def negate(code: Scope, node: ast.expr) -> Iterator[Edit]:
+def negate(code: EditScope, node: ast.expr) -> Iterator[Edit]:
     """`a or b` becomes `not a or b`."""
     parent = code.parent[node]
     returned_truth = isinstance(parent, ast.Return) and code.sorts(node) & TRUTH
@@ -103,14 +103,14 @@ def negate(code: Scope, node: ast.expr) -> Iterator[Edit]:
 
 
 @rule(ast.IfExp)
-def swap_outcomes(code: Scope, node: ast.IfExp) -> Iterator[Edit]:
+def swap_outcomes(code: EditScope, node: ast.IfExp) -> Iterator[Edit]:
     """`a if xs else b` becomes `b if xs else a`."""
     body, test, other = (code.operand(part, NEGATION) for part in (node.body, node.test, node.orelse))
     yield code.replace(node, f"{other} if {test} else {body}", 3, LOOSE)
 
 
 @rule(ast.If, ast.While, ast.IfExp)
-def add_condition(code: Scope, node: ast.If | ast.While | ast.IfExp) -> Iterator[Edit]:
+def add_condition(code: EditScope, node: ast.If | ast.While | ast.IfExp) -> Iterator[Edit]:
     """`1 if xs[0] else 2` becomes `1 if (xs and xs[0]) else 2`."""
     test = code.operand(node.test, NEGATION)
     for name in code.variables_of(SIZED, node):
@@ -135,7 +135,7 @@ def add_condition(code: Scope, node: ast.If | ast.While | ast.IfExp) -> Iterator
 
 
 @rule(ast.If)
-def other_condition(code: Scope, node: ast.If) -> Iterator[Edit]:
+def other_condition(code: EditScope, node: ast.If) -> Iterator[Edit]:
     """A condition becomes a plain one on the variables, such as `x not in seen`."""
     names = code.variables(node)[-6:]
     for name in names:
@@ -148,5 +148,5 @@ def other_condition(code: Scope, node: ast.If) -> Iterator[Edit]:
             yield code.replace(node.test, f"{one} {sign} {other}", 7.5, COMPARISON)
 
 
-def _joined(code: Scope, word: str, values: list[ast.expr]) -> str:
+def _joined(code: EditScope, word: str, values: list[ast.expr]) -> str:
     return f" {word} ".join(code.operand(value, NEGATION) for value in values)

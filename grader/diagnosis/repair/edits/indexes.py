@@ -4,11 +4,11 @@ import ast
 from collections.abc import Iterator
 
 from grader.diagnosis.repair.edits.code import Edit, rule
-from grader.diagnosis.repair.edits.scope import NUMBER, SIZED, Scope
+from grader.diagnosis.repair.edits.scope import NUMBER, SIZED, EditScope
 
 
 @rule(ast.Subscript)
-def drop_index(code: Scope, node: ast.Subscript) -> Iterator[Edit]:
+def drop_index(code: EditScope, node: ast.Subscript) -> Iterator[Edit]:
     """`xs[1:]` becomes `xs`."""
     if code.is_value(node):
         yield code.replace_by_part(node, node.value, 3.5)
@@ -17,7 +17,7 @@ def drop_index(code: Scope, node: ast.Subscript) -> Iterator[Edit]:
 
 
 @rule(ast.Name)
-def add_index(code: Scope, node: ast.Name) -> Iterator[Edit]:
+def add_index(code: EditScope, node: ast.Name) -> Iterator[Edit]:
     """`a` becomes `xs[a]`."""
     if not code.is_value(node):
         return
@@ -34,7 +34,7 @@ def add_index(code: Scope, node: ast.Name) -> Iterator[Edit]:
 
 
 @rule(ast.Subscript)
-def other_slice(code: Scope, node: ast.Subscript) -> Iterator[Edit]:
+def other_slice(code: EditScope, node: ast.Subscript) -> Iterator[Edit]:
     """`xs[a:]` becomes `xs[:a]`."""
     index = node.slice
     if isinstance(index, ast.Tuple):
@@ -55,7 +55,7 @@ def other_slice(code: Scope, node: ast.Subscript) -> Iterator[Edit]:
 
 
 @rule(ast.Call)
-def other_range(code: Scope, node: ast.Call) -> Iterator[Edit]:
+def other_range(code: EditScope, node: ast.Call) -> Iterator[Edit]:
     """`range(a)` becomes `range(1, a + 1)`."""
     if code.of(node.func) != "range" or not 0 < len(node.args) < 3:
         return
@@ -72,7 +72,7 @@ def other_range(code: Scope, node: ast.Call) -> Iterator[Edit]:
 
 
 @rule(ast.For, ast.comprehension)
-def other_iteration(code: Scope, node: ast.For | ast.comprehension) -> Iterator[Edit]:
+def other_iteration(code: EditScope, node: ast.For | ast.comprehension) -> Iterator[Edit]:
     """`[a for a in xs]` becomes `[a for a in range(len(xs))]`."""
     items = node.iter
     text = code.operand(items)

@@ -7,13 +7,13 @@ from itertools import permutations
 from msgspec.structs import replace
 
 from grader.diagnosis.repair.edits.code import JUMPS, LOOPS, Edit, rule
-from grader.diagnosis.repair.edits.scope import ARRAY, ITEMS, NUMBER, SIZED, Scope
+from grader.diagnosis.repair.edits.scope import ARRAY, ITEMS, NUMBER, SIZED, EditScope
 
 _SIMPLE = (ast.Assign, ast.AugAssign, ast.Expr)
 
 
 @rule(ast.FunctionDef)
-def missing_return(code: Scope, node: ast.FunctionDef) -> Iterator[Edit]:
+def missing_return(code: EditScope, node: ast.FunctionDef) -> Iterator[Edit]:
     """A function that can run off its end gains `return len(xs)` there."""
     last = node.body[-1]
     if _runs_on(last) and code.has_own_lines(last):
@@ -22,7 +22,7 @@ def missing_return(code: Scope, node: ast.FunctionDef) -> Iterator[Edit]:
 
 
 @rule(ast.FunctionDef)
-def missing_guard(code: Scope, node: ast.FunctionDef) -> Iterator[Edit]:
+def missing_guard(code: EditScope, node: ast.FunctionDef) -> Iterator[Edit]:
     """A function gains `if not xs: return 0` at its start. Only an empty or least input is told apart."""
     first = node.body[-1 if len(node.body) == 1 else int(ast.get_docstring(node) is not None)]
     if not code.has_own_lines(first):
@@ -45,7 +45,7 @@ def missing_guard(code: Scope, node: ast.FunctionDef) -> Iterator[Edit]:
 
 
 @rule(ast.Assign)
-def missing_check(code: Scope, node: ast.Assign) -> Iterator[Edit]:
+def missing_check(code: EditScope, node: ast.Assign) -> Iterator[Edit]:
     """`found = look(xs)` gains `if found is None: return None` after it."""
     name = code.of(node.targets[0])
     if not isinstance(node.value, ast.Call | ast.ListComp) or not name.isidentifier():
@@ -58,7 +58,7 @@ def missing_check(code: Scope, node: ast.Assign) -> Iterator[Edit]:
 
 
 @rule(ast.Name)
-def missing_start(code: Scope, node: ast.Name) -> Iterator[Edit]:
+def missing_start(code: EditScope, node: ast.Name) -> Iterator[Edit]:
     """`total += a` gains `total = 0` before the statement or loop that first needs it."""
     updated = isinstance(code.parent[node], ast.AugAssign)
     if not (updated or isinstance(node.ctx, ast.Load)):
@@ -83,7 +83,7 @@ def missing_start(code: Scope, node: ast.Name) -> Iterator[Edit]:
 
 
 @rule(ast.FunctionDef)
-def missing_unpacking(code: Scope, node: ast.FunctionDef) -> Iterator[Edit]:
+def missing_unpacking(code: EditScope, node: ast.FunctionDef) -> Iterator[Edit]:
     """Names that are read and never set gain `a, b = pair` before the first statement that reads one."""
     reads = [each for each in ast.walk(node) if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Load)]
     unset = sorted((each for each in reads if code.is_unknown(each) and code.function(each) is node), key=code.span)
@@ -95,7 +95,7 @@ def missing_unpacking(code: Scope, node: ast.FunctionDef) -> Iterator[Edit]:
             yield _fill_in(code, statement, f"{', '.join(order)} = {source}", 1.5 + min(rank, 2) / 2)
 
 
-def _fill_in(code: Scope, statement: ast.stmt, line: str, rarity: float) -> Edit:
+def _fill_in(code: EditScope, statement: ast.stmt, line: str, rarity: float) -> Edit:
     """Puts a line before the statement: in the place of a `pass`, if one was left there."""
     block = code.block(statement)
     gaps = [each for each in block[: block.index(statement)] if isinstance(each, ast.Pass)]
@@ -105,7 +105,7 @@ def _fill_in(code: Scope, statement: ast.stmt, line: str, rarity: float) -> Edit
 
 
 @rule(*_SIMPLE)
-def missing_break(code: Scope, node: ast.stmt) -> Iterator[Edit]:
+def missing_break(code: EditScope, node: ast.stmt) -> Iterator[Edit]:
     """A branch inside a loop gains `break` at its end."""
     in_branch = isinstance(code.parent[node], ast.If) and code.block(node)[-1] is node
     if in_branch and code.loop(node) and code.has_own_lines(node):
@@ -114,14 +114,14 @@ def missing_break(code: Scope, node: ast.stmt) -> Iterator[Edit]:
 
 
 @rule(ast.If)
-def missing_else(code: Scope, node: ast.If) -> Iterator[Edit]:
+def missing_else(code: EditScope, node: ast.If) -> Iterator[Edit]:
     """An `if` inside a loop gains `else: break`."""
     if not node.orelse and code.loop(node) and code.has_own_lines(node):
         yield code.add_after(node, ["else:", "    break"], 4.5)
 
 
 @rule(*_SIMPLE, ast.If, *LOOPS, ast.Pass)
-def missing_update(code: Scope, node: ast.stmt) -> Iterator[Edit]:
+def missing_update(code: EditScope, node: ast.stmt) -> Iterator[Edit]:
     """A block inside a loop gains `i += 1`, `best = score` or `seen.append(x)` at its end."""
     loop = code.loop(node)
     if loop is None or code.block(node)[-1] is not node or not code.has_own_lines(node):
@@ -144,7 +144,7 @@ def missing_update(code: Scope, node: ast.stmt) -> Iterator[Edit]:
 
 
 @rule(ast.Return, *LOOPS)
-def missing_preparation(code: Scope, node: ast.stmt) -> Iterator[Edit]:
+def missing_preparation(code: EditScope, node: ast.stmt) -> Iterator[Edit]:
     """A loop or a `return` gains `xs = xs.copy()`, `xs = list(xs)`, `xs.sort()` or `xs.reverse()` before it."""
     if code.has_own_lines(node) and code.parent[node] is code.function(node):
         for name in code.variables_of(SIZED, node):

@@ -4,13 +4,13 @@ import ast
 from collections.abc import Iterator
 
 from grader.diagnosis.repair.edits.code import JUMPS, LOOPS, Edit, is_simple, rule
-from grader.diagnosis.repair.edits.scope import Scope
+from grader.diagnosis.repair.edits.scope import EditScope
 
 _MOVABLE = (ast.Assign, ast.AugAssign, ast.Expr, ast.If, *JUMPS, *LOOPS)
 
 
 @rule(*_MOVABLE)
-def move_out_after(code: Scope, node: ast.stmt) -> Iterator[Edit]:
+def move_out_after(code: EditScope, node: ast.stmt) -> Iterator[Edit]:
     """The last statement of a block, such as a `return` inside a loop, is indented less."""
     if code.block(node)[-1] is not node or not code.has_own_lines(node):
         return
@@ -24,7 +24,7 @@ def move_out_after(code: Scope, node: ast.stmt) -> Iterator[Edit]:
 
 
 @rule(ast.Assign, ast.Expr, ast.If)
-def move_out_before(code: Scope, node: ast.stmt) -> Iterator[Edit]:
+def move_out_before(code: EditScope, node: ast.stmt) -> Iterator[Edit]:
     """A statement such as `total = 0` goes from inside a loop to before it."""
     if is_simple(node) and code.has_own_lines(node):
         for outer in _blocks_around(code, node):
@@ -34,7 +34,7 @@ def move_out_before(code: Scope, node: ast.stmt) -> Iterator[Edit]:
 
 
 @rule(*_MOVABLE)
-def move_into_previous(code: Scope, node: ast.stmt) -> Iterator[Edit]:
+def move_into_previous(code: EditScope, node: ast.stmt) -> Iterator[Edit]:
     """The statement after a block is indented more, and so joins it."""
     block = code.block(node)
     if node is block[0] or not code.has_own_lines(node):
@@ -49,7 +49,7 @@ def move_into_previous(code: Scope, node: ast.stmt) -> Iterator[Edit]:
 
 
 @rule(ast.Assign)
-def move_into_next(code: Scope, node: ast.Assign) -> Iterator[Edit]:
+def move_into_next(code: EditScope, node: ast.Assign) -> Iterator[Edit]:
     """A statement such as `count = 0` goes from before a loop to the start of each turn."""
     block = code.block(node)
     for later in block[block.index(node) + 1 :]:
@@ -59,7 +59,7 @@ def move_into_next(code: Scope, node: ast.Assign) -> Iterator[Edit]:
 
 
 @rule(*_MOVABLE)
-def move_past_next(code: Scope, node: ast.stmt) -> Iterator[Edit]:
+def move_past_next(code: EditScope, node: ast.stmt) -> Iterator[Edit]:
     """Two neighbours change places."""
     block = code.block(node)
     if node is block[-1]:
@@ -73,7 +73,7 @@ def move_past_next(code: Scope, node: ast.stmt) -> Iterator[Edit]:
         yield _move(code, following, code.rows(node)[0], code.indent(node), 4.5, node)
 
 
-def _blocks_around(code: Scope, node: ast.stmt) -> Iterator[ast.stmt]:
+def _blocks_around(code: EditScope, node: ast.stmt) -> Iterator[ast.stmt]:
     for outer in code.around(node):
         if isinstance(outer, ast.FunctionDef | ast.ClassDef):
             return
@@ -81,7 +81,7 @@ def _blocks_around(code: Scope, node: ast.stmt) -> Iterator[ast.stmt]:
             yield outer
 
 
-def _move(code: Scope, node: ast.stmt, offset: int, indent: str, rarity: float, reached: ast.stmt) -> Edit:
+def _move(code: EditScope, node: ast.stmt, offset: int, indent: str, rarity: float, reached: ast.stmt) -> Edit:
     splices = [code.removal(node), code.insertion(offset, indent, code.unindented(node))]
     splices.sort(key=lambda splice: (splice.start, splice.end))
     return Edit(tuple(splices), rarity, node, "look at where this statement stands", reached)

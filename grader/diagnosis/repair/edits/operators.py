@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import permutations
 
 from grader.diagnosis.repair.edits.code import LOOSE, PRODUCT, SIGN, SUM, Edit, binding, rule
-from grader.diagnosis.repair.edits.scope import ARRAY, NUMBER, NUMERIC, SIZED, Scope
+from grader.diagnosis.repair.edits.scope import ARRAY, NUMBER, NUMERIC, SIZED, EditScope
 
 _SIGNS: dict[type, str] = {
     **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%"},
@@ -31,7 +31,7 @@ _MEANT = {  # for each operator, those that may have been meant, the likeliest f
 
 
 @rule(ast.BinOp, ast.AugAssign)
-def other_operator(code: Scope, node: ast.BinOp | ast.AugAssign) -> Iterator[Edit]:
+def other_operator(code: EditScope, node: ast.BinOp | ast.AugAssign) -> Iterator[Edit]:
     """`a + b` becomes `a - b`."""
     if isinstance(node, ast.BinOp):
         left, right, suffix = node.left, node.right, ""
@@ -44,7 +44,7 @@ def other_operator(code: Scope, node: ast.BinOp | ast.AugAssign) -> Iterator[Edi
 
 
 @rule(ast.BinOp)
-def swap_operands(code: Scope, node: ast.BinOp) -> Iterator[Edit]:
+def swap_operands(code: EditScope, node: ast.BinOp) -> Iterator[Edit]:
     """`a - b` becomes `b - a`."""
     if isinstance(node.op, ast.Add | ast.Mult) and not code.sorts(node) & SIZED:
         return
@@ -53,14 +53,14 @@ def swap_operands(code: Scope, node: ast.BinOp) -> Iterator[Edit]:
 
 
 @rule(ast.BinOp)
-def drop_operand(code: Scope, node: ast.BinOp) -> Iterator[Edit]:
+def drop_operand(code: EditScope, node: ast.BinOp) -> Iterator[Edit]:
     """`a + 1` becomes `a`."""
     yield code.replace_by_part(node, node.left, 2 if isinstance(node.right, ast.Constant) else 3.5)
     yield code.replace_by_part(node, node.right, 4)
 
 
 @rule(ast.BinOp)
-def regroup(code: Scope, node: ast.BinOp) -> Iterator[Edit]:
+def regroup(code: EditScope, node: ast.BinOp) -> Iterator[Edit]:
     """`a + b / 2` becomes `(a + b) / 2`."""
     sign = _SIGNS[type(node.op)]
     if isinstance(node.right, ast.BinOp):
@@ -76,13 +76,13 @@ def regroup(code: Scope, node: ast.BinOp) -> Iterator[Edit]:
 
 
 @rule(ast.UnaryOp)
-def drop_sign(code: Scope, node: ast.UnaryOp) -> Iterator[Edit]:
+def drop_sign(code: EditScope, node: ast.UnaryOp) -> Iterator[Edit]:
     """`-a` becomes `a`."""
     yield code.replace_by_part(node, node.operand, 2.5)
 
 
 @rule(ast.Name, ast.Call, ast.BinOp, ast.Subscript, ast.Constant)
-def add_sign(code: Scope, node: ast.expr) -> Iterator[Edit]:
+def add_sign(code: EditScope, node: ast.expr) -> Iterator[Edit]:
     """`a` becomes `-a`."""
     if not code.is_value(node) or not code.sorts(node) & NUMERIC or code.of(node) == "0":
         return
@@ -93,7 +93,7 @@ def add_sign(code: Scope, node: ast.expr) -> Iterator[Edit]:
 
 
 @rule(ast.Name, ast.Call, ast.BinOp, ast.Subscript, ast.Attribute)
-def off_by_one(code: Scope, node: ast.expr) -> Iterator[Edit]:
+def off_by_one(code: EditScope, node: ast.expr) -> Iterator[Edit]:
     """`a` becomes `a + 1`."""
     if not code.is_value(node) or not code.sorts(node) & NUMBER:
         return
@@ -105,7 +105,7 @@ def off_by_one(code: Scope, node: ast.expr) -> Iterator[Edit]:
 
 
 @rule(ast.Constant)
-def step_from(code: Scope, node: ast.Constant) -> Iterator[Edit]:
+def step_from(code: EditScope, node: ast.Constant) -> Iterator[Edit]:
     """`xs[1]` becomes `xs[a + 1]`."""
     if code.of(node) == "1" and isinstance(code.parent[node], ast.Subscript | ast.Call):
         for name in code.variables_of(NUMBER, node):
@@ -114,7 +114,7 @@ def step_from(code: Scope, node: ast.Constant) -> Iterator[Edit]:
 
 
 @rule(ast.Name, ast.Call, ast.BinOp, ast.Subscript)
-def add_operand(code: Scope, node: ast.expr) -> Iterator[Edit]:
+def add_operand(code: EditScope, node: ast.expr) -> Iterator[Edit]:
     """`a` becomes `a / len(xs)`."""
     if not code.is_value(node) or not code.sorts(node) & NUMERIC or code.is_position(node):
         return
@@ -132,7 +132,7 @@ def add_operand(code: Scope, node: ast.expr) -> Iterator[Edit]:
         yield code.replace(node, f"{term} - {operand}", rarity + unusual + 1, SUM)
 
 
-def _operands(code: Scope, node: ast.expr) -> dict[str, float]:
+def _operands(code: EditScope, node: ast.expr) -> dict[str, float]:
     """Numbers at hand, and calls like those beside the node, on a variable that is beside it too."""
     found = {f"len({name})": 1.0 for name in code.variables_of(SIZED, node)}
     for name in code.variables_of(NUMERIC, node):
@@ -148,7 +148,7 @@ def _operands(code: Scope, node: ast.expr) -> dict[str, float]:
 
 
 @rule(ast.BinOp, ast.Call, ast.Compare)
-def add_twin(code: Scope, node: ast.BinOp | ast.Call | ast.Compare) -> Iterator[Edit]:
+def add_twin(code: EditScope, node: ast.BinOp | ast.Call | ast.Compare) -> Iterator[Edit]:
     """A term or a test gains its like for a variable that nothing reads: `f(a)` gains `+ f(b)`."""
     parent = code.parent[node]
     is_term = isinstance(parent, ast.BinOp) and isinstance(parent.op, ast.Add | ast.Sub)
@@ -168,7 +168,7 @@ def add_twin(code: Scope, node: ast.BinOp | ast.Call | ast.Compare) -> Iterator[
 
 
 @rule(ast.List, ast.Tuple, ast.Call, ast.BinOp)
-def like_its_neighbour(code: Scope, node: ast.List | ast.Tuple | ast.Call | ast.BinOp) -> Iterator[Edit]:
+def like_its_neighbour(code: EditScope, node: ast.List | ast.Tuple | ast.Call | ast.BinOp) -> Iterator[Edit]:
     """`[f(a) / g(a), f(b)]` becomes `[f(a) / g(a), f(b) / g(b)]`."""
     items = [each for each in ast.iter_child_nodes(node) if isinstance(each, ast.Call | ast.Subscript | ast.BinOp)]
     for item, neighbour in permutations(items[:4], 2):
@@ -186,7 +186,7 @@ def _shape(node: ast.expr) -> list[type]:
 
 
 @rule(ast.Assign)
-def accumulate(code: Scope, node: ast.Assign) -> Iterator[Edit]:
+def accumulate(code: EditScope, node: ast.Assign) -> Iterator[Edit]:
     """`a = b` becomes `a += b`."""
     target = node.targets[-1]
     if isinstance(target, ast.Name) and target.id not in code.variables(node):
@@ -196,7 +196,7 @@ def accumulate(code: Scope, node: ast.Assign) -> Iterator[Edit]:
 
 
 @rule(ast.AugAssign)
-def overwrite(code: Scope, node: ast.AugAssign) -> Iterator[Edit]:
+def overwrite(code: EditScope, node: ast.AugAssign) -> Iterator[Edit]:
     """`a += b` becomes `a = b`."""
     yield from code.replace_sign(node, node.target, node.value, "=", 3.5)
     target, value = code.of(node.target), code.operand(node.value, binding(node.value) + 1)

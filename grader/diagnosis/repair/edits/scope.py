@@ -52,7 +52,7 @@ def sort_of_type(held: type) -> Sort:
     return Sort.NUMBER if hasattr(held, "__float__") else Sort.OTHER
 
 
-class Surroundings(Struct, frozen=True):
+class EditContext(Struct, frozen=True):
     """What is known from outside the piece."""
 
     functions: Mapping[str, int]  # the student's own, with the number of parameters of each
@@ -61,10 +61,10 @@ class Surroundings(Struct, frozen=True):
     sorts: Mapping[str, frozenset[Sort]]  # what variables of each name were seen to hold
 
 
-class Scope(Code):
+class EditScope(Code):
     """A piece of code, with what is in scope at each place in it."""
 
-    def __init__(self, text: str, surroundings: Surroundings) -> None:
+    def __init__(self, text: str, surroundings: EditContext) -> None:
         super().__init__(text)
         self.surroundings = surroundings
         self._variables: dict[tuple[ast.AST, bool], list[str]] = {}

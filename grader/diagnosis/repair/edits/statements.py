@@ -4,12 +4,12 @@ import ast
 from collections.abc import Iterator
 
 from grader.diagnosis.repair.edits.code import LOOSE, Edit, is_simple, rule, thing
-from grader.diagnosis.repair.edits.scope import ITEMS, Scope
+from grader.diagnosis.repair.edits.scope import ITEMS, EditScope
 from grader.diagnosis.repair.splices import Splice
 
 
 @rule(ast.Expr)
-def return_for_print(code: Scope, node: ast.Expr) -> Iterator[Edit]:
+def return_for_print(code: EditScope, node: ast.Expr) -> Iterator[Edit]:
     """`print(a)` becomes `return a`."""
     match node.value:
         case ast.Call(ast.Name("print"), [*values]) if values:
@@ -17,7 +17,7 @@ def return_for_print(code: Scope, node: ast.Expr) -> Iterator[Edit]:
 
 
 @rule(ast.Expr)
-def keep_the_value(code: Scope, node: ast.Expr) -> Iterator[Edit]:
+def keep_the_value(code: EditScope, node: ast.Expr) -> Iterator[Edit]:
     """`sorted(xs)` becomes `xs = sorted(xs)`."""
     value, text = node.value, code.of(node)
     if isinstance(value, ast.Compare) and isinstance(value.ops[0], ast.Eq):
@@ -31,7 +31,7 @@ def keep_the_value(code: Scope, node: ast.Expr) -> Iterator[Edit]:
 
 
 @rule(ast.Assign, ast.AugAssign, ast.Return)
-def drop_the_value(code: Scope, node: ast.Assign | ast.AugAssign | ast.Return) -> Iterator[Edit]:
+def drop_the_value(code: EditScope, node: ast.Assign | ast.AugAssign | ast.Return) -> Iterator[Edit]:
     """`xs = xs.append(a)` becomes `xs.append(a)`."""
     match node.value:
         case ast.Call(ast.Attribute(owner, "append" | "extend" | "sort" | "reverse" | "remove" | "pop" | "add")):
@@ -44,14 +44,14 @@ def drop_the_value(code: Scope, node: ast.Assign | ast.AugAssign | ast.Return) -
 
 
 @rule(ast.Assign)
-def return_for_assignment(code: Scope, node: ast.Assign) -> Iterator[Edit]:
+def return_for_assignment(code: EditScope, node: ast.Assign) -> Iterator[Edit]:
     """`a = b` becomes `return b`."""
     if code.block(node)[-1] is node:
         yield code.replace(node, f"return {code.of(node.value)}", 4)
 
 
 @rule(ast.Break, ast.Continue, ast.Pass, ast.Return)
-def other_jump(code: Scope, node: ast.stmt) -> Iterator[Edit]:
+def other_jump(code: EditScope, node: ast.stmt) -> Iterator[Edit]:
     """`break` becomes `continue`, or a `return`."""
     if code.loop(node):
         yield code.replace(node, "continue", 3.5)
@@ -62,7 +62,7 @@ def other_jump(code: Scope, node: ast.stmt) -> Iterator[Edit]:
 
 
 @rule(ast.If, ast.While)
-def other_keyword(code: Scope, node: ast.If | ast.While) -> Iterator[Edit]:
+def other_keyword(code: EditScope, node: ast.If | ast.While) -> Iterator[Edit]:
     """`if` becomes `while` or `elif`, and the other way round."""
     start = code.span(node)[0]
     if isinstance(node, ast.While):
@@ -80,7 +80,7 @@ def other_keyword(code: Scope, node: ast.If | ast.While) -> Iterator[Edit]:
 
 
 @rule(ast.Expr, ast.Assign, ast.AugAssign, ast.Return, ast.Break, ast.Continue, ast.Raise, ast.Delete, ast.If)
-def drop_statement(code: Scope, node: ast.stmt) -> Iterator[Edit]:
+def drop_statement(code: EditScope, node: ast.stmt) -> Iterator[Edit]:
     """A statement or a guard goes."""
     phrase = f"look at this {thing(node)}"
     if isinstance(node, ast.If) and code.of(node).startswith("elif"):

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 
 from grader.diagnosis.repair.edits.code import ATOM, LOOSE, SIGN, Edit, rule
-from grader.diagnosis.repair.edits.scope import ANY, ITEMS, NUMBER, SIZED, Scope
+from grader.diagnosis.repair.edits.scope import ANY, ITEMS, NUMBER, SIZED, EditScope
 
 _OFTEN_USED = ("math", "re", "string", "collections", "itertools", "functools", "copy", "statistics", "sys")
 
 
 @rule(ast.Constant, ast.UnaryOp)
-def other_number(code: Scope, node: ast.Constant | ast.UnaryOp) -> Iterator[Edit]:
+def other_number(code: EditScope, node: ast.Constant | ast.UnaryOp) -> Iterator[Edit]:
     """`2` becomes `3`."""
     match node:
         case ast.Constant(int() | float() as value) if not isinstance(value, bool):
@@ -36,14 +36,14 @@ def other_number(code: Scope, node: ast.Constant | ast.UnaryOp) -> Iterator[Edit
 
 
 @rule(ast.Constant)
-def other_truth(code: Scope, node: ast.Constant) -> Iterator[Edit]:
+def other_truth(code: EditScope, node: ast.Constant) -> Iterator[Edit]:
     """`True` becomes `False`."""
     if isinstance(node.value, bool):
         yield code.replace(node, str(not node.value), 2.5)
 
 
 @rule(ast.Constant)
-def other_text(code: Scope, node: ast.Constant) -> Iterator[Edit]:
+def other_text(code: EditScope, node: ast.Constant) -> Iterator[Edit]:
     """`"Yes"` becomes `"yes"`."""
     text = node.value
     if not isinstance(text, str):
@@ -61,7 +61,7 @@ def other_text(code: Scope, node: ast.Constant) -> Iterator[Edit]:
 
 
 @rule(ast.Constant)
-def name_for_constant(code: Scope, node: ast.Constant) -> Iterator[Edit]:
+def name_for_constant(code: EditScope, node: ast.Constant) -> Iterator[Edit]:
     """`xs[0]` becomes `xs[a]`."""
     for name in code.variables_of(code.sorts(node), node):
         yield code.replace(node, name, 3.5 if name in code.unread else 5.5)
@@ -71,7 +71,7 @@ def name_for_constant(code: Scope, node: ast.Constant) -> Iterator[Edit]:
 
 
 @rule(ast.Name)
-def other_name(code: Scope, node: ast.Name) -> Iterator[Edit]:
+def other_name(code: EditScope, node: ast.Name) -> Iterator[Edit]:
     """`a + a` becomes `a + b`."""
     reading = isinstance(node.ctx, ast.Load)
     unknown = reading and code.is_unknown(node)
@@ -91,7 +91,7 @@ def other_name(code: Scope, node: ast.Name) -> Iterator[Edit]:
 
 
 @rule(ast.Name)
-def misspelt_name(code: Scope, node: ast.Name) -> Iterator[Edit]:
+def misspelt_name(code: EditScope, node: ast.Name) -> Iterator[Edit]:
     """`true` becomes `True`."""
     if not isinstance(node.ctx, ast.Load) or not code.is_unknown(node):
         return
@@ -105,7 +105,7 @@ def misspelt_name(code: Scope, node: ast.Name) -> Iterator[Edit]:
 
 
 @rule(ast.Name)
-def missing_import(code: Scope, node: ast.Name) -> Iterator[Edit]:
+def missing_import(code: EditScope, node: ast.Name) -> Iterator[Edit]:
     """`math.sqrt(a)` gains `import math`."""
     if node.id in _OFTEN_USED and isinstance(code.parent[node], ast.Attribute) and code.is_unknown(node):
         statement = code.statement(node)
@@ -114,7 +114,7 @@ def missing_import(code: Scope, node: ast.Name) -> Iterator[Edit]:
 
 
 @rule(ast.FunctionDef, ast.For)
-def rename_binding(code: Scope, node: ast.FunctionDef | ast.For) -> Iterator[Edit]:
+def rename_binding(code: EditScope, node: ast.FunctionDef | ast.For) -> Iterator[Edit]:
     """A parameter or a loop's variable takes the name that the code under it reads in vain."""
     reads = [each for each in ast.walk(node) if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Load)]
     unknown = [each.id for each in reads if code.is_unknown(each)]
@@ -128,7 +128,7 @@ def rename_binding(code: Scope, node: ast.FunctionDef | ast.For) -> Iterator[Edi
 
 
 @rule(ast.Attribute)
-def other_attribute(code: Scope, node: ast.Attribute) -> Iterator[Edit]:
+def other_attribute(code: EditScope, node: ast.Attribute) -> Iterator[Edit]:
     """`a.left + a.right` becomes `a.left + a.left`."""
     owner, end = code.of(node.value), code.span(node)[1]
     others = [each.attr for each in code.nodes if isinstance(each, ast.Attribute) and code.of(each.value) == owner]
@@ -138,7 +138,7 @@ def other_attribute(code: Scope, node: ast.Attribute) -> Iterator[Edit]:
 
 
 @rule(ast.Return)
-def other_result(code: Scope, node: ast.Return) -> Iterator[Edit]:
+def other_result(code: EditScope, node: ast.Return) -> Iterator[Edit]:
     """`return None` becomes `return 0`."""
     placeholder = node.value is None or not any(isinstance(each, ast.Name) for each in ast.walk(node))
     gives_nothing = node.value is None or code.of(node.value) == "None"
@@ -148,7 +148,7 @@ def other_result(code: Scope, node: ast.Return) -> Iterator[Edit]:
 
 
 @rule(ast.Assign)
-def other_start(code: Scope, node: ast.Assign) -> Iterator[Edit]:
+def other_start(code: EditScope, node: ast.Assign) -> Iterator[Edit]:
     """`a = xs[0]` becomes `a = []`."""
     first = code.of(node.targets[0]) not in code.variables(node) and code.loop(node) is None
     for text, rarity in (("[]", 3), ("0", 4), ("1", 5), ('""', 5), ("()", 5), ("{}", 5), ("None", 5.5)):
@@ -161,7 +161,7 @@ def other_start(code: Scope, node: ast.Assign) -> Iterator[Edit]:
 
 
 @rule(ast.Name, ast.Subscript, ast.Call)
-def as_item(code: Scope, node: ast.expr) -> Iterator[Edit]:
+def as_item(code: EditScope, node: ast.expr) -> Iterator[Edit]:
     """`xs + a` becomes `xs + [a]`."""
     other: ast.expr
     match code.parent[node]:
@@ -180,7 +180,7 @@ def as_item(code: Scope, node: ast.expr) -> Iterator[Edit]:
 
 
 @rule(ast.List, ast.Tuple, ast.Set, ast.Dict)
-def other_container(code: Scope, node: ast.List | ast.Tuple | ast.Set | ast.Dict) -> Iterator[Edit]:
+def other_container(code: EditScope, node: ast.List | ast.Tuple | ast.Set | ast.Dict) -> Iterator[Edit]:
     """`(a,)` becomes `[a]`."""
     if not code.is_value(node) or code.is_position(node):
         return

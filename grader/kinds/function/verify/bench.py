@@ -16,7 +16,7 @@ from grader.sandbox.wire import Lent, Outcome
 from grader.values.model import Value
 
 
-class Bench:
+class FunctionBench:
     def __init__(self, key: Key, sandbox: Sandbox) -> None:
         self.key, self._sandbox = key, sandbox
 

@@ -17,8 +17,8 @@ from grader.kinds.function.key import FunctionKey
 from grader.kinds.function.observation import NOT_RUN
 from grader.kinds.function.spec import FunctionExercise
 from grader.kinds.function.variants import outputs_under, wrong_outputs
-from grader.kinds.function.verify.bench import Bench
-from grader.kinds.function.verify.search import Probe, Search
+from grader.kinds.function.verify.bench import FunctionBench
+from grader.kinds.function.verify.search import InputSearch, TrialInput
 from grader.results.findings import Finding, as_yaml
 from grader.spec.model import Mistake
 from grader.values.compare import among
@@ -35,7 +35,7 @@ class Gaps:
         self,
         key: Key,
         reference: Reference,
-        bench: Bench,
+        bench: FunctionBench,
         exercises: list[FunctionKey],
         slowest: dict[str, float],
     ) -> None:
@@ -45,7 +45,7 @@ class Gaps:
         self._assignment = reference.assignment
         specs = {e.id: e for e in self._assignment.exercises if isinstance(e, FunctionExercise)}
         self._searches = {
-            exercise.id: Search(
+            exercise.id: InputSearch(
                 reference.about(exercise.file), bench, specs[exercise.id], exercise, slowest[exercise.id]
             )
             for exercise in exercises
@@ -133,7 +133,7 @@ class Gaps:
             self._others.append(Finding(self._assignment.origin.at("mistakes"), message, weight="note"))
             return True
 
-        def shows(rival: Recipe | None, probes: Sequence[Probe]) -> Iterator[tuple[Probe, Value]]:
+        def shows(rival: Recipe | None, probes: Sequence[TrialInput]) -> Iterator[tuple[TrialInput, Value]]:
             for probe in probes:
                 got = self._output(variant, exercise, probe.inputs)
                 outputs = [got, self._output(rival, exercise, probe.inputs)] if rival else [got]
@@ -185,7 +185,7 @@ class Gaps:
     def _is_settled(self, mutant: Mutant, exercises: list[FunctionKey], *, search_all: bool = False) -> bool:
         """Whether a practice case catches it, or one that would has been found."""
 
-        def shows(search: Search, probes: Sequence[Probe]) -> Iterator[tuple[Probe, Value]]:
+        def shows(search: InputSearch, probes: Sequence[TrialInput]) -> Iterator[tuple[TrialInput, Value]]:
             outcomes = self._bench.outcomes(mutant.source, search.exercise, [probe.inputs for probe in probes])
             for probe, outcome in zip(probes, outcomes, strict=True):
                 if outcome != NOT_RUN and search.is_wrong(probe, outcome.output):
@@ -207,7 +207,7 @@ class Gaps:
             for search in searches
         )
 
-    def _add(self, exercise: FunctionKey, hit: tuple[Probe, Value] | None, what: str, mistake: str = "") -> bool:
+    def _add(self, exercise: FunctionKey, hit: tuple[TrialInput, Value] | None, what: str, mistake: str = "") -> bool:
         """A `mistake` is listed once under a case, or its many forms would crowd out all else."""
         if hit is None:
             return False

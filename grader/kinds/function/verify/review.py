@@ -12,7 +12,7 @@ from grader.kinds.function.figures import figure_values
 from grader.kinds.function.judge import wrong_outputs
 from grader.kinds.function.key import FunctionKey
 from grader.kinds.function.spec import FunctionExercise
-from grader.kinds.function.verify.bench import Bench
+from grader.kinds.function.verify.bench import FunctionBench
 from grader.kinds.function.verify.gaps import Gaps
 from grader.results.findings import Finding, Review
 from grader.sandbox.wire import Outcome
@@ -29,7 +29,7 @@ TIME_SHARE = 0.25  # students' code is slower than the reference, and so may the
 def review(exercises: list[FunctionKey], verifying: Verifying) -> Review:
     key, reference = verifying.key, verifying.reference
     assignment = reference.assignment
-    bench = Bench(key, verifying.sandbox)
+    bench = FunctionBench(key, verifying.sandbox)
     drawn_again = {each.id: each.cases for each in verifying.rebuilt.exercises if isinstance(each, FunctionKey)}
     slowest = {exercise.id: _slowest(reference.about(exercise.file), exercise) for exercise in exercises}
     found: list[Finding] = []

@@ -16,7 +16,7 @@ from grader.key.reference import Reference
 from grader.kinds.function.cases import accepted, generate, to_inputs
 from grader.kinds.function.key import FunctionKey
 from grader.kinds.function.spec import FunctionExercise
-from grader.kinds.function.verify.bench import Bench
+from grader.kinds.function.verify.bench import FunctionBench
 from grader.kinds.function.verify.domain import Domain, Inputs
 from grader.kinds.function.verify.vary import perturbed, size, smaller
 from grader.values.compare import among, same
@@ -34,7 +34,7 @@ QUICK_CALL = 0.01  # seconds
 GENERATOR_SECONDS = 5
 
 
-class Probe(Struct, frozen=True):
+class TrialInput(Struct, frozen=True):
     """An input on which the reference works."""
 
     values: Inputs  # as a spec would list them
@@ -44,16 +44,16 @@ class Probe(Struct, frozen=True):
 
 
 # Given probes, yields each one that shows something, with the output that does.
-Test = Callable[[Sequence[Probe]], Iterator[tuple[Probe, Value]]]
+Test = Callable[[Sequence[TrialInput]], Iterator[tuple[TrialInput, Value]]]
 
 
-class Search:
+class InputSearch:
     """The search in one exercise. Its probes are made when they are first needed."""
 
     def __init__(
         self,
         reference: Reference,
-        bench: Bench,
+        bench: FunctionBench,
         exercise: FunctionExercise,
         exercise_key: FunctionKey,
         slowest: float,
@@ -64,9 +64,9 @@ class Search:
         self._finite = all(is_finite(answer) for case in exercise_key.cases for answer in case.accepted)
         self._dimensions = {each for case in exercise_key.cases for each in _dimensions(case.inputs)}
         self._is_listable = all(can_be_listed(value) for case in exercise_key.cases for value in case.inputs.values())
-        self._found: list[Probe] = []
+        self._found: list[TrialInput] = []
 
-    def find(self, test: Test, *, edges: bool = False) -> tuple[Probe, Value] | None:
+    def find(self, test: Test, *, edges: bool = False) -> tuple[TrialInput, Value] | None:
         """With `edges`, inputs with an edge that no case has are tried too."""
         for probes in self._pools(edges):
             if hit := next(test(probes), None):
@@ -76,7 +76,7 @@ class Search:
                 return hit
         return None
 
-    def is_wrong(self, probe: Probe, output: Value) -> bool:
+    def is_wrong(self, probe: TrialInput, output: Value) -> bool:
         if same(output, probe.answer, self.exercise.comparison):
             return False
         name = digest(probe.inputs)
@@ -91,7 +91,7 @@ class Search:
     def _count(self, usual: int) -> int:
         return round(usual * self._effort)
 
-    def _pools(self, edges: bool) -> Iterator[list[Probe]]:
+    def _pools(self, edges: bool) -> Iterator[list[TrialInput]]:
         if not self._is_listable:
             return
         yield [probe for probe in self._found if not probe.strangeness]
@@ -102,11 +102,11 @@ class Search:
             yield [probe for probe in (*self._found, *self._varied) if probe.strangeness]
 
     @cached_property
-    def _cases(self) -> list[Probe]:
-        return [Probe(_values(case.inputs), case.inputs, case.accepted[0]) for case in self.exercise.cases]
+    def _cases(self) -> list[TrialInput]:
+        return [TrialInput(_values(case.inputs), case.inputs, case.accepted[0]) for case in self.exercise.cases]
 
     @cached_property
-    def _drawn(self) -> list[Probe]:
+    def _drawn(self) -> list[TrialInput]:
         groups = [index for index, group in enumerate(self._exercise.groups) if group.generate]
         rng, drawn = np.random.default_rng(0), {}
         deadline = time.thread_time() + GENERATOR_SECONDS
@@ -117,7 +117,7 @@ class Search:
                 inputs = generate(self._reference, self._exercise, index, rng)
             except BadCase:
                 continue
-            drawn[digest(inputs)] = Probe(_values(inputs), inputs, None)
+            drawn[digest(inputs)] = TrialInput(_values(inputs), inputs, None)
         return self._answered(drawn.values())
 
     @cached_property
@@ -127,11 +127,11 @@ class Search:
         return Domain(known, source + ["steps"] * bool(self._exercise.object))
 
     @cached_property
-    def _varied(self) -> list[Probe]:
+    def _varied(self) -> list[TrialInput]:
         rng, constants = Random(0), compared_numbers(self._reference.source)
         seen = {repr(values) for values in self._domain.known}
-        usual: list[Probe] = []
-        unusual: list[Probe] = []
+        usual: list[TrialInput] = []
+        unusual: list[TrialInput] = []
         for _ in range(self._count(TRIES) if self._cases[0].values else 0):
             values = perturbed(self._domain, rng, constants)
             if repr(values) not in seen and (probe := self._probe(values)):
@@ -144,7 +144,7 @@ class Search:
         smallest = sorted(unusual, key=lambda probe: size(probe.values))[:10]
         return self._answered([*usual, *least_strange, *smallest])
 
-    def _probe(self, values: Inputs) -> Probe | None:
+    def _probe(self, values: Inputs) -> TrialInput | None:
         if (strangeness := self._domain.strangeness(values)) is None:
             return None
         try:
@@ -152,9 +152,9 @@ class Search:
         except BadCase:
             return None
         # Written as `[]`, a table with no rows would lose its second dimension.
-        return Probe(values, inputs, None, strangeness) if _dimensions(inputs) <= self._dimensions else None
+        return TrialInput(values, inputs, None, strangeness) if _dimensions(inputs) <= self._dimensions else None
 
-    def _answered(self, probes: Iterable[Probe]) -> list[Probe]:
+    def _answered(self, probes: Iterable[TrialInput]) -> list[TrialInput]:
         """Those on which the reference works, plainest first. It may hang on any, so it is sandboxed too."""
         ordered = sorted(probes, key=_plainness)
         quick = replace(
@@ -170,7 +170,7 @@ class Search:
                     answered.append(replace(probe, answer=outcome.value))
         return answered
 
-    def _shrunk(self, test: Test, probe: Probe, output: Value) -> tuple[Probe, Value]:
+    def _shrunk(self, test: Test, probe: TrialInput, output: Value) -> tuple[TrialInput, Value]:
         for _ in range(self._count(SHRINK_ROUNDS)):
             if output in (NoAnswer("timeout"), Crash("Overrun")):  # each try would cost the whole limit
                 break
@@ -193,5 +193,5 @@ def _dimensions(inputs: dict[str, Value]) -> set[tuple[str, int]]:
     return {(name, len(value.shape)) for name, value in inputs.items() if isinstance(value, AnyArray)}
 
 
-def _plainness(probe: Probe) -> tuple[int, int]:
+def _plainness(probe: TrialInput) -> tuple[int, int]:
     return probe.strangeness, size(probe.values)

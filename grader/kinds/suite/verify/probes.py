@@ -58,7 +58,7 @@ def _variations(call: ast.Call, numbers: list[float]) -> Iterator[str]:
 
 
 def _near(value: Any, numbers: list[float]) -> Iterator[Any]:
-    """Values of the same sort, which the task most likely allows too: no new sign, and nothing empty."""
+    """Values of the same sort, which the exercise most likely allows too: no new sign, and nothing empty."""
     if isinstance(value, bool):
         yield not value
     elif isinstance(value, int | float):

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from grader.diagnosis.mutants import Mutant, mutants
 from grader.key.recipes import recipes_in
 from grader.kinds.base import Verifying, by_file
-from grader.kinds.suite.bench import Bench, with_source
+from grader.kinds.suite.bench import SuiteBench, with_source
 from grader.kinds.suite.key import SuiteKey
 from grader.kinds.suite.model import Plan
 from grader.kinds.suite.runner import SuiteRunner
@@ -21,7 +21,7 @@ HURRIED_SECONDS = 0.3  # for each test, as many mutants hang
 
 
 def review(exercises: list[SuiteKey], verifying: Verifying, runner: SuiteRunner) -> Review:
-    bench = Bench(verifying.key, verifying.sandbox, runner)
+    bench = SuiteBench(verifying.key, verifying.sandbox, runner)
     sound = [exercise for exercise in exercises if not exercise.void and exercise.id not in verifying.failed]
     files = [_FileReview(own, verifying, bench) for own in by_file(sound).values()]
     findings = [finding for each in files for finding in each.findings()]
@@ -31,7 +31,7 @@ def review(exercises: list[SuiteKey], verifying: Verifying, runner: SuiteRunner)
 class _FileReview:
     """Of the suites about one file."""
 
-    def __init__(self, exercises: list[SuiteKey], verifying: Verifying, bench: Bench) -> None:
+    def __init__(self, exercises: list[SuiteKey], verifying: Verifying, bench: SuiteBench) -> None:
         assert verifying.key.reference
         self._file, self._bench = exercises[0].file, bench
         self._reference = verifying.reference.about(self._file)

@@ -6,8 +6,8 @@ import re
 from collections.abc import Callable
 
 from grader.kinds.written.key import Notation, Probes
-from grader.kinds.written.maths.columns import BARE, CLOSED, RUNNING, Probed, apply, member, per_probe
-from grader.kinds.written.maths.symbols import Finder, Found
+from grader.kinds.written.maths.columns import BARE, CLOSED, RUNNING, ProbeColumn, apply, member, per_probe
+from grader.kinds.written.maths.symbols import FoundSymbol, SymbolFinder
 from grader.kinds.written.maths.tidy import CLOSERS, OPENERS, NotUnderstood
 
 MAX_DEPTH = 25
@@ -46,7 +46,7 @@ class Parser:
         self.notation = notation
         self.probes = probes
         self.loose = loose
-        self.finder = Finder(text, notation) if notation.spellings else None
+        self.finder = SymbolFinder(text, notation) if notation.spellings else None
         self.cells = sum(probes.terms)
         self.at = 0
         self.depth = 0
@@ -56,7 +56,7 @@ class Parser:
         self.written_out = False  # it names single terms, so it speaks of sums of one length only
         self.doubtful = False  # it may hold a name that we took for a product
 
-    def read(self) -> Probed:
+    def read(self) -> ProbeColumn:
         column = self._expression()
         if self._peek():
             raise self._stuck()
@@ -82,17 +82,17 @@ class Parser:
             start -= 1
         return NotUnderstood(f"the trouble starts at `{self.text[start : start + 20]}`")
 
-    def _constant(self, value: float) -> Probed:
-        return Probed([value] * self.cells)
+    def _constant(self, value: float) -> ProbeColumn:
+        return ProbeColumn([value] * self.cells)
 
-    def _expression(self) -> Probed:
+    def _expression(self) -> ProbeColumn:
         column = self._product()
         while (sign := self._peek()) in ("+", "-"):
             self.at += 1
             column = apply(operator.add if sign == "+" else operator.sub, column, self._product())
         return column
 
-    def _product(self, first: Probed | None = None) -> Probed:
+    def _product(self, first: ProbeColumn | None = None) -> ProbeColumn:
         column = first or self._signed()
         while True:
             if (sign := self._peek()) in ("*", "/", "@") or self.text.startswith((".log", ".ln"), self.at):
@@ -124,7 +124,7 @@ class Parser:
             return not self.in_bars
         return bool(sign) and (sign.isalnum() or sign in "([{.¦")
 
-    def _signed(self) -> Probed:
+    def _signed(self) -> ProbeColumn:
         negative = False
         while (sign := self._peek()) in ("+", "-"):
             self.at += 1
@@ -132,7 +132,7 @@ class Parser:
         column = self._power()
         return apply(operator.neg, column) if negative else column
 
-    def _power(self) -> Probed:
+    def _power(self) -> ProbeColumn:
         self.depth += 1
         if self.depth > MAX_DEPTH:
             raise NotUnderstood("it is nested too deeply")
@@ -140,7 +140,7 @@ class Parser:
         self.depth -= 1
         return column
 
-    def _suffixes(self, column: Probed) -> Probed:
+    def _suffixes(self, column: ProbeColumn) -> ProbeColumn:
         while self._peek() in (".", "%", "!", "^"):
             if self._take(".sum()"):
                 column = self._total(column)
@@ -156,7 +156,7 @@ class Parser:
                 break
         return column
 
-    def _atom(self) -> Probed:
+    def _atom(self) -> ProbeColumn:
         sign = self._peek()
         if sign and sign in OPENERS:
             return self._arguments(1)[0]
@@ -186,7 +186,7 @@ class Parser:
             return ""
         return next(word for word in _LONGEST_FIRST if ahead.startswith(word))
 
-    def _arguments(self, most: int) -> list[Probed]:
+    def _arguments(self, most: int) -> list[ProbeColumn]:
         opener = self._peek()
         if not opener or opener not in OPENERS:
             raise self._stuck()
@@ -200,23 +200,23 @@ class Parser:
             raise self._stuck()
         return columns
 
-    def _symbol(self, found: Found) -> Probed:
+    def _symbol(self, found: FoundSymbol) -> ProbeColumn:
         self.at = found.end
         self.used.add(found.symbol)
         self.index_implied &= found.subscript is None
         after = self.text[self.at : self.at + 1]
         if self.text[self.at - 1].isalnum() and (after == "(" or (after.isalpha() and len(self._word()) < 2)):
             self.doubtful = True
-        column = Probed(self.probes.columns[found.symbol])
+        column = ProbeColumn(self.probes.columns[found.symbol])
         if isinstance(found.subscript, int):
             self.written_out = True
             return member(column, self.probes.terms, found.subscript, len(self.notation.members))
         self.written_out |= any(map(math.isnan, column.cells))
         if self.notation.indexed[found.symbol]:
-            return Probed(column.cells, RUNNING if found.subscript else BARE)
+            return ProbeColumn(column.cells, RUNNING if found.subscript else BARE)
         return column
 
-    def _call(self, word: str) -> Probed:
+    def _call(self, word: str) -> ProbeColumn:
         if word in _CONSTANTS:
             self.doubtful = True  # it may be the student's name for something else
             return self._constant(_CONSTANTS[word])
@@ -241,7 +241,7 @@ class Parser:
             return apply(lambda x, n: math.pow(x, 1 / n), self._argument(), degree)
         return apply(_FUNCTIONS[word], self._argument())
 
-    def _argument(self) -> Probed:
+    def _argument(self) -> ProbeColumn:
         """What a function is applied to: `(x)`, `x`, or `1/x` with no space in it."""
         if self._peek() in ("(", "[", "{"):
             return self._arguments(1)[0]
@@ -253,7 +253,7 @@ class Parser:
             self.at = slash
         return column
 
-    def _logarithm(self, base: float) -> Probed:
+    def _logarithm(self, base: float) -> ProbeColumn:
         start = self.at
         if written := re.compile(_BASE).match(self.text, start):
             self.at = written.end()
@@ -268,7 +268,7 @@ class Parser:
             columns.reverse()
         return apply(math.log, columns[0], columns[1] if len(columns) == 2 else self._constant(base))
 
-    def _sum(self) -> Probed:
+    def _sum(self) -> ProbeColumn:
         """A sum runs to the end of the product: `sum(n_i / N) * m_i` has no other meaning."""
         if self.loose or not self.text.startswith("(", self.at):
             return self._total(self._product())
@@ -278,6 +278,6 @@ class Parser:
             return per_probe(sum, body, self.probes.terms)
         return self._total(body if self._peek() == "^" else self._product(body))
 
-    def _total(self, column: Probed) -> Probed:
+    def _total(self, column: ProbeColumn) -> ProbeColumn:
         # `sum(a + b)`, with no index inside, is a sum that has been written out already.
         return column if column.free == CLOSED else per_probe(sum, column, self.probes.terms)

@@ -17,7 +17,7 @@ _SQUASH = str.maketrans(SIZE_BAR + "ABCDEFGHIJKLMNOPQRSTUVWXYZ", "|abcdefghijklm
 Index = int | Literal["running"] | None  # a member of a sum that is written out, a sum's own index, or none
 
 
-class Found(Struct, frozen=True):
+class FoundSymbol(Struct, frozen=True):
     end: int
     symbol: int
     subscript: Index
@@ -39,7 +39,7 @@ def _by_initial(notation: Notation) -> dict[str, list[Spelling]]:
     return table
 
 
-class Finder:
+class SymbolFinder:
     def __init__(self, text: str, notation: Notation) -> None:
         self.text = text
         self.notation = notation
@@ -49,14 +49,14 @@ class Finder:
         self.members: list[tuple[Index, tuple[str, ...]]] = list(enumerate(notation.members))
         self.indices: list[tuple[Index, tuple[str, ...]]] = [*self.members, ("running", notation.running)]
 
-    def at(self, start: int, index_implied: bool) -> Found | None:
+    def at(self, start: int, index_implied: bool) -> FoundSymbol | None:
         """The longest symbol that starts here.
 
         `n` may be `N`, or `n_i` without its index: the latter only if `index_implied`. Other ties go to the
         same case, then to the earlier spelling.
         """
         first = bisect_left(self.places, start)
-        best: tuple[tuple[int, ...], Found] | None = None
+        best: tuple[tuple[int, ...], FoundSymbol] | None = None
         for spelling in self.spellings.get(self.flat[first : first + 1], ()):
             for last, index in self._matches(spelling, first):
                 same_case = spelling.initial == self.text[start]
@@ -65,7 +65,7 @@ class Finder:
                 if best is not None and rank <= best[0]:
                     continue
                 if end := self._close(start, self.places[last - 1] + 1):
-                    best = rank, Found(end, spelling.symbol, index)
+                    best = rank, FoundSymbol(end, spelling.symbol, index)
         return best[1] if best else None
 
     def _matches(self, spelling: Spelling, first: int) -> list[tuple[int, Index]]:
