@@ -48,9 +48,10 @@ class SuiteKind(Kind["SuiteExercise", SuiteKey]):
         return public_suite(exercise)
 
     def starter(self, exercises: list[SuiteKey], assignment: Assignment) -> dict[str, str]:
-        from grader.kinds.suite.starter import blank_file
+        from grader.kinds.suite.starter import blank_file, blank_package
 
-        return {file: blank_file(assignment, own) for file, own in by_file(exercises).items()}
+        files = {file: blank_file(assignment, own) for file, own in by_file(exercises).items()}
+        return blank_package(assignment, exercises) | files
 
     def grade(self, exercises: list[SuiteKey], attempt: Attempt) -> Judged:
         return grade_suites(exercises, attempt, self._runner)

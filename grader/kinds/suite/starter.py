@@ -21,3 +21,23 @@ def blank_file(assignment: Assignment, exercises: list[SuiteKey]) -> str:
         stubs = [stub_of(name, reference, signature, told) for name, signature in new.items()]
         blocks.append(f"{comment(f'{exercise.id}: {exercise.title}')}\n" + "\n\n\n".join(stubs))
     return "\n\n\n".join(blocks).rstrip() + "\n"
+
+
+def blank_package(assignment: Assignment, exercises: list[SuiteKey]) -> dict[str, str]:
+    """The other modules of the student's package that tests import. Without them no test could even start."""
+    told = "\n".join(data.decode(errors="replace") for each in exercises for data in each.public_files.values())
+    taken: dict[str, list[str]] = {}
+    for exercise in exercises:
+        for module, imports in exercise.plan.imports.items():
+            if exercise.file.startswith(module.partition(".")[0] + "/"):
+                taken.setdefault(module.replace(".", "/"), []).extend([*imports.named, *imports.starred])
+    files = {}
+    for stem, names in taken.items():
+        for file in (f"{stem}.py", f"{stem}/__init__.py"):
+            path = assignment.reference_for(file)
+            if path.is_file() and path.as_posix().endswith(file):
+                reference = ast.parse(source_of(path))
+                defined = {node.name for node in reference.body if isinstance(node, ast.FunctionDef | ast.ClassDef)}
+                stubs = [stub_of(name, reference, name, told) for name in dict.fromkeys(names) if name in defined]
+                files[file] = "\n\n\n".join([comment(assignment.settings.title), *stubs]) + "\n"
+    return files

@@ -142,6 +142,16 @@ def test_in_a_handout_a_test_without_weight_stands_in_for_the_hidden_ones(make_s
         assert graded(grader, "def is_leap(year): return False").score == 1
 
 
+def test_the_starter_of_a_package_has_the_modules_that_tests_import(make_suite):
+    files = {
+        "reference/years/__init__.py": "from . import rules",
+        "reference/years/rules.py": RIGHT,
+        "work_test.py": "from years.rules import is_leap\ndef test_it(): assert is_leap(4)",
+    }
+    starter = load_key(str(make_suite("", files, {"reference": "reference"}, file="years/__init__.py"))).starter
+    assert starter["years/rules.py"] == "# Lab\n\n\ndef is_leap(year):\n    raise NotImplementedError\n"
+
+
 def test_the_starter_has_a_stub_for_each_name_and_earns_nothing(grader):
     starter = grader.key.starter["work.py"]
     assert "def is_leap(year):" in starter
