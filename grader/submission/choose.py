@@ -116,7 +116,7 @@ def answer_candidates(sources: Sequence[Source], folder: str, asked: Asked) -> l
 
 
 def modules_used(main: str, layout: Mapping[str, Source]) -> dict[str, Source]:
-    """`main`, its packages, and the modules that they name, directly or through one another."""
+    """`main`, the whole package that it is in, and the modules that they name, directly or through one another."""
     by_name: dict[str, list[str]] = {}
     for path in layout:
         if path.endswith(".py") and path != main:
@@ -126,7 +126,9 @@ def modules_used(main: str, layout: Mapping[str, Source]) -> dict[str, Source]:
         name = path.removesuffix(".ipynb")
         if path.endswith(".ipynb") and path != main and f"from {name} import *" in layout[main].text:
             by_name.setdefault(name, [path])
-    used = [main]
+    package = main.partition("/")[0] + "/"
+    is_in_package = f"{package}__init__.py" in layout
+    used = [main, *(path for path in layout if is_in_package and path.startswith(package) and path != main)]
     for path in used:
         if not by_name:
             break

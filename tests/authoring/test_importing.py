@@ -102,6 +102,14 @@ def test_a_folder_of_tests_grades_with_its_hidden_ones(imported, grade, tmp_path
     assert "1900" not in json.dumps(result["exercises"])
 
 
+def test_tests_may_import_any_module_of_a_package(imported, grade, tmp_path):
+    package = {"dates/__init__.py": "", "dates/leap.py": LEAP, "dates/days.py": "def in_week():\n    return 7\n"}
+    tests = LEAP_TEST.replace("from leap", "from dates.days import in_week\nfrom dates.leap")
+    imported(package | {"test_leap.py": tests + "\ndef test_week():\n    assert in_week() == 7\n"})
+    assert grade(package, tmp_path / "made")["score"] == 2
+    assert grade(package | {"dates/days.py": "def in_week():\n    return 5\n"}, tmp_path / "made")["score"] == 1
+
+
 def test_helpers_and_data_go_with_those_who_need_them(write, tmp_path):
     files = {
         "leap.py": "import calendar_rules\nYEARS = open('years.csv').read()\n",

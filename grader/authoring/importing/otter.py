@@ -17,7 +17,8 @@ from grader.errors import UsageError
 TEXT_STUB = "_Type your answer here, replacing this text._"
 _BOUNDARY = re.compile(r"(?is)\s*#\s+((?:begin|end)\s+(?:question|prompt|solution|tests)|assignment\s+config)\b(.*)")
 _TEST_CONFIG = re.compile(r"(?is)\A[^\n]*# *BEGIN TEST CONFIG[^\n]*\n(.*?)\n[^\n]*# *END TEST CONFIG[^\n]*\n?")
-_ONLY_FOR_OTTER = ("requirements", "name", "files", "tests", "run_tests", "runs_on", "environment", "python_version")
+_FILES = ("files", "student_files")
+_ONLY_FOR_OTTER = (*_FILES, "requirements", "name", "tests", "run_tests", "runs_on", "environment", "python_version")
 
 
 class OtterQuestion(Struct):
@@ -45,9 +46,8 @@ def import_otter(path: Path, cells: list[SourceCell]) -> Draft:
     code = "\n".join(cell["source"] for cell in reader.reference)
     for question in reader.questions:
         _add_question(draft, question, code)
-    add_notebooks(
-        draft, path, reader.reference, reader.starter, listed=list(map(str, reader.config.get("files") or []))
-    )
+    listed = [str(name) for setting in _FILES for name in reader.config.get(setting) or []]
+    add_notebooks(draft, path, reader.reference, reader.starter, listed)
     if settings := [f"`{name}`" for name in reader.config if name not in _ONLY_FOR_OTTER]:
         draft.left_out.append(f"These settings of Otter's have no effect here: {', '.join(settings)}.")
     if "seed" in str(reader.config) or re.search(r"# SEED\b", code):
