@@ -58,11 +58,13 @@ def _search(exercise: ProgramKey, seen: list[Ran]) -> Search | None:
     # Failing a whole repair, one that leaves a known mistake counts. Code that only raises may hide any.
     variants = practice.variants if all(seen[index].failure for index in wrong) else resembling
     aims = [replace(practice, variants=each) for each in ([[], variants] if variants else [[]])]
+    # A program that makes a mistake fails wherever the mistake does. Any other, an edit would have written.
+    evident = [variant for variant in resembling if all(index in wrong for index in variant.wrong)]
     return Search(
         service="grader.kinds.program.search",
         aims=[msgspec.msgpack.encode(aim) for aim in aims],
         effort=EFFORT,
-        resembles={mistake for variant in resembling for mistake in variant.mistakes},
+        resembles={mistake for variant in evident for mistake in variant.mistakes},
     )
 
 
