@@ -22,7 +22,6 @@ from grader.classroom.marks.model import TOTAL, Graded, Mark, Subject, Work, sho
 from grader.classroom.marks.standing import apply_marks, standing
 from grader.classroom.marks.work import work_hashes
 from grader.classroom.output import StudentFiles
-from grader.classroom.similarity.model import Answers
 from grader.disk import remove_drafts, replace_file
 from grader.key.model import Key
 from grader.results.misread import misread_work
@@ -36,6 +35,7 @@ from grader.submission.names import is_litter
 if TYPE_CHECKING:
     from grader.harness.jobs import Done
 
+NO_ANSWERS = msgspec.Raw(msgspec.msgpack.encode({}))
 ANSWER_SHOWN = 4000  # characters; a spreadsheet's cell holds 32,767
 MESSAGE_SHOWN = 200
 UNUSED_SHOWN = 200
@@ -46,7 +46,7 @@ class Saved(Published, frozen=True, kw_only=True):
     """The record with the unmarked result, so that a new mark needs no new grading."""
 
     result: Result
-    fingerprinted: Answers = msgspec.field(default_factory=dict)  # to compare with others' work
+    fingerprinted: msgspec.Raw = NO_ANSWERS  # packed, to compare with others' work
 
 
 class Job(Struct, frozen=True):
@@ -68,7 +68,7 @@ class Job(Struct, frozen=True):
             return Done(result)  # never recorded, so that the next run tries again
         keep_handed_in(self.files, files, submission, result.files_to_judge)
         work = self._work(key, files, submission, result)
-        answers = answers_of(key, submission, result)
+        answers = msgspec.Raw(msgspec.msgpack.encode(answers_of(key, submission, result)))
         write = partial(
             publish, files=self.files, work=work, marks=self.marks, particulars=self.particulars, fingerprinted=answers
         )
@@ -174,7 +174,7 @@ def publish(
     result: Result,
     marks: list[Mark],
     particulars: Particulars,
-    fingerprinted: Answers,
+    fingerprinted: msgspec.Raw,
 ) -> Published:
     """Write a student's report, and then the record which says that it stands."""
     applied = standing(key, marks, work.graded.hashes).applied

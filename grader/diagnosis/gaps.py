@@ -36,7 +36,7 @@ class _Sign(IntEnum):
 
 class _Gap(Struct, frozen=True):
     sign: _Sign
-    line: int
+    line: int  # as the piece's statements count
     phrase: str
 
 
@@ -44,7 +44,7 @@ def likeliest_gap(program: Program, starters: list[str], failing: Failing) -> Ch
     """None in a stub, in the starter's code, or in a function that another exercise has used with success."""
     placeholders = _with_placeholders(starters)
     found = [
-        (gap, piece.source)
+        (gap, piece)
         for index, piece in enumerate(program.pieces)
         if program.may_edit(piece) and index not in program.tested
         for routine in _routines(program, piece, failing)
@@ -52,13 +52,13 @@ def likeliest_gap(program: Program, starters: list[str], failing: Failing) -> Ch
     ]
     if not found:
         return None
-    gap, source = min(found, key=lambda each: each[0].sign)
-    return Change(source.file, source.cell, (gap.line,), gap.phrase, gap.sign.name.lower())
+    gap, piece = min(found, key=lambda each: each[0].sign)
+    return Change(piece.source.file, piece.source.cell, (piece.offset + gap.line,), gap.phrase, gap.sign.name.lower())
 
 
 def _routines(program: Program, piece: CodePiece, failing: Failing) -> Iterator[ast.FunctionDef | ast.Module]:
     """A class may serve several exercises, so a method counts only if it was seen to run."""
-    ran = [place.line for place in failing.ran if _is_in(place, piece)]
+    ran = [place.line - piece.offset for place in failing.ran if _is_in(place, piece)]
     routines: list[ast.FunctionDef | ast.Module] = [ast.Module(piece.statements, [])] if piece.module.script else []
     for statement in piece.statements:
         for node in ast.walk(statement):
@@ -84,7 +84,7 @@ class _Routine:
 
     def gaps(self, failing: Failing) -> Iterator[_Gap]:
         if failing.raised_at and _is_in(failing.raised_at, self.piece):
-            yield from self._unset_names(failing.raised_at.line)
+            yield from self._unset_names(failing.raised_at.line - self.piece.offset)
         for node in self.nodes:
             if isinstance(node, (*LOOPS, ast.If)) and not node.orelse and _is_empty(node.body):
                 block = "`if`" if isinstance(node, ast.If) else "loop"
@@ -163,8 +163,8 @@ def _names_set(program: Program, piece: CodePiece) -> set[str]:
     """Generously: by Python, at the top level of any file, or anywhere in the piece."""
     names = {*dir(builtins), "__file__"}
     for other in program.all_pieces:
-        names |= other.scope.bound
-        names.update(name for body in other.bodies.values() for name in body.globals_changed)
+        names |= other.names.scope.bound
+        names.update(name for body in other.names.bodies.values() for name in body.globals_changed)
     for node in (inner for statement in piece.statements for inner in ast.walk(statement)):
         if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
             names.add(node.id)

@@ -24,10 +24,10 @@ def files_of(submission: Submission) -> list[tuple[Source, ...]]:
 
     def visit(path: str) -> None:
         met.add(path)
-        words = set(re.findall(r"\w+", "\n".join(cell.text for cell in submission.modules[path])))
-        for other in sorted(submission.modules):
+        text = "\n".join(cell.text for cell in submission.modules[path])
+        for other in sorted(submission.modules.keys() - met):
             name = PurePosixPath(other.removesuffix("/__init__.py")).stem
-            if other not in met and name in words:
+            if other not in met and re.search(rf"\b{re.escape(name)}\b", text):
                 visit(other)
         ordered.append(path)
 

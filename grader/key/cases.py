@@ -1,7 +1,6 @@
 """The records of cases and of known mistakes, for the kinds that try code on inputs."""
 
 import math
-from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
@@ -59,13 +58,16 @@ class Variant(Struct, frozen=True):
 
 def points_earned(cases: Sequence[Case], groups: list[GroupKey], wrong: Iterable[int]) -> dict[int, float]:
     """For each group that has cases, by code that is wrong on the cases with these indexes."""
-    counts = Counter(case.group for case in cases)
-    failed = Counter(cases[index].group for index in wrong)
+    tried, failed = [0] * len(groups), [0] * len(groups)
+    for case in cases:
+        tried[case.group] += 1
+    for index in wrong:
+        failed[cases[index].group] += 1
     earned = {}
-    for index, count in sorted(counts.items()):
-        group = groups[index]
-        is_lost = failed[index] and not group.per_case
-        earned[index] = 0 if is_lost else group.points * (1 - failed[index] / count)
+    for index, group in enumerate(groups):
+        if tried[index]:
+            is_lost = failed[index] and not group.per_case
+            earned[index] = 0 if is_lost else group.points * (1 - failed[index] / tried[index])
     return earned
 
 

@@ -10,6 +10,7 @@ from grader.key.model import Key
 from grader.results.model import Result
 from grader.submission.model import Submission
 from grader.submission.outline import PROSE
+from grader.submission.sections import once_for_each, sections
 
 _TOKEN = re.compile(rf"\w+|\\\n|\n[ \t]*|{PROSE}|\S")
 _CONTINUES = ("else", "elif", "except", "finally")
@@ -59,7 +60,7 @@ class _Statement:
 
 def _code_and_data(submission: Submission) -> tuple[list[_Statement], list[str]]:
     cells = (cell for module in submission.modules.values() for cell in module)
-    statements = [statement for cell in cells for statement in _statements(cell.text)]
+    statements = [each for cell in cells for section in sections(cell.text) for each in _statements(section.text)]
     return statements, [sha256(content).hexdigest() for _, content in sorted(submission.data.items())]
 
 
@@ -76,17 +77,17 @@ def _reached(statements: list[_Statement], functions: Sequence[str]) -> list[_St
         names = more
 
 
-def _statements(source: str) -> Iterator[_Statement]:
-    tokens: list[str] = []
+@once_for_each
+def _statements(source: str) -> list[_Statement]:
+    grouped: list[list[str]] = []
     decorated = False
     for depth, line in _lines(source):
-        if tokens and depth == 0 and not decorated and line[0] not in _CONTINUES:
-            yield _Statement(tokens)
-            tokens = []
-        tokens += [f"\n{depth}", *line] if tokens else line
+        if grouped and (depth or decorated or line[0] in _CONTINUES):
+            grouped[-1] += [f"\n{depth}", *line]
+        else:
+            grouped.append(line)
         decorated = line[0] == "@"
-    if tokens:
-        yield _Statement(tokens)
+    return [_Statement(tokens) for tokens in grouped]
 
 
 def _lines(source: str) -> Iterator[tuple[int, list[str]]]:

@@ -1,19 +1,22 @@
 """Sort a submission's work by exercise, and fingerprint it."""
 
+import ast
 from collections.abc import Iterator, Mapping, Sequence, Set
+from contextlib import suppress
 from functools import cached_property
 from itertools import islice
 
 from msgspec import Struct
 
 from grader.classroom.similarity.fingerprints import alive, code_spans, flatten, names_read, prose_spans
-from grader.classroom.similarity.model import Answers, FingerprintedAnswer, Passage
+from grader.classroom.similarity.model import Answers, FingerprintedAnswer, MatchedSpan, Passage
 from grader.classroom.similarity.parsing import statements, within_limits
 from grader.classroom.similarity.shapes import CodeShape, shapes_of
 from grader.key.model import Key
 from grader.results.model import ExerciseResult, Result
 from grader.sandbox.wire import Cell
 from grader.submission.model import Submission
+from grader.submission.sections import once_for_each, sections
 
 MOST_STATEMENTS = 2_000  # at the top level of one submission
 LONGEST_LINE = 200  # characters kept to show
@@ -28,36 +31,54 @@ class AskedNames(Struct, frozen=True):
     file: str
 
 
-class CodeBlock:
-    """A top-level statement."""
+class ShapedStatement:
+    """A top-level statement, wherever it stands. Its lines are counted within its section."""
 
-    def __init__(self, file: str, place: str, line: int, lines: list[str], first: int, shapes: list[CodeShape]) -> None:
-        self.file, self.place, self.line, self.lines, self.shapes = file, place, line, lines, shapes
-        self.first = first  # its first line, as the shapes count
-        self.is_function = shapes[0].parameters is not None
-        self.is_definition = self.is_function or shapes[0].text.startswith("ClassDef")
+    def __init__(self, offset: int, node: ast.stmt, shapes: list[CodeShape]) -> None:
+        self.lines = range(offset + node.lineno, offset + (node.end_lineno or node.lineno) + 1)
+        self._first, self._shapes = node.lineno, shapes  # its first line, as the shapes count
+        self._is_function = shapes[0].parameters is not None
+        self.is_definition = self._is_function or shapes[0].text.startswith("ClassDef")
 
     @cached_property
     def reads(self) -> set[str]:
         """The names that it takes from the rest of the file."""
-        if not self.is_function:
-            return names_read(self.shapes)
-        body = self.shapes[0].body or []
+        if not self._is_function:
+            return names_read(self._shapes)
+        body = self._shapes[0].body or []
         local = {name for shape in flatten(body) for name in shape.writes}
-        return names_read(body).difference(local, self.shapes[0].parameters or ())
+        return names_read(body).difference(local, self._shapes[0].parameters or ())
 
     @cached_property
     def writes(self) -> list[str]:
         if self.is_definition:
-            return self.shapes[0].writes
-        return [name for shape in flatten(self.shapes) for name in shape.writes]
+            return self._shapes[0].writes
+        return [name for shape in flatten(self._shapes) for name in shape.writes]
+
+    def spans(self, read: Set[str]) -> list[MatchedSpan]:
+        """`read` has the names that the exercise's code takes from the file."""
+        return self._all_spans if self.is_definition else self._spans(alive(self._shapes, read))
+
+    @cached_property
+    def _all_spans(self) -> list[MatchedSpan]:
+        return self._spans(self._shapes)
+
+    def _spans(self, shapes: list[CodeShape]) -> list[MatchedSpan]:
+        return [span for shape in shapes for span in code_spans(shape, self._first)]
+
+
+class CodeBlock(Struct, frozen=True, eq=False):
+    """Such a statement in one student's work."""
+
+    statement: ShapedStatement
+    file: str
+    place: str
+    line: int
+    lines: list[str]
 
     def passage(self, read: Set[str]) -> Passage:
-        """`read` has the names that the exercise's code takes from the file."""
-        shapes = self.shapes if self.is_definition else alive(self.shapes, read)
         text = "\n".join([line[:LONGEST_LINE] for line in self.lines])
-        spans = [span for shape in shapes for span in code_spans(shape, self.first)]
-        return Passage(self.place, self.line, _storable(text), spans)
+        return Passage(self.place, self.line, _storable(text), self.statement.spans(read))
 
 
 def asked_by(key: Key) -> list[AskedNames]:
@@ -92,8 +113,8 @@ def code_by_exercise(asked: Sequence[AskedNames], submission: Submission) -> dic
             owners = {block: each for block in blocks if block.file == file} | owners
         reached, read = [block for block, owner in owners.items() if owner is each], set(each.names)
         for block in reached:  # it grows as helpers are found
-            read |= block.reads
-            for name in block.reads & by_name.keys():
+            read |= block.statement.reads
+            for name in block.statement.reads & by_name.keys():
                 helpers = [helper for helper in by_name.pop(name) if helper not in owners]
                 owners.update(dict.fromkeys(helpers, each))
                 reached += helpers
@@ -105,9 +126,9 @@ def _by_name(blocks: list[CodeBlock]) -> dict[str, list[CodeBlock]]:
     """What gives each name its value. A later definition replaces a draft in the same file."""
     by_name: dict[str, list[CodeBlock]] = {}
     for block in blocks:
-        for name in dict.fromkeys(block.writes):
+        for name in dict.fromkeys(block.statement.writes):
             earlier = by_name.setdefault(name, [])
-            if block.is_definition:
+            if block.statement.is_definition:
                 earlier[:] = [each for each in earlier if each.file != block.file]
             earlier.append(block)
     return by_name
@@ -118,14 +139,20 @@ def _blocks(modules: Mapping[str, list[Cell]]) -> Iterator[CodeBlock]:
     for (file, cell), text in zip(cells, within_limits(cell.text for _, cell in cells), strict=False):
         place = _storable(file if cell.number is None else f"{file}, cell {cell.number}")
         lines = (cell.typed or text).split("\n")
-        for offset, node in statements(text):
-            try:
-                shapes = shapes_of([node])
-            except RecursionError:  # nested too deep to be anyone's answer
-                continue
-            if shapes:
-                own_lines = lines[offset + node.lineno - 1 : offset + (node.end_lineno or node.lineno)]
-                yield CodeBlock(file, place, offset + node.lineno, own_lines, node.lineno, shapes)
+        for section in sections(text):
+            for statement in _shaped(section.text):
+                first = section.offset + statement.lines[0]
+                yield CodeBlock(statement, file, place, first, lines[first - 1 : section.offset + statement.lines[-1]])
+
+
+@once_for_each
+def _shaped(text: str) -> list[ShapedStatement]:
+    found = []
+    for offset, node in statements(text):
+        with suppress(RecursionError):  # nested too deep to be anyone's answer
+            if shapes := shapes_of([node]):
+                found.append(ShapedStatement(offset, node, shapes))
+    return found
 
 
 def _prose(exercise: ExerciseResult) -> Iterator[Passage]:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Set
 from zlib import crc32
 
+from msgspec.structs import replace
+
 from grader.classroom.similarity.model import MatchedSpan
 from grader.classroom.similarity.shapes import CodeShape
 
@@ -81,7 +83,7 @@ def _without_dead(shapes: list[CodeShape], read: Set[str], dropped: list[CodeSha
     kept: list[CodeShape] = []
     for shape in shapes:
         if shape.body:
-            shape.body = _without_dead(shape.body, read, dropped)
+            shape = replace(shape, body=_without_dead(shape.body, read, dropped))
         is_unread = (shape.only_assigns or shape.parameters is not None) and read.isdisjoint(shape.writes)
         (dropped if is_unread or shape.body == [] else kept).append(shape)
     return kept

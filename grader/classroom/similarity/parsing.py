@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from grader.submission.outline import parsed
+from grader.submission.sections import statements_of
 
 MOST_LINES, MOST_CHARACTERS = 5_000, 300_000  # of one submission
 LONGEST_LINE = 1_000
@@ -28,7 +29,7 @@ def within_limits(texts: Iterable[str]) -> Iterator[str]:
 
 def statements(text: str) -> Iterator[tuple[int, ast.stmt]]:
     """Each top-level statement, with the number of lines to add to those that it gives."""
-    whole = parsed(text)
+    whole = statements_of(text)
     if whole is not None:
         yield from ((0, statement) for statement in whole)
         return

@@ -42,7 +42,7 @@ def shapes_of(block: list[Any]) -> list[CodeShape]:
         elif not _is_idle(node):
             match node:
                 case ast.If(ast.UnaryOp(ast.Not(), test), body, [_, *_] as orelse):
-                    node.test, node.body, node.orelse = test, orelse, body
+                    node = ast.copy_location(ast.If(test, orelse, body), node)
             shapes.append(_statement(node))
             if isinstance(node, ast.If):
                 shapes += shapes_of(node.orelse)

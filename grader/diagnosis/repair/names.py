@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Sequence, Set
+from functools import cached_property
 from typing import Any
 
 from grader.sandbox.child.recovery import DEFINITIONS
@@ -93,6 +94,34 @@ class Body:
         own = set() if self.globals_changed else self._own
         header = [child for child in _children(self.function) if not isinstance(child, ast.stmt)]
         return FunctionScope(header).mentioned() | self._scope.mentioned(own)
+
+
+class NamesUsed:
+    """By some top-level statements."""
+
+    def __init__(self, statements: list[ast.stmt]) -> None:
+        self.statements = statements
+
+    @cached_property
+    def scope(self) -> FunctionScope:
+        return FunctionScope(self.statements)
+
+    @cached_property
+    def bodies(self) -> dict[str, Body]:
+        """Of the functions that they define, by name."""
+        return {name: Body(function) for name, function in self.scope.functions.items()}
+
+    @cached_property
+    def mentioned(self) -> set[str]:
+        """The names that they may take from the rest of the code."""
+        names: set[str] = set()
+        for statement in self.statements:
+            if isinstance(statement, ast.FunctionDef):
+                body = self.bodies[statement.name]
+                names |= (body if body.function is statement else Body(statement)).mentioned()
+            else:
+                names |= FunctionScope([statement]).mentioned()
+        return names
 
 
 def _children(node: ast.AST) -> list[ast.AST]:

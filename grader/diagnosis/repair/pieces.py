@@ -2,49 +2,34 @@
 
 import ast
 from collections.abc import Collection, Iterator, Sequence
-from functools import cached_property
 
 from msgspec import Struct
 
-from grader.diagnosis.repair.names import Body, FunctionScope
+from grader.diagnosis.repair.names import FunctionScope, NamesUsed
 from grader.diagnosis.repair.sources import Change, Module, Source
 from grader.diagnosis.repair.splices import first_line, line_starts
-from grader.sandbox.child.recovery import Broken, parse, recover
+from grader.sandbox.child.recovery import Broken, recover
+from grader.submission.sections import once_for_each, sections, statements_of
 
 
-class CodePiece(Struct, frozen=True, dict=True):
+class CodePiece(Struct, frozen=True):
     """Whole lines that are compiled and edited on their own: a definition, a statement or a script."""
 
     module: Module
     source: Source
     start: int  # where its text begins in the source's
     text: str
-    statements: list[ast.stmt]
+    offset: int  # to add to the line numbers that its statements have
+    names: NamesUsed
+
+    @property
+    def statements(self) -> list[ast.stmt]:
+        return self.names.statements
 
     @property
     def lines(self) -> range:
-        return range(first_line(self.statements[0]), (self.statements[-1].end_lineno or 0) + 1)
-
-    @cached_property
-    def scope(self) -> FunctionScope:
-        return FunctionScope(self.statements)
-
-    @cached_property
-    def bodies(self) -> dict[str, Body]:
-        """Of the functions that it defines, by name."""
-        return {name: Body(function) for name, function in self.scope.functions.items()}
-
-    @cached_property
-    def mentioned(self) -> set[str]:
-        """The names that it may take from the rest of the code."""
-        names: set[str] = set()
-        for statement in self.statements:
-            if isinstance(statement, ast.FunctionDef):
-                body = self.bodies[statement.name]
-                names |= (body if body.function is statement else Body(statement)).mentioned()
-            else:
-                names |= FunctionScope([statement]).mentioned()
-        return names
+        first, last = first_line(self.statements[0]), self.statements[-1].end_lineno or 0
+        return range(self.offset + first, self.offset + last + 1)
 
     def holds(self, change: Change) -> bool:
         in_source = (change.file, change.cell) == (self.source.file, self.source.cell)
@@ -54,19 +39,32 @@ class CodePiece(Struct, frozen=True, dict=True):
 def split(module: Module) -> Iterator[CodePiece]:
     """A block that is not Python is no piece."""
     for source in module.sources:
-        parsed = parse(source.text)
-        blocks = recover(source.text.split("\n")) if isinstance(parsed, SyntaxError) else parsed
-        body = [block for block in blocks if not isinstance(block, Broken)]
+        if module.script:
+            found = [(0, NamesUsed(body))] if (body := _body(source.text)) else []
+        else:
+            found = [(section.offset, each) for section in sections(source.text) for each in _by_line(section.text)]
         starts = line_starts(source.text)
-        groups: list[list[ast.stmt]] = []
-        for statement in body:
-            if groups and (module.script or groups[-1][-1].end_lineno == statement.lineno):
-                groups[-1].append(statement)
-            else:
-                groups.append([statement])
-        for group in groups:
-            start, end = starts[first_line(group[0]) - 1], starts[group[-1].end_lineno or 0]
-            yield CodePiece(module, source, start, source.text[start:end], group)
+        for offset, names in found:
+            start = starts[offset + first_line(names.statements[0]) - 1]
+            end = starts[offset + (names.statements[-1].end_lineno or 0)]
+            yield CodePiece(module, source, start, source.text[start:end], offset, names)
+
+
+def _body(text: str) -> list[ast.stmt]:
+    whole = statements_of(text)
+    return [each for each in recover(text.split("\n")) if not isinstance(each, Broken)] if whole is None else whole
+
+
+@once_for_each
+def _by_line(text: str) -> list[NamesUsed]:
+    """Statements that share a line stay together."""
+    groups: list[list[ast.stmt]] = []
+    for statement in _body(text):
+        if groups and groups[-1][-1].end_lineno == statement.lineno:
+            groups[-1].append(statement)
+        else:
+            groups.append([statement])
+    return [NamesUsed(group) for group in groups]
 
 
 def needed(pieces: Sequence[CodePiece], asked: Collection[str], lent: Collection[str] = ()) -> list[CodePiece]:
@@ -74,8 +72,8 @@ def needed(pieces: Sequence[CodePiece], asked: Collection[str], lent: Collection
 
     The definitions of the `lent` names are left out, as others stand in their place.
     """
-    pieces = [piece for piece in pieces if piece.scope.bound.isdisjoint(lent)]
-    functions = {name: piece for piece in pieces for name in piece.scope.functions}
+    pieces = [piece for piece in pieces if piece.names.scope.bound.isdisjoint(lent)]
+    functions = {name: piece for piece in pieces for name in piece.names.scope.functions}
     makes = [_made(piece, functions) for piece in pieces]
     wanted = {*asked, "*"}
     taken: set[int] = set()
@@ -89,7 +87,7 @@ def needed(pieces: Sequence[CodePiece], asked: Collection[str], lent: Collection
             return [pieces[index] for index in sorted(taken)]
         taken.update(found)
         for index in found:
-            wanted |= pieces[index].mentioned
+            wanted |= pieces[index].names.mentioned
 
 
 def bound(statements: Sequence[ast.AST]) -> list[str]:
@@ -98,7 +96,7 @@ def bound(statements: Sequence[ast.AST]) -> list[str]:
 
 
 def _made(piece: CodePiece, functions: dict[str, CodePiece]) -> set[str]:
-    names = piece.scope.bound | piece.scope.changed
-    for name in piece.scope.called & functions.keys():
-        names |= functions[name].bodies[name].globals_changed
+    names = piece.names.scope.bound | piece.names.scope.changed
+    for name in piece.names.scope.called & functions.keys():
+        names |= functions[name].names.bodies[name].globals_changed
     return names

@@ -53,15 +53,15 @@ class Program:
             and not piece.module.script
         }
         self.given = stubs.given(starters)
-        self._binds = [list(pieces.bound(piece.statements)) for piece in self.pieces]
+        self._binds = [piece.names.scope.bound for piece in self.pieces]
         self._codes: Sequence[CodeType] = ()
         self._namespaces_before: list[dict[str, object]] = []
 
     def may_edit(self, piece: pieces.CodePiece) -> bool:
         """A constant that other code reads may be wrong by a slip. One that is itself the answer is a guess."""
-        if len(piece.text) > LONGEST_PIECE or not self.sound.isdisjoint(pieces.bound(piece.statements)):
+        if len(piece.text) > LONGEST_PIECE or not self.sound.isdisjoint(piece.names.scope.bound):
             return False
-        is_answer = piece.module.script or not self.asked.isdisjoint(pieces.bound(piece.statements))
+        is_answer = piece.module.script or not self.asked.isdisjoint(piece.names.scope.bound)
         if is_answer:
             return stubs.does_work(piece.statements)
         values = [getattr(statement, "value", None) for statement in piece.statements]

@@ -91,8 +91,9 @@ def _grade(
     if may_share:
         from grader.kinds.function import sharing
 
-        exercise = sharing.with_inferred_uses(exercise, submission, earlier)
-        result = judge_function(key, exercise, submission, seen, earlier, reveal)
+        if inferred := sharing.inferred_uses(exercise, submission, earlier):
+            exercise = replace(exercise, uses=inferred | exercise.uses)
+            result = judge_function(key, exercise, submission, seen, earlier, reveal)
     last_seen = seen
     if lent := to_lend(key, exercise, seen, result, earlier):
         last_seen = with_earlier_values([exercise], lent_run(observer, exercise, lent), observer, lent)

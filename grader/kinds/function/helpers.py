@@ -20,14 +20,14 @@ def helpers_of(submission: Submission, names: list[str], others: Collection[str]
     wanted = set(names)
     found: list[Excerpt] = []
     while len(found) < MAX_HELPERS:
-        needed = [piece for piece in waiting if wanted & piece.scope.bound]
+        needed = [piece for piece in waiting if wanted & piece.names.scope.bound]
         if not needed:
             break
         for piece in needed:
             waiting.remove(piece)
             wanted |= outline.words(piece.text)
-            start = Place(piece.source.file, piece.source.text.count("\n", 0, piece.start) + 1, piece.source.cell)
-            last = piece.statements[-1].end_lineno or start.line
+            start = Place(piece.source.file, piece.lines[0], piece.source.cell)
+            last = piece.lines[-1]
             if not _is_within(start, last, shown) and (excerpt := excerpts.lines_from(submission, start, last)):
                 found.append(excerpt)
     return found[:MAX_HELPERS]
@@ -46,12 +46,13 @@ def _may_keep_state(piece: pieces.CodePiece) -> bool:
             return not statement.decorator_list and all(isinstance(each, ast.Constant) for each in defaults)
         return isinstance(statement, ast.Import | ast.ImportFrom)
 
-    return not all(map(is_stateless, piece.statements)) or any(body.globals_changed for body in piece.bodies.values())
+    changes_globals = any(body.globals_changed for body in piece.names.bodies.values())
+    return changes_globals or not all(map(is_stateless, piece.statements))
 
 
 def _is_own_code(piece: pieces.CodePiece, others: Collection[str]) -> bool:
     is_import = isinstance(piece.statements[0], ast.Import | ast.ImportFrom)
-    return not is_import and piece.scope.bound.isdisjoint(others)
+    return not is_import and piece.names.scope.bound.isdisjoint(others)
 
 
 def _is_within(start: Place, last: int, shown: Excerpt) -> bool:

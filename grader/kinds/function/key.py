@@ -78,7 +78,7 @@ class FunctionKey(CodeKey, frozen=True, kw_only=True, tag="function"):
 
     @property
     def known_mistakes(self) -> set[str]:
-        return {mistake for variant in self.variants for mistake in variant.mistakes}
+        return {mistake for variant in self.variants for mistake in variant.shares}
 
     @property
     def least_credit(self) -> float:

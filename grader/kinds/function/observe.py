@@ -37,6 +37,7 @@ class Observer:
         self.attempt = attempt
         self._loader = ChildStarter(attempt, list(names))
         self._visitors: set[str] = set()  # the exercises that have run in the loader's child
+        self._loaded = Loaded()  # in that child
         self._limits = CallLimits()
 
     @property
@@ -72,19 +73,21 @@ class Observer:
         return Observation(loaded, outcomes)
 
     def observe_in_same_child(self, exercise: FunctionKey, lent: Sequence[Lent]) -> Observation | None:
-        """Load the file again in the child that is running, if it is fit for that. It may hold leftovers."""
+        """In the child that is running, if it is fit for that. It may hold leftovers."""
         child = self._loader.child
         if child is None or child.spent > QUICK_CHILD or self._limits.were_overrun or child.has_written():
             return None
         if not {each.name for each in self._loader.load.lent} <= {each.name for each in lent}:
             return None  # it has seen a function of the reference that this exercise is not lent
-        self._begin(lent)
         steps = [(exercise, index) for index in range(len(exercise.cases))]
         if steps != _one_request(steps):
             return None
+        is_loaded = self._loader.load.lent == list(lent)
+        self._begin(lent)
         with suppress(Stopped, TryAgain):
-            loaded = self._loader.load_into(child)
+            loaded = self._loaded if is_loaded else self._loader.load_into(child)
             if isinstance(loaded, Loaded):
+                self._loaded = loaded
                 outcomes = list(self._ask(child, steps))
                 return Observation(loaded, {exercise.id: self._with_verdicts(exercise, outcomes)})
         return None
@@ -123,7 +126,8 @@ class Observer:
     def _start(self) -> Loaded:
         self._visitors.clear()
         try:
-            return self._loader.start()
+            self._loaded = self._loader.start()
+            return self._loaded
         finally:
             self._limits.note_slow_statements(self._loader.limits.slow_stops)
 

@@ -16,21 +16,20 @@ from grader.values.model import Value
 UNLIKE_SHARE = 1 / 4
 
 
-def with_inferred_uses(
+def inferred_uses(
     exercise: FunctionKey, submission: Submission, earlier: Mapping[str, ExerciseResult]
-) -> FunctionKey:
-    """It also uses the earlier functions that the student's code calls.
+) -> dict[str, str]:
+    """The earlier functions that the student's code calls, beyond those that the exercise declares.
 
     Where the reference does not call one, a call of it may be the whole of this exercise. Lending it
     would then give points for nothing, so the student's own version must be mostly right.
     """
     called = definitions_reached(submission, exercise.routine.names)
-    inferred = {
+    return {
         name: owner
         for name, owner in exercise.may_use.items()
         if name in called and owner in earlier and (name in exercise.reference_calls or _is_close(earlier[owner]))
     }
-    return replace(exercise, uses=inferred | exercise.uses)
 
 
 def without_shared_mistake(

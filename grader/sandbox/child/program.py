@@ -3,7 +3,6 @@
 import atexit
 import builtins
 import gc
-import hashlib
 import os
 import sys
 import time
@@ -194,4 +193,6 @@ def _as_text(content: bytes, room: int) -> str:
     try:
         return content.decode("utf-8-sig").replace("\r\n", "\n")[:room]
     except UnicodeDecodeError:
-        return f"[{len(content):,} bytes that are not UTF-8 text: #{hashlib.sha256(content).hexdigest()[:32]}]"
+        from hashlib import sha256  # a large library, which would slow every fork
+
+        return f"[{len(content):,} bytes that are not UTF-8 text: #{sha256(content).hexdigest()[:32]}]"

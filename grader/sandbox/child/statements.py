@@ -33,8 +33,7 @@ class Statement(NamedTuple):
         return isinstance(self.tree, DEFINITIONS)
 
     def compiled(self, label: str, flags: int) -> CodeType:
-        code: CodeType = compile(ast.Module([self.tree], []), label, "exec", flags, dont_inherit=True)
-        return code
+        return _compiled(self.tree, label, flags)
 
     def is_empty(self) -> bool:
         """Whether a function or class is still as a starter leaves it."""
@@ -65,6 +64,12 @@ def split(source: str) -> list[Statement | Broken]:
             names = _bound_names(tree)[:MAX_NAMES]
             statements += [Statement(single, names) for single in _one_import_each(tree)]
     return statements
+
+
+@cache
+def _compiled(statement: ast.stmt, label: str, flags: int) -> CodeType:
+    code: CodeType = compile(ast.Module([statement], []), label, "exec", flags, dont_inherit=True)
+    return code
 
 
 def _is_text(statement: ast.stmt) -> bool:
