@@ -32,8 +32,7 @@ class ChildStarter:
         """A child with the file loaded, less each statement that has stopped one. It may raise Stopped."""
         stops = self.limits.stops
         while not self.limits.is_used_up:
-            self.child = Child(self.runner, self._files, self._second_tries < SECOND_TRIES)
-
+            self.child = self.child or Child(self.runner, self._files, self._second_tries < SECOND_TRIES)
             try:
                 outcome = self.load_into(self.child)
             except TryAgain:

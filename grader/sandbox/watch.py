@@ -58,7 +58,7 @@ class Child:
     """
 
     def __init__(self, runner: Runner, files: Mapping[str, bytes], may_retry: bool = False) -> None:
-        self._runner, self._may_retry = runner, may_retry
+        self.runner, self._may_retry = runner, may_retry
         runner.start(files)
         self._clock, self._space = Clock(runner.pid), Space(runner)
         self._status: int | None = None
@@ -84,7 +84,7 @@ class Child:
         self._send(request)
         yield from self._new_replies(largest)  # they may have come with the child's first word
         while True:
-            listening = self._runner.wait(TICK)
+            listening = self.runner.wait(TICK)
             yield from self._new_replies(largest)  # most requests end here, with no need of a look
             if not listening or self._clock.is_due():
                 alive = self._clock.look()
@@ -110,7 +110,7 @@ class Child:
         clock = self._clock
         # Where fresh pages come slowly, a flood of memory spends its time in the kernel before it is large.
         share = 1 / 64 if clock.is_in_kernel and not clock.is_idle else 1 / 4
-        if clock.memory_gained > self._runner.setup.memory_mb * 2**20 * share:
+        if clock.memory_gained > self.runner.setup.memory_mb * 2**20 * share:
             return Stopped("memory")
         return Stopped("waiting" if clock.is_idle else "timeout")
 
@@ -120,17 +120,17 @@ class Child:
     def close(self) -> int:
         if self._status is None:
             self._status = 0  # so that a runner that breaks here is not asked twice
-            self._status = self._runner.end()
+            self._status = self.runner.end()
         return self._status
 
     def _send(self, request: Request) -> None:
-        exchange = self._runner.exchange
+        exchange = self.runner.exchange
         data = msgspec.msgpack.encode(request)
         exchange.seek(0)
         if exchange.write(data) != len(data):
             raise SandboxBroke(self._disk_is_full())
         exchange.truncate()
-        self._runner.wake()
+        self.runner.wake()
         self._wait_for_start()
         self._clock.resume()
         self._offset, self._step_began = len(data), None
@@ -138,15 +138,15 @@ class Child:
     def _wait_for_start(self) -> None:
         """Whatever goes wrong before the child has begun is our failure, as no student's code has run."""
         deadline = time.monotonic() + START_SECONDS
-        while not self._runner.has_begun:
-            listening = self._runner.wait(TICK) and time.monotonic() < deadline
-            if not (listening or self._runner.has_begun):
+        while not self.runner.has_begun:
+            listening = self.runner.wait(TICK) and time.monotonic() < deadline
+            if not (listening or self.runner.has_begun):
                 raise SandboxBroke(f"the child did not start (status {self.close()}).")
 
     def _new_replies(self, largest: int) -> Iterator[Reply]:
-        exchange = self._runner.exchange
+        exchange = self.runner.exchange
         start = exchange.seek(self._offset)
-        unread = min(os.fstat(exchange.fileno()).st_size, self._runner.setup.file_size) - start
+        unread = min(os.fstat(exchange.fileno()).st_size, self.runner.setup.file_size) - start
         if unread <= 0 or (unread > LARGE_REPLY and self._is_half_written(unread, largest)):
             return
         data = exchange.read(unread)
@@ -159,7 +159,7 @@ class Child:
 
     def _is_half_written(self, unread: int, largest: int) -> bool:
         """A large reply takes many looks to arrive, and is read only once."""
-        exchange = self._runner.exchange
+        exchange = self.runner.exchange
         length = 4 + int.from_bytes(exchange.read(4), "big")
         exchange.seek(self._offset)
         return unread < length <= largest
@@ -180,7 +180,7 @@ class Child:
             raise Stopped("disk")
         if self.threads > MAX_THREADS:
             raise Stopped("threads")
-        if self._clock.resident > (self._runner.setup.memory_mb + BASE_MB) * 2**20:
+        if self._clock.resident > (self.runner.setup.memory_mb + BASE_MB) * 2**20:
             raise Stopped("memory")
 
     def _death(self) -> Exception:
@@ -189,7 +189,7 @@ class Child:
             return Stopped("memory")
         if self._may_retry:  # on Windows, a kill leaves the same status as an exit
             return TryAgain()
-        if not self._runner.confinement.lets_a_child_signal_itself and -status in (signal.SIGKILL, signal.SIGTERM):
+        if not self.runner.confinement.lets_a_child_signal_itself and -status in (signal.SIGKILL, signal.SIGTERM):
             return SandboxBroke("something outside killed the child.")
         return Stopped("exit" if 0 <= status < 256 else "crash")
 

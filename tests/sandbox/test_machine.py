@@ -137,9 +137,9 @@ def test_a_child_that_is_killed_in_a_call_gets_a_second_try(run, before_right_an
     killed, wait = [], Child._check_floods
 
     def kill_once(child):
-        sign = os.path.join(child._runner.setup.scratch, "calling")
+        sign = os.path.join(child.runner.setup.scratch, "calling")
         if not killed and os.path.exists(sign):
-            killed.append(psutil.Process(child._runner.pid).kill())
+            killed.append(psutil.Process(child.runner.pid).kill())
         wait(child)
 
     monkeypatch.setattr(Child, "_check_floods", kill_once)

@@ -32,10 +32,12 @@ _Step = tuple[FunctionKey, int]  # an exercise, and the index of one of its case
 class Observer:
     """Watches one submission, and keeps the account of its time over all its runs."""
 
-    def __init__(self, attempt: Attempt, exercises: Sequence[FunctionKey]) -> None:
+    def __init__(self, attempt: Attempt, exercises: Sequence[FunctionKey], used: Child | None = None) -> None:
+        """A `used` child takes the place of the first new one. That is only for the author's own code."""
         names = dict.fromkeys(name for exercise in exercises for name in (*exercise.routine.names, *exercise.uses))
         self.attempt = attempt
         self._loader = ChildStarter(attempt, list(names))
+        self._used = used
         self._visitors: set[str] = set()  # the exercises that have run in the loader's child
         self._loaded = Loaded()  # in that child
         self._limits = CallLimits()
@@ -74,8 +76,7 @@ class Observer:
 
     def observe_in_same_child(self, exercise: FunctionKey, lent: Sequence[Lent]) -> Observation | None:
         """In the child that is running, if it is fit for that. It may hold leftovers."""
-        child = self._loader.child
-        if child is None or child.spent > QUICK_CHILD or self._limits.were_overrun or child.has_written():
+        if (child := self._fit_child()) is None:
             return None
         if not {each.name for each in self._loader.load.lent} <= {each.name for each in lent}:
             return None  # it has seen a function of the reference that this exercise is not lent
@@ -110,8 +111,19 @@ class Observer:
         self.close()
         return self.attempt
 
+    def hand_over(self) -> Child | None:
+        """Its child, if that is fit for another observer."""
+        if child := self._fit_child():
+            self._loader.child = None
+        return child
+
     def close(self) -> None:
         self._loader.close()
+
+    def _fit_child(self) -> Child | None:
+        child = self._loader.child
+        is_unfit = child is None or child.spent > QUICK_CHILD or self._limits.were_overrun or child.has_written()
+        return None if is_unfit else child
 
     def _with_verdicts(self, exercise: FunctionKey, outcomes: list[Outcome]) -> list[Outcome]:
         check = exercise.routine.check
@@ -125,6 +137,7 @@ class Observer:
 
     def _start(self) -> Loaded:
         self._visitors.clear()
+        self._loader.child, self._used = self._used, None
         try:
             self._loaded = self._loader.start()
             return self._loaded

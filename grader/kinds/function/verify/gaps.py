@@ -26,6 +26,7 @@ from grader.values.model import Value
 from grader.values.show import as_python
 
 LEAST_SECONDS = 0.15  # a mutant that needs this, and twenty times the reference's time, counts as hung
+AT_A_TIME = 20
 KEEPS_MARKS = "keeps full marks"
 ONLY_HIDDEN = "fails only hidden cases"
 
@@ -134,8 +135,7 @@ class Gaps:
             return True
 
         def shows(rival: Recipe | None, probes: Sequence[TrialInput]) -> Iterator[tuple[TrialInput, Value]]:
-            for probe in probes:
-                got = self._output(variant, exercise, probe.inputs)
+            for probe, got in zip(probes, self._outputs(variant, exercise, probes), strict=True):
                 outputs = [got, self._output(rival, exercise, probe.inputs)] if rival else [got]
                 if not (rival and alike(exercise, outputs[0], outputs[1])) and any(
                     search.is_wrong(probe, o) for o in outputs
@@ -164,6 +164,14 @@ class Gaps:
 
     def _output(self, variant: Recipe, exercise: FunctionKey, inputs: dict[str, Value]) -> Value:
         return outputs_under(self._about(exercise.file), [variant], exercise.routine, [inputs])[0]
+
+    def _outputs(self, variant: Recipe, exercise: FunctionKey, probes: Sequence[TrialInput]) -> Iterator[Value]:
+        """A few at a time: to commit a mistake costs more than a call, and the first may be all that is wanted."""
+        waiting = [probe.inputs for probe in probes]
+        while waiting:
+            outputs = outputs_under(self._about(exercise.file), [variant], exercise.routine, waiting[:AT_A_TIME])
+            yield from outputs
+            del waiting[: len(outputs)]
 
     def _hurried(self, exercise: FunctionKey) -> FunctionKey:
         """With a time limit short enough that hung mutants cost little, if the reference itself keeps it."""

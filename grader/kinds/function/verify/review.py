@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from contextlib import closing
 
 from grader.key.cases import Case
 from grader.key.figures import render_figure
@@ -27,9 +28,13 @@ TIME_SHARE = 0.25  # students' code is slower than the reference, and so may the
 
 
 def review(exercises: list[FunctionKey], verifying: Verifying) -> Review:
+    with closing(FunctionBench(verifying.key, verifying.sandbox)) as bench:
+        return _review(exercises, verifying, bench)
+
+
+def _review(exercises: list[FunctionKey], verifying: Verifying, bench: FunctionBench) -> Review:
     key, reference = verifying.key, verifying.reference
     assignment = reference.assignment
-    bench = FunctionBench(key, verifying.sandbox)
     drawn_again = {each.id: each.cases for each in verifying.rebuilt.exercises if isinstance(each, FunctionKey)}
     slowest = {exercise.id: _slowest(reference.about(exercise.file), exercise) for exercise in exercises}
     found: list[Finding] = []
