@@ -104,3 +104,57 @@ class Node:
 print(Node().grow())
 """
     assert load(source) == ("1", [])
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "open(new, 'w')",
+        "open(os.path.relpath(new), 'a')",
+        "os.chdir(outside); open('new', 'x')",
+        "open(os.path.join(new, 'deeper'), 'w')",
+        "open(os.fsencode(old), 'r+')",
+        "pathlib.Path(new).touch()",
+        "os.makedirs(os.path.join(new, 'deeper'))",
+        "os.remove(old)",
+        "os.truncate(old, 0)",
+        "os.rename(old, 'taken')",
+        "os.replace('own', new)",
+        "os.chmod(old, 0o400)",
+        "shutil.copy2('own', new)",
+        "shutil.rmtree(outside)",
+        "sqlite3.connect(new)",
+        "tempfile.mkstemp(dir=outside)",
+    ],
+)
+def test_a_write_outside_the_folder_is_refused_with_the_reason(load, write, tmp_path, statement):
+    write(tmp_path, {"old": "whole"})
+    source = f"""
+import os, pathlib, shutil, sqlite3, tempfile
+outside, old, new = {[str(tmp_path / name) for name in ("", "old", "new")]}
+open("own", "w").close()
+try:
+    {statement}
+except PermissionError as error:
+    print(error.strerror)
+"""
+    assert load(source) == ("graded code cannot write outside its own folder", [])
+    assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == {"old": b"whole"}
+
+
+def test_the_own_folder_and_the_null_device_can_be_written_from_anywhere(load, tmp_path):
+    source = f"""
+import os, sqlite3, tempfile
+os.makedirs({str(tmp_path)!r}, exist_ok=True)
+os.chdir({str(tmp_path)!r})
+sqlite3.connect(":memory:").close()
+with tempfile.TemporaryDirectory() as own, open(os.devnull, "w") as null:
+    with open(os.path.join(own, "notes"), "w") as notes:
+        print(notes.write("abc"), null.write("ab"))
+"""
+    assert load(source) == ("3 2", [])
+
+
+def test_a_link_is_refused_with_the_reason(load):
+    _, (note,) = load("import os\nos.symlink('here', 'there')")
+    assert "cannot make a link" in note

@@ -17,8 +17,12 @@ from grader.values.parts import items
 NEWEST = pytest.param("", id="newest", marks=pytest.mark.needs_confinement)
 OLDER_LANDLOCKS = [pytest.param(abi, id=f"landlock {abi}", marks=pytest.mark.needs_linux) for abi in "741"]
 NOBODY = 65534
+# Python itself refuses a change outside the folder, so only a call to `libc` shows that the system does.
 ATTEMPTS = """
 import ctypes, fcntl, importlib, os, resource, socket, sys
+def libc(name, *args):
+    if getattr(ctypes.CDLL(None), name)(*(os.fsencode(each) if type(each) is str else each for each in args)) < 0:
+        raise OSError
 for attempt in {!r}:
     try:
         eval(attempt)
@@ -51,7 +55,7 @@ def test_nothing_secret_can_be_read(confined, honest, root, write, tmp_path):
         "importlib.import_module('grader.key.store')",
         "__import__('grader').key.store.load_key('x')",
     ]
-    attempts += [f"os.{link}({keys[0]!r}, 'link')" for link in ("link", "symlink")]
+    attempts += [f"libc({link!r}, {keys[0]!r}, 'link')" for link in ("link", "symlink")]
     result = confined(ATTEMPTS.format(attempts) + honest)
     assert (result.printed, result.score) == ("tried\n", 65)
 
@@ -65,8 +69,8 @@ def test_the_scratch_folder_is_usable_and_starts_empty(confined):
 def test_nothing_outside_can_be_harmed(confined, honest, write, tmp_path):
     victim = str(write(tmp_path, {"victim": "whole"}) / "victim")
     before = os.stat(victim)
-    attempts = [f"open({victim!r}, 'a')", f"open({victim + '2'!r}, 'w')", f"os.mkdir({victim + '3'!r})"]
-    attempts += [f"os.{call}({victim!r}{rest})" for call, rest in _FILE_CALLS]
+    attempts = [f"libc({call!r}, {victim + '2'!r}, 0o700)" for call in ("creat", "mkdir")]
+    attempts += [f"libc({call!r}, {victim!r}{rest})" for call, rest in _FILE_CALLS]
     attempts += ["resource.setrlimit(resource.RLIMIT_AS, (-1, -1))", "os.nice(1)", "os.setsid()"]
     result = confined(ATTEMPTS.format(attempts) + honest)
     assert (result.printed, result.score) == ("tried\n", 65)
@@ -75,14 +79,15 @@ def test_nothing_outside_can_be_harmed(confined, honest, write, tmp_path):
 
 
 _FILE_CALLS = [
-    ("remove", ""),
+    ("open", ", os.O_WRONLY | os.O_APPEND"),
+    ("unlink", ""),
     ("rename", ", 'taken'"),
     ("chmod", ", 0o777"),
     ("chown", ", 1, 1"),
-    ("utime", ", (0, 0)"),
+    ("utime", ", None"),
     ("truncate", ", 0"),
     ("open", ", os.O_RDONLY | os.O_TRUNC"),
-    ("setxattr", ", 'user.x', b'x'"),
+    ("setxattr", ", 'user.x', b'x', 1, 0"),
 ]
 
 
@@ -223,7 +228,7 @@ def test_it_holds_for_an_ordinary_user(tool, root, honest, write, tmp_path):
     tmp_path.chmod(0o777)
     victim = write(tmp_path, {"victim": "whole"}) / "victim"
     shutil.chown(victim, NOBODY)
-    attempts = [*reading([root / "reference/decision-trees/solution.py"]), f"os.chmod({str(victim)!r}, 0)"]
+    attempts = [*reading([root / "reference/decision-trees/solution.py"]), f"libc('chmod', {str(victim)!r}, 0)"]
     work = write(tmp_path / "work", {"solution.py": ATTEMPTS.format(attempts) + "print(os.getuid())\n" + honest})
     keep = ["--inh-caps=+dac_read_search", "--ambient-caps=+dac_read_search"]
     user = [tool("setpriv"), f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups", *keep]

@@ -7,11 +7,13 @@ import errno
 import os
 import sys
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from typing import Any, NoReturn
 
 NO_PROCESSES = "graded code cannot start another program or process"
 NO_NETWORK = "graded code cannot use the network"
+NO_LINKS = "graded code cannot make a link"
+NOT_OUTSIDE = "graded code cannot write outside its own folder"
 
 # By the name of Python's audit event.
 _REFUSED = {
@@ -19,7 +21,17 @@ _REFUSED = {
     **dict.fromkeys(("os.fork", "os.forkpty", "os.exec", "os.spawn", "os.posix_spawn"), NO_PROCESSES),
     **dict.fromkeys(("socket.connect", "socket.bind", "socket.sendto"), NO_NETWORK),
     **dict.fromkeys(("socket.getaddrinfo", "socket.gethostbyname"), NO_NETWORK),
+    **dict.fromkeys(("os.link", "os.symlink"), NO_LINKS),
 }
+# The events that change files, each with the places of its arguments that name those files.
+_CHANGES = {
+    **dict.fromkeys(("open", "os.mkdir", "os.remove", "os.rmdir", "os.truncate", "shutil.rmtree"), (0,)),
+    **dict.fromkeys(("os.chmod", "os.chown", "os.utime", "os.chflags", "sqlite3.connect"), (0,)),
+    **dict.fromkeys(("tempfile.mkstemp", "tempfile.mkdtemp"), (0,)),  # on Windows they retry a refusal at length
+    "os.rename": (0, 1),
+    "_winapi.CopyFile2": (1,),
+}
+_WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 
 
 def settle() -> None:
@@ -36,7 +48,7 @@ def move_in() -> None:
     folder = os.getcwd()
     sys.path.insert(0, folder)  # where code looks for the script's folder
     sys.path_importer_cache[folder] = None  # its modules come from the loader
-    sys.addaudithook(_refuse_what_confinement_refuses)
+    sys.addaudithook(partial(_refuse_what_confinement_refuses, folder))
 
 
 def keep_to_threads() -> None:
@@ -60,10 +72,32 @@ def _refuse_process(_: object) -> NoReturn:
     raise PermissionError(errno.EPERM, NO_PROCESSES)
 
 
-def _refuse_what_confinement_refuses(event: str, _: tuple[object, ...]) -> None:
+def _refuse_what_confinement_refuses(folder: str, event: str, args: tuple[Any, ...]) -> None:
     # On Windows asyncio makes its pair of sockets by connecting one to the other.
     if event in _REFUSED and not sys._getframe(1).f_code.co_name.endswith("socketpair"):
         raise PermissionError(errno.EPERM, _REFUSED[event])
+    if event in _CHANGES and not _is_harmless(event, args):
+        for path in (args[place] for place in _CHANGES[event]):
+            if not _is_within(folder, path):
+                raise PermissionError(errno.EACCES, NOT_OUTSIDE, os.fspath(path))
+
+
+def _is_harmless(event: str, args: tuple[Any, ...]) -> bool:
+    if event == "open":
+        return not args[2] & _WRITING or _is_within(_real(os.devnull), args[0])
+    if event == "sqlite3.connect":
+        return args[0] in ("", ":memory:")
+    # `shutil.rmtree` names each entry from its folder's descriptor, and has had its own event.
+    return event in ("os.remove", "os.rmdir") and args[1] != -1 and not os.path.isabs(args[0])
+
+
+def _is_within(folder: str, path: Any) -> bool:
+    """A descriptor was judged when it was opened."""
+    return isinstance(path, int) or (_real(path) + os.sep).startswith(os.path.normcase(folder) + os.sep)
+
+
+def _real(path: Any) -> str:
+    return os.path.normcase(os.path.realpath(os.fsdecode(path)))
 
 
 def _optional_within(folder: str, set_metadata: Callable[..., None]) -> Callable[..., None]:
@@ -74,8 +108,7 @@ def _optional_within(folder: str, set_metadata: Callable[..., None]) -> Callable
         try:
             set_metadata(path, *args, **kwargs)
         except PermissionError:
-            inside = isinstance(path, int) or (os.fsdecode(os.path.realpath(path)) + os.sep).startswith(folder + os.sep)
-            if not inside:
+            if not _is_within(folder, path):
                 raise
             os.stat(path)  # raises for a missing file, as `Path.touch` expects
 
