@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from grader.sandbox.launch import libraries
@@ -10,16 +11,36 @@ _ON_LINUX = ("/etc/ld.so.cache", "/etc/localtime", "/usr/share/zoneinfo", "/dev/
 
 
 def readable_folders(others: Iterable[str], secrets: Iterable[str]) -> dict[str, list[str]]:
-    """The real paths of Python's folders and of `others`, each with the secrets inside it."""
+    """The real paths of Python's folders and of `others`, each with the secrets inside it.
+
+    A folder that is itself one of `secrets` is left out.
+    """
     folders = libraries()
     standard = os.path.dirname(os.__file__)
     shared_objects = os.path.dirname(standard)
     # The base installation may hold another grader, with the same bundled answers.
     installations = [*folders, os.path.join(standard, "site-packages"), "/usr/lib/python3/dist-packages"]
     engines = [str(Path(__file__).parents[2]), *(os.path.join(path, "grader") for path in installations)]
-    hidden = sorted({os.path.realpath(path) for path in (*secrets, *engines) if os.path.lexists(path)})
-    roots = [os.path.realpath(path) for path in (*folders, shared_objects, *others)]
-    return {root: [path for path in hidden if path.startswith(root + os.sep)] for root in roots}
+    private = _existing(secrets)
+    hidden = sorted(private | _existing(engines))  # an engine may be among `others`, and then stays readable
+    roots = [_as_stored(os.path.realpath(path)) for path in (*folders, shared_objects, *others)]
+    return {root: [path for path in hidden if path.startswith(root + os.sep)] for root in roots if root not in private}
+
+
+def _existing(paths: Iterable[str]) -> set[str]:
+    return {_as_stored(os.path.realpath(path)) for path in paths if os.path.lexists(path)}
+
+
+def _as_stored(path: str) -> str:
+    """Where a file system ignores letter case, as macOS's does, `realpath` keeps the case that was typed."""
+    folder, name = os.path.split(path)
+    if not name:
+        return path
+    if os.path.lexists(os.path.join(folder, name.swapcase())):
+        with suppress(OSError):
+            if name not in (stored := os.listdir(folder)):
+                name = next((each for each in stored if each.casefold() == name.casefold()), name)
+    return os.path.join(_as_stored(folder), name)
 
 
 def readable(secrets: Iterable[str]) -> list[str]:
