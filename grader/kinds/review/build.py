@@ -22,8 +22,8 @@ from grader.submission.saved_cells import PICTURES, saved_cells
 
 def check_review(spec: ReviewExercise, checking: Checking) -> None:
     add = checking.problems.add
-    foreign = {field for fields in FIELDS_OF.values() for field in fields} - set(FIELDS_OF[spec.of])
-    for field in sorted(foreign):
+    optional = {field for fields in FIELDS_OF.values() for field in fields}
+    for field in sorted(optional.difference(FIELDS_OF.get(spec.of, optional))):  # `of` may be missing or misspelt
         if getattr(spec, field):
             add((field,), f"a review of {spec.of} has no `{field}`. Remove it, or change `of`.")
     if spec.call:

@@ -264,6 +264,8 @@ def test_verify_has_nothing_to_say_of_reviews(given):
 @pytest.mark.parametrize(
     ("fields", "starter", "words"),
     [
+        ({}, None, "`of` is missing"),
+        ({"of": "cod", "file": "solution.py"}, None, "`cod`"),
         ({"of": "text", "functions": ["mean"]}, None, "has no `functions`"),
         ({"of": "code", "functions": ["maen"]}, None, "does not define `maen`"),
         ({"of": "code", "file": "other.py"}, None, "no other exercise is about"),
