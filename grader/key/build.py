@@ -222,7 +222,7 @@ class Building:
             "id": spec.id,
             "title": spec.title,
             "prompt": self._prompt,
-            "points": spec.total_points,
+            "points": spec.total_points or 0,
             "void": spec.void,
             "bonus": spec.bonus,
         }

@@ -129,7 +129,8 @@ class Exercise(Spec, frozen=True, kw_only=True, tag_field="kind"):
         return str(self.__struct_config__.tag)
 
     @property
-    def total_points(self) -> float:
+    def total_points(self) -> float | None:
+        """None if they are known only once the key is built."""
         raise NotImplementedError
 
     @property

@@ -89,6 +89,18 @@ def test_list_gives_the_points_that_a_submission_is_graded_out_of(command, name)
     assert f", {points:g} points;" in line
 
 
+@pytest.mark.parametrize(("packages", "points"), [("[]", "2 points"), ("[not-installed]", "points set by its tests")])
+def test_list_counts_the_tests_of_a_suite_with_no_points(command, write, monkeypatch, tmp_path, packages, points):
+    files = {
+        "assignment.yaml": f"{{id: lab, title: Lab, reference: one.py, packages: {packages}}}",
+        "1.yaml": "{id: one, title: One, kind: suite, file: one.py, prompt: Do it., tests: [one_test.py]}",
+        "one.py": "def one(): return 1",
+        "one_test.py": "from one import one\ndef test_value(): assert one() == 1\ndef test_sign(): assert one() > 0",
+    }
+    monkeypatch.setattr("grader.commands.list.bundled", lambda: {"lab": write(tmp_path, files)})
+    assert f", {points};" in command("list")[1]
+
+
 def test_a_handouts_engine_refuses_to_start_an_assignment(command, monkeypatch, tmp_path):
     monkeypatch.setattr("grader.authoring.scaffold._TEMPLATE", tmp_path / "left-out")
     status, output = command("new", tmp_path / "new")

@@ -34,9 +34,9 @@ class SuiteExercise(CodeExercise, frozen=True, kw_only=True, tag="suite"):
     limits: Annotated[SuiteLimits, Meta(description="Time and memory for the student's code.")] = SuiteLimits()
 
     @property
-    def total_points(self) -> float:
+    def total_points(self) -> float | None:
         """Without `points`, only the key knows all the weights."""
-        return sum(self.weights.values()) if self.points is None else self.points
+        return self.points
 
     @property
     def named_files(self) -> list[str]:
