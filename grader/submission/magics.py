@@ -141,6 +141,8 @@ def _end_of_statement(source: str, position: int, token: re.Pattern[str]) -> int
 def _python_statement(statement: str) -> str:
     if re.match(_OTHER_GRADERS_CHECK, statement):
         return "\n" * statement.count("\n")
+    # IPython reads a lone `;`, as students put below a plot, as empty text.
+    statement = re.sub(r"^([ \t]*);(?=[ \t]*(?:#|$))", r'\1""', statement)
     # A notebook is always the main program, though it is not loaded under that name.
     return re.sub(r"""^if __name__ *== *['"]__main__['"]""", "if True", statement)
 

@@ -62,6 +62,13 @@ history:
   - "_ = 'mine'"
   - "99"
   - "answer = first, second, _, list(Out.values())[-1]"
+lone semicolons:
+  - "a = 1\n;\nb = 2"
+  - "if a:\n    ;  # nothing yet\nc = '''\n;\n'''"
+  - ";"
+  - "'shown'"
+  - "'hidden'\n;"
+  - "answer = a, b, c, Out[max(Out)]"
 top-level await:
   - "import asyncio\nasync def slowly(x):\n    await asyncio.sleep(0)\n    return x + 1"
   - "a = await slowly(1)"
