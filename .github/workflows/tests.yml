@@ -33,7 +33,7 @@ jobs:
           cache: false
       - name: Install actionlint, which checks the workflows in handouts
         run: |
-          go install github.com/rhysd/actionlint/cmd/actionlint@latest
+          go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
           echo "$(go env GOPATH)/bin" >> "$GITHUB_PATH"
       - name: Put Chrome on the path, for the tests of pages
         if: runner.os != 'Linux'
