@@ -46,7 +46,7 @@ class Example(Struct, frozen=True):
     """A failing case: a small one, of the sort that lost most points."""
 
     case: int  # its index in the key
-    code: str  # can be pasted into Python
+    code: str  # can be pasted into Python, unless a comment in it says that an input is too large to show
     expected: list[str]  # more than one is a tie
     got: str
     value: object = None  # what `got` shows, for the figure, as `values.data.to_json_form` gives it

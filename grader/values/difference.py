@@ -1,5 +1,6 @@
 """Where and how a value differs from the wanted one, and a sentence that says so."""
 
+from itertools import groupby
 from typing import Literal
 
 from msgspec import Struct
@@ -71,7 +72,14 @@ def describe_given(difference: Difference) -> str:
 
 
 def _place(path: tuple[PathStep, ...]) -> str:
-    return f" at {', '.join(map(_step, path))}" if path else ""
+    words = []
+    for part, run in groupby(path, lambda step: step.part):
+        steps = list(run)
+        if part == "index" and len(steps) > 1:
+            words.append(f"index `{''.join(f'[{step.at}]' for step in steps)}`")
+        else:
+            words += map(_step, steps)
+    return f" at {', '.join(words)}" if path else ""
 
 
 def _step(step: PathStep) -> str:

@@ -105,4 +105,4 @@ def test_five_large_inputs_cross_and_a_wrong_cell_is_named(grade, write, tmp_pat
     assert grade({"solution.py": right.replace("a + b + c", "c + b + a")}, folder)["score"] == 1
     wrong = grade({"solution.py": right.replace("    return", "    result[1100, 3] = 0\n    return")}, folder)
     assert wrong["score"] == 0
-    assert "gives `0.0` at index `1100`, index `3`" in wrong["exercises"]["total"]["message"]
+    assert "gives `0.0` at index `[1100][3]`" in wrong["exercises"]["total"]["message"]

@@ -139,7 +139,7 @@ def test_a_large_array_is_judged_as_its_cells_are(given, wanted, rules):
     got, want = np.ones((2, LARGE)), np.ones((2, LARGE))
     got[1, 7], want[1, 7] = given, wanted
     alone = said(float(given), float(wanted), **rules)
-    assert said(got, want, **rules) == (alone and alone.replace(", where", " at index `1`, index `7`, where"))
+    assert said(got, want, **rules) == (alone and alone.replace(", where", " at index `[1][7]`, where"))
 
 
 def test_comparing_and_showing_tables_imports_neither_pandas_nor_numpy():

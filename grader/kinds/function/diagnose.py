@@ -7,6 +7,7 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
+from grader.kinds.function.example import fits
 from grader.kinds.function.explain import subject
 from grader.kinds.function.key import FunctionKey
 from grader.results.model import Excerpt
@@ -17,6 +18,8 @@ from grader.values.difference import Difference, describe
 from grader.values.model import Plot, Raised, Table, Value
 from grader.values.parts import LARGE, items, real_numbers, size, walk
 from grader.values.show import as_python, kind_of
+
+BY_HAND = 200  # the most items in a case that a student is asked to work through
 
 
 def diagnose(exercise: FunctionKey, outcomes: Mapping[int, Outcome], shown: int, source: Excerpt | None) -> str:
@@ -56,7 +59,10 @@ def diagnose(exercise: FunctionKey, outcomes: Mapping[int, Outcome], shown: int,
         return f"{name} gives the right items in the wrong order on the case below."
     if pattern := _pattern(exercise, outcomes):
         return f"{name} {pattern}"
-    return f"{name} is wrong on {len(wrong)} of {len(outcomes)} cases. Work the one below by hand, step by step."
+    advice = "Work the one below by hand, step by step."
+    if case.input_size > BY_HAND:
+        advice = "The one below is large, so try a small input whose answer you know."
+    return f"{name} is wrong on {len(wrong)} of {len(outcomes)} cases. {advice}"
 
 
 def _fits(exercise: FunctionKey, index: int, output: Value, any_order: bool = False) -> bool:
@@ -131,7 +137,8 @@ def _pattern(exercise: FunctionKey, outcomes: Mapping[int, Outcome]) -> str | No
 
 def _is_hard_to_survey(value: Value) -> bool:
     """Whether it is large or holds a table, so that a student needs to be told where to look."""
-    return size(value) > LARGE or any(isinstance(part, Table) for part in walk(value))
+    is_large = size(value) > LARGE if isinstance(value, str) else not fits(value)
+    return is_large or any(isinstance(part, Table) for part in walk(value))
 
 
 def nearest_difference(exercise: FunctionKey, got: Value, answers: list[Value]) -> Difference | None:

@@ -164,7 +164,7 @@ def predict(xs): return [False] * len(xs)
         ("first_over", "def first_over(s, least, log): return 21", "gets `the number` right, and `the log` wrong"),
         ("loss", "def loss(w): return 9, [3, 0]", "`gradient` wrong. For `gradient` it gives `3` at index `0`"),
         ("halves", "def halves(n): return [[2, 2.0]]", "a `list`, where the exercise asks for a `tuple`"),
-        ("halves", "def halves(n): return [(2, 2)]", "an `int` at index `0`, index `1`, where a `float`"),
+        ("halves", "def halves(n): return [(2, 2)]", "an `int` at index `[0][1]`, where a `float`"),
         ("halves", "def halves(n): yield (2, 2.0)", "an `iterator`, where the exercise asks for a `list`"),
     ],
 )
