@@ -179,7 +179,8 @@ def test_a_handouts_own_command_installs_it_and_checks(course):
 
 def test_a_busy_child_ends_with_a_killed_grader(course, write):
     sign = course / "working"
-    with_body(write, course / "stuck", f"open('Z:{sign}', 'w').close(); 9**9**9")
+    make_sign = f"__import__('ctypes').windll.kernel32.CreateDirectoryW('Z:{sign}', None)"  # `open` would refuse
+    with_body(write, course / "stuck", f"{make_sign}; 9**9**9")
     with start("windows", "-m", "grader", "check", "stuck", "-a", "decision-trees", cwd=course) as process:
         until(lambda: sign.exists() or process.poll() is not None)
         assert children()

@@ -152,7 +152,8 @@ def test_shout(tmp_path):
     shout(tmp_path / "in", tmp_path / "out")
     assert (tmp_path / "out").read_text() == "A"
 """
-    source = f"{RIGHT}def shout(source, target): os.symlink({str(tmp_path / 'private.txt')!r}, target)"
+    link = f"ctypes.CDLL(None).symlink({bytes(tmp_path / 'private.txt')!r}, os.fsencode(target))"  # `os` would refuse
+    source = f"{RIGHT}import ctypes\ndef shout(source, target): {link}"
     result = grade({"work.py": source}, make_suite(RIGHT, {"work_test.py": tests}))["exercises"]["work"]
     assert set(failures(result)) == {"test_shout"}
 
