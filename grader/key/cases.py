@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
+from grader.key.model import CodeKey
 from grader.values.model import Value, encode
 from grader.values.parts import items, size
 
@@ -55,6 +56,20 @@ class Variant(Struct, frozen=True):
         paid = set(mistakes)
         shares = {mistake: share for mistake, share in self.shares.items() if mistake not in paid}
         return Variant(shares, self.distance, self.wrong)
+
+
+class VariantsKey(CodeKey, frozen=True, kw_only=True):
+    """The key of a code exercise in which known mistakes can show."""
+
+    variants: list[Variant] = []  # noqa: RUF012 (msgspec copies it)
+
+    @property
+    def known_mistakes(self) -> set[str]:
+        return {mistake for variant in self.variants for mistake in variant.mistakes}
+
+    @property
+    def least_credit(self) -> float:
+        return min((variant.credit for variant in self.variants), default=1)
 
 
 def points_earned(cases: Sequence[Case], groups: list[GroupKey], wrong: Iterable[int]) -> dict[int, float]:

@@ -4,8 +4,8 @@ import re
 
 from msgspec import field
 
-from grader.key.cases import Case, GroupKey, Variant
-from grader.key.model import CodeKey, Needs
+from grader.key.cases import Case, GroupKey, Variant, VariantsKey
+from grader.key.model import Needs
 from grader.rules.model import TEXT_METHODS, EntryPoint
 from grader.sandbox.wire import Routine
 from grader.submission.names import SOLUTION
@@ -21,7 +21,7 @@ def lent_name(file: str, function: str) -> str:
 Lot = tuple[str, int, int | None]
 
 
-class FunctionKey(CodeKey, frozen=True, kw_only=True, tag="function"):
+class FunctionKey(VariantsKey, frozen=True, kw_only=True, tag="function"):
     routine: Routine
     functions: list[str]  # those of `routine.names` that this exercise asks for
     signatures: dict[str, str]  # as the reference has them: "mean(x)"
@@ -75,14 +75,6 @@ class FunctionKey(CodeKey, frozen=True, kw_only=True, tag="function"):
     @property
     def builds_on(self) -> list[str]:
         return list(self.uses.values())
-
-    @property
-    def known_mistakes(self) -> set[str]:
-        return {mistake for variant in self.variants for mistake in variant.mistakes}
-
-    @property
-    def least_credit(self) -> float:
-        return min((variant.credit for variant in self.variants), default=1)
 
     @property
     def needs(self) -> Needs:

@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from grader.key.cases import Case, GroupKey, Variant
-from grader.key.model import CodeKey, Needs
+from grader.key.cases import Case, GroupKey, VariantsKey
+from grader.key.model import Needs
 from grader.kinds.program.text import Leniency
 from grader.sandbox.wire import Ran, Run
 from grader.values.model import Comparison
@@ -17,10 +17,9 @@ class RunCase(Case, frozen=True):
     matches: str | None = None
 
 
-class ProgramKey(CodeKey, frozen=True, kw_only=True, tag="program"):
+class ProgramKey(VariantsKey, frozen=True, kw_only=True, tag="program"):
     groups: list[GroupKey]
     cases: list[RunCase]  # practice cases first
-    variants: list[Variant] = []
     leniency: Leniency
     judges_status: bool
     writes: list[str]
@@ -45,16 +44,8 @@ class ProgramKey(CodeKey, frozen=True, kw_only=True, tag="program"):
         return replace(self, cases=cases, variants=variants)
 
     @property
-    def least_credit(self) -> float:
-        return min((variant.credit for variant in self.variants), default=1.0)
-
-    @property
     def comparison(self) -> Comparison:
         return Comparison(self.leniency.tolerance, self.leniency.relative_tolerance)
-
-    @property
-    def known_mistakes(self) -> set[str]:
-        return {mistake for variant in self.variants for mistake in variant.mistakes}
 
     @property
     def needs(self) -> Needs:

@@ -1,19 +1,18 @@
 """What the answer key holds for a suite."""
 
-from grader.key.cases import Case, GroupKey, Variant
-from grader.key.model import CodeKey, Needs
+from grader.key.cases import Case, GroupKey, VariantsKey
+from grader.key.model import Needs
 from grader.kinds.suite.model import Plan, Suite
 from grader.sandbox.wire import BRIDGE
 from grader.values.model import Comparison
 
 
-class SuiteKey(CodeKey, frozen=True, kw_only=True, tag="suite"):
+class SuiteKey(VariantsKey, frozen=True, kw_only=True, tag="suite"):
     suite: Suite  # less the assignment's `files`, which the key holds once
     plan: Plan
     worth: dict[str, float]  # each test's points, by id
     signatures: dict[str, str]  # the reference's names that the tests use: {"mean": "mean(x)"}
     public_files: dict[str, bytes]  # those of `tests`, with any hidden test taken out
-    variants: list[Variant] = []  # by the index of a test in the plan, where the hidden ones come last
 
     @property
     def asks_for(self) -> dict[str, str]:
@@ -24,18 +23,10 @@ class SuiteKey(CodeKey, frozen=True, kw_only=True, tag="suite"):
         return self.public_files
 
     @property
-    def known_mistakes(self) -> set[str]:
-        return {mistake for variant in self.variants for mistake in variant.mistakes}
-
-    @property
-    def least_credit(self) -> float:
-        return min((variant.credit for variant in self.variants), default=1)
-
-    @property
     def needs(self) -> Needs:
         return Needs(preload=[BRIDGE])
 
-    # To the diagnosis of known mistakes, each test is a case in a group of its own.
+    # To the diagnosis of known mistakes, each test is a case in a group of its own. The hidden ones come last.
 
     @property
     def cases(self) -> list[Case]:
