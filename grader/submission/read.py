@@ -7,27 +7,20 @@ from functools import partial
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.decoding import decode, decode_source
-from grader.sandbox.wire import Cell
 from grader.submission import guesses, outline
 from grader.submission.choose import Candidate, Source, answer_candidates, best, code_candidates, modules_used
 from grader.submission.idle_cells import idle_work
-from grader.submission.listing import Unreadable
 from grader.submission.model import Asked, Files, IdleCell, Submission
 from grader.submission.names import (
     ANSWERS,
-    DOCUMENT,
-    LIMITS,
-    MB,
     NOT_USED,
-    OTHER_ARCHIVE,
     SOLUTION,
     Kind,
-    kind_of,
     split_name,
-    why_not_text,
 )
+from grader.submission.sources import read_sources
 from grader.submission.unread import Progress, unread_work
+from grader.submission.wording import about_choice, missed_files, why_absent, why_ambiguous
 
 CODE: tuple[Kind, ...] = ("code", "notebook")
 
@@ -49,19 +42,19 @@ def find_work(student: str, files: Files, asked: Asked) -> Submission:
         return Submission(student=student, no_code=why, no_answers=why, unused=unused, problem=why, unread=why)
     unread = dict(files.left_out)
     idle_cells: dict[str, list[IdleCell]] = {}
-    code, answers, data = _sources(files.contents, asked.function_names, unread, idle_cells)
+    code, answers, data = read_sources(files.contents, asked.function_names, unread, idle_cells)
     notes: dict[str, bool] = {}  # each with whether it tells of work that was passed over
 
-    absent = partial(_absent, kinds=CODE, files=files, unread=unread)
+    absent = partial(why_absent, kinds=CODE, files=files, unread=unread)
     if asked.names_files:
         found = _named_files(student, code, data, asked, notes, absent)
     else:
         found = _one_solution(student, code, data, asked, notes, absent)
     sheet, no_answers = _answers(answers, found.folder, asked, notes)
     if sheet is None and not no_answers:
-        no_answers = _absent(ANSWERS, ("answers",), files, unread)
+        no_answers = why_absent(ANSWERS, ("answers",), files, unread)
     if found.sources:
-        notes |= {f"`{path}` was not read: {unread[path]}.": False for path in _missed(unread, CODE)[:5]}
+        notes |= {f"`{path}` was not read: {unread[path]}.": False for path in missed_files(unread, CODE)[:5]}
 
     if any("get_ipython().getoutput(" in source.text for source in found.sources):
         notes["Shell commands are not run, so a line such as `files = !ls` gives an empty list."] = False
@@ -124,10 +117,10 @@ def _named_files(
     for file, candidates in locate.candidates_by_file(code, asked).items():
         leaders = best(candidates) if candidates else []
         if len(leaders) > 1 and leaders[0].work:
-            by_file[file] = Submission(student=student, no_code=_ambiguous(file, leaders))
+            by_file[file] = Submission(student=student, no_code=why_ambiguous(file, leaders))
         elif leaders:
             chosen[file] = leaders[0].source
-            notes |= _explain(chosen[file], _rivals(leaders[0], candidates), posixpath.basename(file))
+            notes |= about_choice(chosen[file], _rivals(leaders[0], candidates), posixpath.basename(file))
         else:
             no_code = f"There is no `{file}`. Hand in a plain text file with that name." if code else absent(file)
             by_file[file] = Submission(student=student, no_code=no_code)
@@ -161,75 +154,6 @@ def _found(student: str, main: str, layout: dict[str, Source], data: Mapping[str
     return Found(code, sources, set(data), folder)
 
 
-def _sources(
-    contents: Mapping[str, bytes],
-    function_names: Sequence[str],
-    unread: dict[str, str],
-    idle_cells: dict[str, list[IdleCell]],
-) -> tuple[list[Source], list[Source], dict[str, bytes]]:
-    """The code, the possible answers and the data. What is not read goes in `unread` and `idle_cells`."""
-    code: list[Source] = []
-    answers: list[Source] = []
-    data = {}
-    room = LIMITS["code"].total  # for the code of all the notebooks
-    for path, content in contents.items():
-        kind = kind_of(path)
-        if kind != "data" and (why := why_not_text(content)):
-            unread[path] = why
-        elif kind == "notebook" or (kind == "code" and _is_renamed_notebook(content)):
-            from grader.submission.notebook import read_notebook
-
-            try:
-                if room < 0:
-                    raise Unreadable(f"at most {LIMITS['code'].total // MB} MB of notebooks' code is read")
-                notebook = read_notebook(content)
-            except Unreadable as error:
-                unread[path] = str(error)
-                continue
-            code.append(Source(path, notebook.cells, guess=notebook.guess))
-            room -= len(code[-1].text)
-            idle_cells[path] = notebook.idle
-            for name, cells in notebook.written.items():
-                written = Source(posixpath.join(posixpath.dirname(path), name), cells, path, notebook.guess)
-                room -= len(written.text)
-                if kind_of(name) == "data":
-                    data[written.path] = "".join(cell.text for cell in cells).encode()
-                else:
-                    (answers if kind_of(name) == "answers" else code).append(written)
-        elif kind == "data" and not _is_code_as_text(path, content, function_names):
-            data[path] = content
-        else:
-            saved = decode(content) if kind == "answers" else decode_source(content)
-            text = outline.unix_lines(saved.text)
-            if kind == "answers":
-                answers.append(Source(path, [Cell(text)], guess=saved.guess))
-            else:
-                code.append(Source(path, [_script(outline.plain_spaces(text))], guess=saved.guess))
-    return code, answers, data
-
-
-def _script(text: str) -> Cell:
-    if "get_ipython" in text:
-        from grader.submission.magics import from_export, is_export
-
-        if is_export(text):
-            return Cell(from_export(text), needs_ipython=True, typed=text)
-    return Cell(text)
-
-
-def _is_renamed_notebook(content: bytes) -> bool:
-    """Asked for a `.py` file, some students change their notebook's extension."""
-    return content.startswith(b"{") and b'"cell_type"' in content
-
-
-def _is_code_as_text(path: str, content: bytes, function_names: Sequence[str]) -> bool:
-    stem, extension = split_name(path)
-    if extension not in ("txt", "") or stem == "readme" or len(content) > LIMITS["code"].each:
-        return False
-    text = "\n" + decode(content).text
-    return any(f"\n{word} {name}" in text for name in function_names for word in ("def", "class"))
-
-
 def _solution(
     code: list[Source], names: Sequence[str], starter: str, notes: dict[str, bool]
 ) -> tuple[Source | None, str]:
@@ -241,11 +165,11 @@ def _solution(
         candidates = code_candidates(code, names, starter)
         leaders = best(candidates)
         if len(leaders) > 1:
-            return None, _ambiguous(SOLUTION, leaders)
+            return None, why_ambiguous(SOLUTION, leaders)
         main = leaders[0].source
         rivals = _rivals(leaders[0], candidates)
     if names:
-        notes |= _explain(main, rivals, SOLUTION)
+        notes |= about_choice(main, rivals, SOLUTION)
     return main, ""
 
 
@@ -255,55 +179,17 @@ def _answers(sheets: list[Source], folder: str, asked: Asked, notes: dict[str, b
     elif sheets and (candidates := answer_candidates(sheets, folder, asked)):
         leaders = best(candidates)
         if len(leaders) > 1 and leaders[0].work:
-            return None, _ambiguous(ANSWERS, leaders)
+            return None, why_ambiguous(ANSWERS, leaders)
         sheet, rivals = leaders[0].source, _rivals(leaders[0], candidates)
     else:
         return None, ""
-    notes |= _explain(sheet, rivals, ANSWERS)
+    notes |= about_choice(sheet, rivals, ANSWERS)
     return sheet, ""
 
 
 def _rivals(chosen: Candidate, candidates: list[Candidate]) -> list[Candidate]:
     """The files passed over that the student may have meant."""
     return [one for one in candidates if not one.work.items() <= chosen.work.items()]
-
-
-def _explain(chosen: Source, rivals: list[Candidate], expected: str) -> dict[str, bool]:
-    if rivals:
-        others = _listed([one.source.label for one in rivals])
-        return {f"Graded {chosen.label}, not {others}. If that is the wrong one, remove it.": True}
-    if posixpath.basename(chosen.path) == expected or chosen.path.endswith(".ipynb"):
-        return {}
-    return {f"Graded {chosen.label} as your `{expected}`.": False}
-
-
-def _ambiguous(expected: str, leaders: list[Candidate]) -> str:
-    labels = _listed([one.source.label for one in leaders])
-    if not leaders[0].work and leaders[0].rank[0] == 2:
-        return (
-            f"There is no `{expected}`, and none of {labels} has a function that the exercises ask for. "
-            f"Name your file `{expected}`."
-        )
-    return f"It is not clear which file to grade: {labels}. Hand in only one, named `{expected}`."
-
-
-def _absent(expected: str, kinds: tuple[Kind, ...], files: Files, unread: Mapping[str, str]) -> str:
-    if missed := _missed(unread, kinds):
-        return f"Found no `{expected}` to grade. `{missed[0]}` was not read: {unread[missed[0]]}."
-    present = [*files.contents, *(path for path, why in unread.items() if why == DOCUMENT)]
-    present = [path for path in present if ("answer" in split_name(path)[0]) == (expected == ANSWERS)]
-    found = f" Found {_listed([f'`{path}`' for path in present])} instead." if present else ""
-    return f"There is no `{expected}`.{found} Put your work in a plain text file with that name."
-
-
-def _missed(unread: Mapping[str, str], kinds: tuple[Kind, ...]) -> list[str]:
-    """What was not read, though it could have held the work."""
-    return [
-        path
-        for path, why in unread.items()
-        if not posixpath.basename(path).startswith(".")
-        and (kind_of(path) in (*kinds, "archive") or why == OTHER_ARCHIVE)
-    ]
 
 
 def _data(data: Mapping[str, bytes], folder: str, modules: list[Source]) -> dict[str, bytes]:
@@ -316,9 +202,3 @@ def _data(data: Mapping[str, bytes], folder: str, modules: list[Source]) -> dict
         if path.startswith(folder) and can_be_saved and outline.words(name.lower()) & said:
             chosen[path] = content
     return chosen
-
-
-def _listed(items: list[str], most: int = 6) -> str:
-    if len(items) > most:
-        items = [*items[:most], f"{len(items) - most} more"]
-    return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else items[0]
