@@ -17,6 +17,7 @@ from grader.key.figures import render_figure
 from grader.key.loading import load_step
 from grader.key.model import FORMAT, ExerciseKey, Hint, Key, Text
 from grader.key.packages import missing_package, require_versions
+from grader.key.portable import as_submission
 from grader.key.prompts import render_text
 from grader.key.recipes import problems_of_mistakes
 from grader.key.reference import Reference
@@ -66,9 +67,9 @@ def build_with(kinds: Mapping[str, BuildKind], assignment: Assignment, secret: s
         modules = {module for each in packages.values() for module in each} - {"numpy"}
         imports = [name for each in reference.each_file for name in each.outline.imports()]
         imported = [name for name in imports if name.partition(".")[0] in modules]
-        read = [*reference.paths, *reference.reads.readers, *figures.values(), *(folder / name for name in named)]
-        sources = fingerprints(folder, read)
-        handed_in = reference.as_submission()
+        read = [*reference.layout.paths, *reference.reads.readers, *figures.values()]
+        sources = fingerprints(folder, [*read, *(folder / name for name in named)])
+        handed_in = as_submission(reference)
     _check_rules(assignment, building.earlier, handed_in)
     own_files, notebook = _own_starter(folder / "starter")
     return Key(

@@ -17,9 +17,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from grader import decoding
 from grader.errors import SpecError
 from grader.key import notebooks
+from grader.key.layout import Layout
 from grader.key.notebooks import place_in
 from grader.key.reads import Reads
 from grader.key.source import Outline
@@ -27,11 +27,9 @@ from grader.key.time_limit import PATIENCE, Overrun, time_limit
 from grader.key.verdicts import checked
 from grader.sandbox import scratch
 from grader.sandbox.child.calls import Capture, run_case
-from grader.sandbox.wire import Cell, Failure, Outcome, Routine
+from grader.sandbox.wire import Failure, Outcome, Routine
 from grader.spec.model import Assignment
 from grader.spelling import did_you_mean
-from grader.submission.choose import Source, modules_used
-from grader.submission.model import Submission
 from grader.submission.names import SOLUTION
 from grader.values.convert import toolbox
 from grader.values.model import Value
@@ -43,17 +41,11 @@ class Reference:
     def __init__(self, assignment: Assignment) -> None:
         self.assignment = assignment
         settings, folder = assignment.settings, assignment.folder
-        self._folder = folder.resolve()
+        self.layout = Layout(assignment)
         self.path = assignment.reference_for(SOLUTION)  # which a folder need not have
-        self._is_folder = (folder / settings.reference).is_dir()
-        self._root = (folder / settings.reference).resolve() if self._is_folder else self.path.parent
-        self._files = {each.file: assignment.reference_for(each.file) for each in assignment.code_exercises}
         self._by_path = {self.path: self}
-        self._support_path = (folder / settings.support).resolve() if settings.support else None
         self.files = {Path(name).name: (folder / name).read_bytes() for name in settings.files}
         self.files |= {name: self.files[Path(name).name] for name in settings.files if _is_inside(name)}
-        given = [*(folder / name for name in settings.files), *(folder / "starter").glob("*.py")]
-        self._given = [path.resolve() for path in given if path.suffix == ".py"]
         self._exits = ExitStack()
 
     def __enter__(self) -> "Reference":
@@ -65,14 +57,14 @@ class Reference:
             scratch.fill(work, self.files, None)
             exits.callback(os.chdir, os.getcwd())
             os.chdir(work)
-            exits.enter_context(self._own_imports())
-            self.reads = Reads([self._folder, *map(Path, self._folders())], Path(work))
+            exits.enter_context(self.layout.own_imports())
+            self.reads = Reads([self.layout.folder, *map(Path, self.layout.folders())], Path(work))
             exits.callback(setattr, sys, "stdin", sys.stdin)
             sys.stdin = io.StringIO()  # no one is there to type
             self.support: dict[str, Any] = {}
             self.load_time = max(map(self._import, self._imported_paths()), default=0.0)
-            if self._support_path:
-                self.support.update(self._load(self._support_path))
+            if self.layout.support:
+                self.support.update(self._load(self.layout.support))
             self._exits = exits.pop_all()
         return self
 
@@ -82,11 +74,11 @@ class Reference:
     @property
     def folder(self) -> Path:
         """The assignment's, whatever the working folder now is."""
-        return self._folder
+        return self.layout.folder
 
     def about(self, file: str) -> "Reference":
         """The same for a code exercise's file: `path`, `source`, `names` and `outline` are that file's."""
-        return self._at(self._files[file])
+        return self._at(self.layout.by_file[file])
 
     def _at(self, path: Path) -> "Reference":
         if path not in self._by_path:
@@ -108,24 +100,25 @@ class Reference:
     @cached_property
     def outline(self) -> Outline:
         try:
-            return Outline(self.source, self._neighbours())
+            return Outline(self.source, self.layout.neighbours(self.path))
         except SyntaxError as error:  # in a script, which has not been loaded
             raise SpecError(f"{self.path}:{error.lineno or 1}: SyntaxError: {error.msg}") from None
 
     @property
     def support_outline(self) -> Outline:
-        assert self._support_path
-        return self._at(self._support_path).outline
+        assert self.layout.support
+        return self._at(self.layout.support).outline
 
     @property
     def each_file(self) -> list["Reference"]:
-        return list(dict.fromkeys([self, *map(self.about, self._files)]))
+        return list(dict.fromkeys([self, *map(self.about, self.layout.by_file)]))
 
     def _imported_paths(self) -> list[Path]:
         exercises = self.assignment.code_exercises
-        scripts = {self._files[exercise.file] for exercise in exercises if exercise.is_script}
+        by_file = self.layout.by_file
+        scripts = {by_file[exercise.file] for exercise in exercises if exercise.is_script}
         own = [self.path] if self.path.is_file() and self.path not in scripts else []
-        return list(dict.fromkeys(own + [self._files[each.file] for each in exercises if not each.is_script]))
+        return list(dict.fromkeys(own + [by_file[each.file] for each in exercises if not each.is_script]))
 
     def _import(self, path: Path) -> float:
         """Gives the seconds that it took."""
@@ -133,98 +126,13 @@ class Reference:
         self._at(path).names = self._load(path)
         return time.process_time() - began
 
-    @property
-    def paths(self) -> list[Path]:
-        """The author's Python files that are loaded, or that a script may load."""
-        beside = self._in_folder().values() if self._names_files else ()
-        return list(dict.fromkeys([*self.modules.values(), *self._files.values(), *beside]))
-
-    @property
-    def _names_files(self) -> bool:
-        return any(file != SOLUTION for file in self._files)
-
-    def _in_folder(self) -> dict[str, Path]:
-        """The modules that the reference's files could import, by the path that a student's would have."""
-        found: dict[str, Path] = {}
-        for folder in (self._folder / "starter", self._root):
-            packages = {file.partition("/")[0] for file in self._files if "/" in file}
-            packages |= {path.parent.name for path in folder.glob("*/__init__.py")}
-            patterns = ["[!.]*.py", *(f"{name}/**/[!.]*.py" for name in packages)]
-            paths = [path for pattern in patterns for path in folder.glob(pattern)]
-            found |= {path.relative_to(folder).as_posix(): path for path in sorted(paths)}
-        return {place: path for place, path in found.items() if path != self._support_path}
-
-    @property
-    def modules(self) -> dict[str, Path]:
-        """The same, by the name that imports them."""
-        places = [Path(folder) for folder in self._folders()]
-        files = {
-            name: vars(module).get("__file__") for name, module in sys.modules.items() if type(module) is ModuleType
-        }
-        inside = {name: Path(file) for name, file in files.items() if file and file.startswith(tuple(self._folders()))}
-        # Not all that lies below the folder is the author's: a virtual environment may.
-        return {
-            name: path
-            for name, path in inside.items()
-            if any(path.parent == place or place / name.partition(".")[0] in path.parents for place in places)
-        }
-
-    def as_submission(self) -> Submission:
-        """The reference, with the modules that it has imported and the files that it has read so far."""
-        modules = {}
-        for name, path in self.modules.items():
-            place = name.replace(".", "/") + ("/__init__.py" if path.stem == "__init__" else ".py")
-            if path.suffix != notebooks.SUFFIX:
-                modules[place] = [Cell(decode_source(path.read_bytes()))]
-        if self._names_files:
-            return self._as_named_files(modules)
-        modules[self.path.name] = notebooks.cells_of(self.source)
-        return Submission(student="reference", main=self.path.name, modules=modules, data=self._data_beside())
-
-    def _as_named_files(self, imported: dict[str, list[Cell]]) -> Submission:
-        cells = imported | {place: [Cell(notebooks.source_of(path))] for place, path in self._in_folder().items()}
-        cells |= {file: notebooks.cells_of(self.about(file).source) for file in self._files}
-        layout = {place: Source(place, each) for place, each in cells.items()}
-        by_file = {}
-        for file in self._files:
-            modules = {place: cells[place] for place in modules_used(file, layout)}
-            by_file[file] = Submission(student="reference", main=file, modules=modules, data=self._data_beside())
-        everything = {place: each for own in by_file.values() for place, each in own.modules.items()}
-        return Submission(student="reference", modules=everything, by_file=by_file)
-
-    def to_lend(self, name: str) -> str:
-        """Source that defines `name` in a child. It first writes each file that it names and that `files` lacks."""
-        return self._with_files(self.outline.extract(name), self._data_beside())
-
-    def from_support(self, name: str, with_reference: bool = True) -> str:
-        """The same for a function of the support file."""
-        assert self._support_path
-        modules = self._neighbours() | {self.path.stem: self.source}
-        modules.pop(self._support_path.stem, None)
-        if not with_reference:
-            modules |= {each.path.stem: "" for each in self.each_file}
-        folder, code = self._support_path.parent, self.paths
-        read = [path for path in self.reads.readers if path.is_relative_to(folder) and path not in code]
-        data = {path.relative_to(folder).as_posix(): path.read_bytes() for path in read if path.is_file()}
-        return self._with_files(Outline(notebooks.source_of(self._support_path), modules).extract(name), data)
-
-    def _with_files(self, source: str, data: dict[str, bytes]) -> str:
-        writing = [
-            f"__import__('os').makedirs({os.path.dirname(path) or '.'!r}, exist_ok=True)\n"
-            f"__import__('pathlib').Path({path!r}).write_bytes({content!r})\n"
-            for path, content in sorted(data.items())
-            if os.path.basename(path) in source and path not in self.files
-        ]
-        # `from __future__` must be the first line of its source.
-        return f"{''.join(writing)}exec({source!r})" if writing else source
-
-    def _data_beside(self) -> dict[str, bytes]:
+    def data_beside(self) -> dict[str, bytes]:
         """The files in its folder that the reference itself has read."""
-        data, code = {}, self.paths
+        data, code, root = {}, self.layout.paths, self.layout.root
         for path, readers in self.reads.readers.items():
-            only_support = str(self._support_path) in readers and readers.isdisjoint(map(str, self._by_path))
-            if path.is_relative_to(self._root) and path.is_file() and path not in code and not only_support:
-                data[path.relative_to(self._root).as_posix()] = path.read_bytes()
+            only_support = str(self.layout.support) in readers and readers.isdisjoint(map(str, self._by_path))
+            if path.is_relative_to(root) and path.is_file() and path not in code and not only_support:
+                data[path.relative_to(root).as_posix()] = path.read_bytes()
         return data
 
     def evaluate(self, expression: str, support: bool = False) -> Any:
@@ -276,27 +184,28 @@ class Reference:
         """A function of the support file."""
         if callable(function := self.support.get(name)):
             return function  # type: ignore[no-any-return]
-        if self._support_path is None:
+        if self.layout.support is None:
             raise LookupError(f"`{name}` must be in a support file, and assignment.yaml names none")
         functions = [other for other, value in self.support.items() if callable(value)]
         raise LookupError(
-            f"{self._support_path.name} has no function `{name}`. {did_you_mean(name, functions)}".strip()
+            f"{self.layout.support.name} has no function `{name}`. {did_you_mean(name, functions)}".strip()
         )
 
     def is_own(self, name: str) -> bool:
         """Whether the author wrote this name of the reference, and did not import it from a library."""
-        return name in self.outline.defined or getattr(self.names.get(name), "__module__", None) in self.modules
+        return name in self.outline.defined or getattr(self.names.get(name), "__module__", None) in self.layout.modules
 
     def explain(self, error: BaseException) -> str:
         """An exception from the author's code, with the last of their lines."""
-        own = {str(path) for path in (*self.paths, self.path, self._support_path)}
+        own = {str(path) for path in (*self.layout.paths, self.path, self.layout.support)}
         frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename in own]
         where = f" ({place_in(Path(frames[-1].filename), frames[-1].lineno or 1)})" if frames else ""
         return f"{type(error).__name__}: {error}{where}"
 
     def _load(self, path: Path) -> dict[str, Any]:
-        is_inside = self._is_folder and path.is_relative_to(self._root) and path != self._support_path
-        name = ".".join(path.relative_to(self._root).with_suffix("").parts) if is_inside else path.stem
+        layout = self.layout
+        is_inside = layout.is_folder and path.is_relative_to(layout.root) and path != layout.support
+        name = ".".join(path.relative_to(layout.root).with_suffix("").parts) if is_inside else path.stem
         try:
             if "." in name and is_inside:
                 in_package: ModuleType = self.call(importlib.import_module, name.removesuffix(".__init__"))
@@ -320,32 +229,6 @@ class Reference:
                 problem += ". If it needs more time, set `load_seconds` in assignment.yaml."
             raise SpecError(problem) from None
         return vars(module)
-
-    def _folders(self) -> list[str]:
-        """Where the author's imports look. Students may be given a module, as a data file or in starter/."""
-        return [str(self._root), *(str(path.parent) for path in (self._support_path, *self._given) if path)]
-
-    def _neighbours(self) -> dict[str, str]:
-        """With those that only a function imports, and so are not loaded yet."""
-        beside = {path.stem: path for folder in self._folders()[::-1] for path in Path(folder).glob("[!.]*.py")}
-        others = {name: path for name, path in (beside | self.modules).items() if path != self.path}
-        return {name: decoding.decode_source(path.read_bytes()).text for name, path in others.items()}
-
-    @contextmanager
-    def _own_imports(self) -> Iterator[None]:
-        """Two assignments each have a `solution`, so neither may stay imported."""
-        path, modules, writing = list(sys.path), dict(sys.modules), sys.dont_write_bytecode
-        sys.path[:0] = self._folders()
-        sys.dont_write_bytecode = True
-        try:
-            yield
-        finally:
-            packages = {name.partition(".")[0] for name in self.modules}  # one without __init__.py has no file
-            for name in [name for name in sys.modules if name.partition(".")[0] in packages]:
-                del sys.modules[name]
-                if name in modules:
-                    sys.modules[name] = modules[name]
-            sys.path[:], sys.dont_write_bytecode = path, writing
 
 
 @contextmanager

@@ -10,6 +10,7 @@ import msgspec
 from grader.errors import SpecError
 from grader.key.build import Building
 from grader.key.cases import Case, GroupKey
+from grader.key.portable import to_lend
 from grader.key.reference import Reference
 from grader.key.source import globals_read, globals_written
 from grader.kinds.function.build_check import check_of, code_of_check
@@ -80,7 +81,7 @@ def build_function(exercise: FunctionExercise, building: Building, by_file: dict
     files = {each.id: each.file for each in reference.assignment.code_exercises}
     for name, owner in (uses | may_use).items():
         if lent_name(files[owner], name) not in building.lendable:
-            building.lendable[lent_name(files[owner], name)] = reference.about(files[owner]).to_lend(name)
+            building.lendable[lent_name(files[owner], name)] = to_lend(reference.about(files[owner]), name)
     is_read, answer_kind = _effect_of_read(reference, exercise, routine, cases)
     return FunctionKey(
         **building.basics(exercise),

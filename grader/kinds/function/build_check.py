@@ -4,6 +4,7 @@ import inspect
 from typing import NamedTuple
 
 from grader.errors import SpecError
+from grader.key.portable import from_support
 from grader.key.reference import Reference
 from grader.key.source import Outline, globals_read
 from grader.kinds.function.spec import FunctionExercise
@@ -40,8 +41,8 @@ def code_of_check(reference: Reference, exercise: FunctionExercise) -> CheckCode
     """All that the check needs, as one source: a platform or a cluster has the key and no file of the author's."""
     if exercise.check is None:
         return CheckCode()
-    source = reference.from_support(exercise.check)
-    if exercise.share_check and source != reference.from_support(exercise.check, with_reference=False):
+    source = from_support(reference, exercise.check)
+    if exercise.share_check and source != from_support(reference, exercise.check, with_reference=False):
         where = reference.assignment.origins[exercise.id].at("share_check")
         raise SpecError(f"{where}: `{exercise.check}` uses the reference, so it cannot be in a handout")
     imports = Outline(source, {}).imports()

@@ -10,6 +10,7 @@ from grader.errors import SpecError
 from grader.key.build import Building
 from grader.key.cases import GroupKey, Variant
 from grader.key.draws import BadCase
+from grader.key.portable import as_submission
 from grader.key.recipes import Recipe, as_edit, recipes_in, source_with
 from grader.key.reference import Reference
 from grader.key.variants import Trial, build_variants
@@ -47,7 +48,7 @@ class Builder:
         listed = list(self._cases(spec))
         cases, places = [case for case, _, _ in listed], [place for _, place, _ in listed]
         exercise = self._without_answers(spec, cases)
-        bench = ProgramBench(self._sandbox_for(exercise), reference.as_submission())
+        bench = ProgramBench(self._sandbox_for(exercise), as_submission(reference))
         seen = bench.run(exercise, [case.run for case in cases])
         other_seeds = [replace(case.run, seed=case.run.seed + (not spec.seeded)) for case in cases]
         again = bench.run(exercise, other_seeds)

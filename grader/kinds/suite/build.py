@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from grader.decoding import decode_source
 from grader.errors import SpecError
 from grader.key.build import Building
+from grader.key.portable import as_submission
 from grader.kinds.attempts import Sandbox
 from grader.kinds.suite import explain, hiding, weights
 from grader.kinds.suite.bench import SuiteBench
@@ -37,7 +38,7 @@ class _Builder:
     def __init__(self, spec: SuiteExercise, building: Building, runner: SuiteRunner) -> None:
         self._spec, self._building, self._runner = spec, building, runner
         self._reference = building.reference
-        self._handed_in = self._reference.as_submission().about(spec.file)
+        self._handed_in = as_submission(self._reference).about(spec.file)
         self._origin = building.origin(spec)
         self._folder = self._reference.folder
         self._files = {_tidy(name): (self._folder / name).read_bytes() for name in spec.named_files}

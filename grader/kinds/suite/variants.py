@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from grader.decoding import decode_source
 from grader.key.build import Building
 from grader.key.cases import Variant
+from grader.key.portable import as_submission
 from grader.key.recipes import Recipe, recipes_in, source_with
 from grader.key.reference import Reference
 from grader.key.variants import Trial, build_variants
@@ -49,7 +50,7 @@ def variants_in(exercise: SuiteKey, spec: SuiteExercise, building: Building, ben
 
 def committing(reference: Reference, file: str, recipes: Sequence[Recipe]) -> Submission:
     """The reference as it would be handed in with these mistakes."""
-    handed_in = reference.as_submission().about(file)
+    handed_in = as_submission(reference).about(file)
     source = source_with(reference, recipes) or reference.source
     stand_ins = {name: recipe.instead[name] for recipe in recipes for name in recipe.names & recipe.instead.keys()}
     if support := reference.assignment.settings.support if stand_ins else None:
