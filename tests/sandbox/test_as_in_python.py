@@ -112,7 +112,6 @@ print(Node().grow())
         "open(new, 'w')",
         "open(os.path.relpath(new), 'a')",
         "os.chdir(outside); open('new', 'x')",
-        "open(os.path.join(new, 'deeper'), 'w')",
         "open(os.fsencode(old), 'r+')",
         "pathlib.Path(new).touch()",
         "os.makedirs(os.path.join(new, 'deeper'))",
@@ -140,6 +139,14 @@ except PermissionError as error:
 """
     assert load(source) == ("graded code cannot write outside its own folder", [])
     assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == {"old": b"whole"}
+
+
+@pytest.mark.parametrize("statement", ["open(os.path.join(new, 'deeper'), 'w')", "os.remove(new)"])
+def test_a_path_outside_that_is_not_there_is_not_found(load, tmp_path, statement):
+    source = (
+        f"import os\nnew = {str(tmp_path / 'new')!r}\ntry:\n    {statement}\nexcept FileNotFoundError:\n    print(1)"
+    )
+    assert load(source) == ("1", [])
 
 
 def test_the_own_folder_and_the_null_device_can_be_written_from_anywhere(load, tmp_path):

@@ -31,6 +31,15 @@ _CHANGES = {
     "os.rename": (0, 1),
     "_winapi.CopyFile2": (1,),
 }
+_MAKES = (
+    "open",
+    "os.mkdir",
+    "os.rename",
+    "sqlite3.connect",
+    "tempfile.mkstemp",
+    "tempfile.mkdtemp",
+    "_winapi.CopyFile2",
+)
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 
 
@@ -78,7 +87,7 @@ def _refuse_what_confinement_refuses(folder: str, event: str, args: tuple[Any, .
         raise PermissionError(errno.EPERM, _REFUSED[event])
     if event in _CHANGES and not _is_harmless(event, args):
         for path in (args[place] for place in _CHANGES[event]):
-            if not _is_within(folder, path):
+            if not _is_within(folder, path) and not _is_not_found(event, path):
                 raise PermissionError(errno.EACCES, NOT_OUTSIDE, os.fspath(path))
 
 
@@ -89,6 +98,11 @@ def _is_harmless(event: str, args: tuple[Any, ...]) -> bool:
         return args[0] in ("", ":memory:")
     # `shutil.rmtree` names each entry from its folder's descriptor, and has had its own event.
     return event in ("os.remove", "os.rmdir") and args[1] != -1 and not os.path.isabs(args[0])
+
+
+def _is_not_found(event: str, path: Any) -> bool:
+    """Then the system's own error stands, which code may well expect."""
+    return not os.path.exists(os.path.dirname(_real(path)) if event in _MAKES else path)
 
 
 def _is_within(folder: str, path: Any) -> bool:
