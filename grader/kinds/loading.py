@@ -7,6 +7,7 @@ from contextlib import closing, suppress
 from msgspec.structs import replace
 
 from grader.kinds.attempts import Attempt
+from grader.kinds.compiling import compiled_ahead
 from grader.kinds.load_limits import LoadLimits
 from grader.sandbox.backends.base import START_SECONDS, SandboxBroke
 from grader.sandbox.watch import Child, Stopped, TryAgain
@@ -52,7 +53,8 @@ class ChildStarter:
         """Gives the statement that stopped the child, if one did."""
         limits = self.limits
         skip = [stop.place for stop in limits.stops]
-        request = replace(self.load, skip=skip, definitions_only=limits.skips_trial_runs)
+        ahead = compiled_ahead(self.load.main, self.load.modules.get(self.load.main, []))
+        request = replace(self.load, skip=skip, definitions_only=limits.skips_trial_runs, statements=ahead)
         running: Running | None = None
         was_slow = False  # whether that statement has lasted until a look at the child
         began = time.thread_time()  # a flood of replies takes our time, not the child's

@@ -121,7 +121,7 @@ class Lent(Struct, frozen=True):
     """The reference's version of a function, and what is known of the student's, which it replaces."""
 
     name: str
-    source: str
+    code: bytes  # that defines it, marshalled
     arrays: list[bool] = []  # for each argument that its exercise passes, whether it is an array
     gives: list[Shape] = []  # the shapes that the student's gave, the likeliest first
     lend_as: list[str] = []  # other shapes of the reference's answer, as expressions over `result`
@@ -141,6 +141,7 @@ class Load(Struct, frozen=True, tag=True):
     skip: list[Place] = []  # statements that stopped an earlier child
     definitions_only: bool = False
     keeps_history: bool = False  # of the variables in `names`, for `Routine.earlier`
+    statements: dict[str, bytes] = {}  # by the label of a cell, those that the grader has made and marshalled
 
 
 class Calls(Struct, frozen=True, tag=True):

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from grader.key.model import Key
+from grader.kinds.compiling import compiled_to_lend
 from grader.kinds.function import explain
 from grader.kinds.function.judge import faulty_among, judge_function, wrong_outputs
 from grader.kinds.function.key import FunctionKey, lent_name
@@ -119,7 +120,7 @@ def _lent_for(name: str, source: str, owner: FunctionKey, seen: Observation) -> 
     shapes = list(dict.fromkeys(shape for shape in ordered if shape)) if name == owner.outermost else []
     return Lent(
         name,
-        source,
+        compiled_to_lend(source),
         arrays=owner.arrays.get(name, []),
         gives=shapes[:MAX_SHAPES],
         lend_as=owner.lend_as,

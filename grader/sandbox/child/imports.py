@@ -8,7 +8,7 @@ from importlib.machinery import ModuleSpec
 from types import FrameType, ModuleType
 from typing import Any, NoReturn
 
-from grader.sandbox.child.statements import Statement
+from grader.sandbox.child.statements import expects_failed_import
 from grader.sandbox.child.surroundings import keep_to_threads
 
 _find_spec = importlib.util.find_spec
@@ -64,12 +64,12 @@ class Importer:
         self,
         paths: Iterable[str],
         allowed: Collection[str],
-        statements: Mapping[str, Sequence[Statement]],
+        sources: Mapping[str, str],
         run_file: Callable[[str, dict[str, Any]], None],
         stand_in: Callable[[str], object | None],
     ) -> None:
-        """`statements` holds the student's code that is loaded so far, by the file name of its code objects."""
-        self._allowed, self._statements = allowed, statements
+        """`sources` holds the student's code that is loaded so far, by the file name of its code objects."""
+        self._allowed, self._sources = allowed, sources
         self._run_file, self._stand_in = run_file, stand_in
         self._paths = {_module_name(path): path for path in paths}
         self._paths |= {name.removesuffix(".__init__"): path for name, path in self._paths.items()}
@@ -185,16 +185,16 @@ class Importer:
         if package in self._allowed or is_standard(package) or self.is_own(package):
             return False
         asker = self._asker()
-        return asker is not None and asker.f_code.co_filename in self._statements
+        return asker is not None and asker.f_code.co_filename in self._sources
 
     def _is_asked_by_package(self) -> bool:
         asker = self._asker()
-        return asker is not None and asker.f_code.co_filename not in self._statements
+        return asker is not None and asker.f_code.co_filename not in self._sources
 
     def _asker(self) -> FrameType | None:
         """The innermost frame that is the student's or an allowed package's."""
         frame: FrameType | None = sys._getframe(1)
-        while frame and frame.f_code.co_filename not in self._statements:
+        while frame and frame.f_code.co_filename not in self._sources:
             if str(frame.f_globals.get("__name__")).partition(".")[0] in self._allowed:
                 break
             frame = frame.f_back
@@ -202,11 +202,9 @@ class Importer:
 
     def _failure_is_expected(self, frame: FrameType | None) -> bool:
         """Whether the student's code, here or in a function that led here, is ready for an ImportError."""
-        while frame and frame.f_code.co_filename in self._statements:
-            line = frame.f_lineno
-            for statement in self._statements[frame.f_code.co_filename]:
-                if statement.line <= line <= statement.last_line and statement.expects_failed_import(line):
-                    return True
+        while frame and frame.f_code.co_filename in self._sources:
+            if expects_failed_import(self._sources[frame.f_code.co_filename], frame.f_lineno):
+                return True
             frame = frame.f_back
         return False
 

@@ -5,6 +5,7 @@ student's gives. Were it more forgiving, a fault in the caller would be hidden b
 """
 
 import inspect
+import marshal
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from copy import deepcopy
@@ -53,7 +54,7 @@ class Lender:
 
 def _define(lent: Lent) -> object:
     names: dict[str, Any] = {"__name__": "builtins", "display": print}
-    exec(compile(lent.source, "<reference>", "exec"), names)
+    exec(marshal.loads(lent.code), names)
     return names[lent.name]
 
 

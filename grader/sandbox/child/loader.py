@@ -6,10 +6,11 @@ import ast
 import builtins
 import inspect
 import linecache
+import marshal
 import re
 import sys
 from _sitebuiltins import _Helper
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from types import FunctionType
 from typing import Any, NoReturn
@@ -21,7 +22,7 @@ from grader.sandbox.child.imports import Absent, Importer
 from grader.sandbox.child.lending import Lender
 from grader.sandbox.child.notebooks import ZMQInteractiveShell
 from grader.sandbox.child.recovery import Broken
-from grader.sandbox.child.statements import ANNOTATIONS_AS_TEXT, Statement, split
+from grader.sandbox.child.statements import Statement, label_of, split
 from grader.sandbox.wire import Cell, Definition, Failure, Load, Loaded, Place, Routine, Running, Skipped, heading_in
 from grader.values.convert import clean
 
@@ -44,7 +45,7 @@ class Loader:
         self._request = request
         self._announce = announce
         self.origins: dict[str, tuple[str, int | None]] = {}
-        self._statements: dict[str, list[Statement]] = {}  # by the same labels
+        self._sources: dict[str, str] = {}  # by the same labels
         self._definitions: dict[str, tuple[Place, Statement]] = {}
         self._skipped: list[Skipped] = []
         self._lender = Lender(request.lent)
@@ -52,7 +53,7 @@ class Loader:
         self._history = VariableHistory(request.names if request.keeps_history else [])
         self._shell = ZMQInteractiveShell()
         self._importer = _BUILTINS["__import__"] = Importer(
-            request.modules, request.allowed, self._statements, self._run_file, self._shell.stand_in
+            request.modules, request.allowed, self._sources, self._run_file, self._shell.stand_in
         )
         self.names: dict[str, Any] = {}
         self.namespaces: dict[str, dict[str, Any]] = {}  # of each file that has run, by path
@@ -92,7 +93,7 @@ class Loader:
         too_early = []
         for cell in self._shell.each_cell(self._request.modules[path], names):
             label = self._label(path, cell, names["__file__"])
-            for statement in split(cell.text):
+            for statement in self._statements(label, cell):
                 if isinstance(statement, Broken):
                     place = Place(path, statement.line, cell.number)
                     failure = Failure("syntax", statement.error, clean(statement.text, 400), [place])
@@ -115,12 +116,17 @@ class Loader:
 
     def _label(self, path: str, cell: Cell, file: str) -> str:
         """The file name for a cell's code, under which `inspect` and `traceback` then find its source."""
-        label = path if cell.number is None else f"{path}, cell {cell.number}"
+        label = label_of(path, cell)
         self.origins[label] = path, cell.number
-        self._statements[label] = [each for each in split(cell.text) if isinstance(each, Statement)]
+        self._sources[label] = cell.text
         lines = [f"{line}\n" for line in cell.text.split("\n")]
         linecache.cache[label] = linecache.cache[file] = len(cell.text), None, lines, label
         return label
+
+    def _statements(self, label: str, cell: Cell) -> Sequence[Statement | Broken]:
+        if made := self._request.statements.get(label):
+            return [Statement._make(fields) for fields in marshal.loads(made)]
+        return split(cell.text, label, cell.number is not None)
 
     def _run(self, statement: Statement, label: str, names: dict[str, Any]) -> Skipped | None:
         file, cell = self.origins[label]
@@ -131,11 +137,9 @@ class Loader:
             return Skipped(place, Failure("skipped"), bound)
         self._announce(Running(place, bound))
         before = {name: names[name] for name in self._request.names if _is_usable(names.get(name))}
-        flags = 0 if cell is None else ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
-        if names.get("annotations") is __future__.annotations:  # which that import has bound
-            flags |= ANNOTATIONS_AS_TEXT
+        as_text = names.get("annotations") is __future__.annotations  # which that import has bound
         try:
-            code = statement.compiled(label, flags)
+            code = statement.compiled(label, cell is not None, as_text)
         except (SyntaxError, RecursionError) as error:
             place = Place(file, getattr(error, "lineno", None) or place.line, cell)
             return Skipped(place, Failure("syntax", "SyntaxError", getattr(error, "msg", ""), [place]), bound)
@@ -147,7 +151,7 @@ class Loader:
                     # It may be only an annotation that fails, which on the student's newer Python is never evaluated.
                     if not statement.has_annotations():
                         raise
-                    self._shell.run(statement.compiled(label, flags | ANNOTATIONS_AS_TEXT), names)
+                    self._shell.run(statement.compiled(label, cell is not None, annotations_as_text=True), names)
         except BaseException as error:
             return Skipped(place, describe(error, self.origins), bound)
         finally:
@@ -165,18 +169,12 @@ class Loader:
         if found := self._definitions.get(name) or self._definitions.get(f"{self.names.get('__name__')}.{name}"):
             place, statement = found
             signature = _signature(statement.names[0], value)
-            return Definition(place, statement.last_line, signature[:200], statement.is_empty())
+            return Definition(place, statement.last_line, signature[:200], statement.is_empty)
         return Definition(None, 0, "", empty=value is None or value is ...)
 
     def _others(self) -> list[str]:
         statements = [statement for _, statement in self._definitions.values()]
-        methods = [
-            f"{statement.names[0]}.{member.name}"
-            for statement in statements
-            if isinstance(statement.tree, ast.ClassDef)
-            for member in statement.tree.body
-            if isinstance(member, ast.FunctionDef)
-        ]
+        methods = [f"{statement.names[0]}.{method}" for statement in statements for method in statement.methods]
         others = [each.names[0] for each in statements if each.names[0] not in self._request.names]
         return [name[:80] for name in (others + methods)[:MAX_NOTED]]
 

@@ -17,7 +17,7 @@ from grader.sandbox.child.calls import NoKeyboard, describe, seed_generators
 from grader.sandbox.child.imports import Importer
 from grader.sandbox.child.leftovers import Leftovers
 from grader.sandbox.child.notebooks import ZMQInteractiveShell
-from grader.sandbox.child.statements import Statement, split
+from grader.sandbox.child.statements import label_of
 from grader.sandbox.child.terminal import Terminal
 from grader.sandbox.wire import Cause, Cell, Failure, Place, Ran, Run, Runs
 from grader.values.convert import clean
@@ -30,7 +30,7 @@ class ProgramRunner:
         self._last_word = last_word
         self._compiled: dict[tuple[str, str], CodeType] = {}
         self._origins: dict[str, tuple[str, int | None]] = {}
-        self._statements: dict[str, list[Statement]] = {}  # by the same labels
+        self._sources: dict[str, str] = {}  # by the same labels
         self._folder = os.getcwd()
         atexit._clear()
         skip_pauses()
@@ -55,9 +55,7 @@ class ProgramRunner:
         self._request, self._run = request, run
         self._terminal = terminal = Terminal(run.stdin, request.room, self._stop)
         self._shell = ZMQInteractiveShell()
-        self._importer = Importer(
-            request.modules, request.allowed, self._statements, self._run_file, self._shell.stand_in
-        )
+        self._importer = Importer(request.modules, request.allowed, self._sources, self._run_file, self._shell.stand_in)
         self._importer.install()
         self._fakes = Fakes(request.fakes)
         self._namespaces: list[dict[str, Any]] = []
@@ -107,13 +105,10 @@ class ProgramRunner:
             self._shell.run(self._compile(path, cell), names)
 
     def _compile(self, path: str, cell: Cell) -> CodeType:
-        label = path if cell.number is None else f"{path}, cell {cell.number}"
+        label = label_of(path, cell)
         if (label, cell.text) not in self._compiled:
             self._origins[label] = path, cell.number
-            # The importer looks at these only to see whether an import stands in a `try` or a `with`.
-            guards_imports = "    import " in cell.text or "    from " in cell.text or ": import " in cell.text
-            statements = split(cell.text) if guards_imports or "\t" in cell.text else []
-            self._statements[label] = [each for each in statements if isinstance(each, Statement)]
+            self._sources[label] = cell.text
             self._compiled[label, cell.text] = compile(cell.text, label, "exec", dont_inherit=True)
         return self._compiled[label, cell.text]
 

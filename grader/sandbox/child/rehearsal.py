@@ -7,7 +7,6 @@ import msgspec
 
 from grader.sandbox.child.calls import run_case
 from grader.sandbox.child.loader import Loader
-from grader.sandbox.child.statements import split
 from grader.sandbox.wire import Cell, Load, Routine
 from grader.values.model import Array, Value
 
@@ -54,4 +53,3 @@ def rehearse() -> None:
         loader.load()
         run_case(Routine("rehearse(table, keys)", ["rehearse"], "result[:]"), loader.names, INPUTS, loader.origins)
         loader.unload()
-        split.cache_clear()

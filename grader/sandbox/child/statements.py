@@ -4,75 +4,110 @@ import __future__
 
 import ast
 from collections.abc import Iterator
-from functools import cache
+from contextlib import suppress
+from functools import lru_cache
 from types import CodeType
 from typing import NamedTuple
 
 from grader.sandbox.child.recovery import DEFINITIONS, Broken, parse, recover
+from grader.sandbox.wire import Cell
 
 MAX_NAMES = 20
-ANNOTATIONS_AS_TEXT = __future__.annotations.compiler_flag
 _IMPORTS = (ast.Import, ast.ImportFrom)
 _CATCH_A_FAILED_IMPORT = {"ImportError", "ModuleNotFoundError", "Exception", "BaseException"}
 
 
 class Statement(NamedTuple):
-    tree: ast.stmt
+    """It holds only what `marshal` can carry, so that the grader may make it for a child."""
+
+    source: str  # of its whole file or cell
+    position: int  # among the statements there
+    line: int
+    last_line: int
     names: list[str]  # that it binds
+    is_definition: bool
+    is_empty: bool  # whether a function or class is still as a starter leaves it
+    methods: list[str]
+    code: CodeType | None  # None if it does not compile
 
     @property
-    def line(self) -> int:
-        return self.tree.lineno
+    def tree(self) -> ast.stmt:
+        tree = _trees(self.source)[self.position]
+        assert not isinstance(tree, Broken)
+        return tree
 
-    @property
-    def last_line(self) -> int:
-        return self.tree.end_lineno or self.tree.lineno
-
-    @property
-    def is_definition(self) -> bool:
-        return isinstance(self.tree, DEFINITIONS)
-
-    def compiled(self, label: str, flags: int) -> CodeType:
-        return _compiled(self.tree, label, flags)
-
-    def is_empty(self) -> bool:
-        """Whether a function or class is still as a starter leaves it."""
-        return _is_empty(self.tree)
+    def compiled(self, label: str, is_cell: bool, annotations_as_text: bool) -> CodeType:
+        if self.code and not annotations_as_text:
+            return self.code
+        return _compiled(self.tree, label, is_cell, annotations_as_text)
 
     def has_annotations(self) -> bool:
         nodes = ast.walk(self.tree)
         return any(getattr(node, "annotation", None) or getattr(node, "returns", None) for node in nodes)
 
-    def expects_failed_import(self, line: int) -> bool:
-        """Whether this line stands in a `try` or a `with suppress(...)` that would catch an ImportError."""
-        return any(
-            node.body[0].lineno <= line <= (node.body[-1].end_lineno or line)
-            for node in ast.walk(self.tree)
-            if isinstance(node, ast.Try | ast.With) and _catches_failed_import(node)
-        )
+
+def label_of(path: str, cell: Cell) -> str:
+    """The file name that a cell's code objects have."""
+    return path if cell.number is None else f"{path}, cell {cell.number}"
 
 
-@cache  # a child may load its files again
-def split(source: str) -> list[Statement | Broken]:
-    parsed = parse(source)
-    trees = recover(source.split("\n")) if isinstance(parsed, SyntaxError) else parsed
+def split(source: str, label: str, is_cell: bool) -> list[Statement | Broken]:
     statements: list[Statement | Broken] = []
-    for tree in trees:
+    for position, tree in enumerate(_trees(source)):
         if isinstance(tree, Broken):
             statements.append(tree)
-        elif not statements or not _is_text(tree):  # run alone, any text would become the file's docstring
-            names = _bound_names(tree)[:MAX_NAMES]
-            statements += [Statement(single, names) for single in _one_import_each(tree)]
+            continue
+        code = None
+        with suppress(SyntaxError, RecursionError):
+            code = _compiled(tree, label, is_cell)
+        members = tree.body if isinstance(tree, ast.ClassDef) else []
+        statement = Statement(
+            source=source,
+            position=position,
+            line=tree.lineno,
+            last_line=tree.end_lineno or tree.lineno,
+            names=_bound_names(tree)[:MAX_NAMES],
+            is_definition=isinstance(tree, DEFINITIONS),
+            is_empty=_is_empty(tree),
+            methods=[member.name for member in members if isinstance(member, ast.FunctionDef)],
+            code=code,
+        )
+        statements.append(statement)
     return statements
 
 
-@cache
-def _compiled(statement: ast.stmt, label: str, flags: int) -> CodeType:
-    code: CodeType = compile(ast.Module([statement], []), label, "exec", flags, dont_inherit=True)
+def expects_failed_import(source: str, line: int) -> bool:
+    """Whether this line stands in a `try` or a `with suppress(...)` that would catch an ImportError."""
+    return any(
+        node.body[0].lineno <= line <= (node.body[-1].end_lineno or line)
+        for tree in _trees(source)
+        if not isinstance(tree, Broken) and tree.lineno <= line <= (tree.end_lineno or line)
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Try | ast.With) and _catches_failed_import(node)
+    )
+
+
+@lru_cache(maxsize=4)
+def _trees(source: str) -> list[ast.stmt | Broken]:
+    parsed = parse(source)
+    trees: list[ast.stmt | Broken] = []
+    for tree in recover(source.split("\n")) if isinstance(parsed, SyntaxError) else parsed:
+        if isinstance(tree, Broken):
+            trees.append(tree)
+        elif not trees or not is_text(tree):  # run alone, any text would become the file's docstring
+            trees += _one_import_each(tree)
+    return trees
+
+
+def _compiled(tree: ast.stmt, label: str, is_cell: bool, annotations_as_text: bool = False) -> CodeType:
+    flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT if is_cell else 0
+    if annotations_as_text:
+        flags |= __future__.annotations.compiler_flag
+    code: CodeType = compile(ast.Module([tree], []), label, "exec", flags, dont_inherit=True, optimize=0)
     return code
 
 
-def _is_text(statement: ast.stmt) -> bool:
+def is_text(statement: ast.stmt) -> bool:
     return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
 
 

@@ -7,6 +7,7 @@ import pytest
 from grader.assignments import load_key
 from grader.harness.grading import Grader, Options
 from grader.kinds import loading
+from grader.kinds.compiling import compiled_to_lend
 from grader.kinds.function.grade import lent_run
 from grader.kinds.function.judge import wrong_outputs
 from grader.kinds.function.observe import Observer
@@ -150,7 +151,7 @@ def information_gain(p, a, b):
 def test_a_function_lent_for_one_exercise_is_not_there_for_another(as_submission):
     key = load_key("decision-trees")
     gain = next(exercise for exercise in key.exercises if exercise.id == "information-gain")
-    entropy, other = (Lent(name, key.lendable[name]) for name in ("entropy", "best_split"))
+    entropy, other = (Lent(name, compiled_to_lend(key.lendable[name])) for name in ("entropy", "best_split"))
     code = f"def entropy(y): return 7\ndef H(y): return vars(math).get('kept', entropy)(y)\n{GAIN}"
     code = f"import math\n{code}if entropy([0]) == 0: math.kept = entropy"
     with (

@@ -9,6 +9,7 @@ from grader.key.cases import Case
 from grader.key.model import Key
 from grader.key.notebooks import cells_of
 from grader.kinds.attempts import Sandbox
+from grader.kinds.compiling import compiled_to_lend
 from grader.kinds.function.grade import first_run
 from grader.kinds.function.key import FunctionKey, lent_name
 from grader.kinds.function.observe import Observer
@@ -51,7 +52,8 @@ class FunctionBench:
     def with_lent(self, source: str, exercise: FunctionKey) -> list[Outcome]:
         """Its cases, run as they are for a student whose earlier functions have all failed."""
         files = {each.id: each.file for each in self.key.exercises}
-        lent = [Lent(name, self.key.lendable[lent_name(files[owner], name)]) for name, owner in exercise.uses.items()]
+        sources = {name: self.key.lendable[lent_name(files[owner], name)] for name, owner in exercise.uses.items()}
+        lent = [Lent(name, compiled_to_lend(source)) for name, source in sources.items()]
         with closing(self._observer(source, exercise.file)) as observer:
             return observer.observe([exercise], lent).outcomes[exercise.id]
 
