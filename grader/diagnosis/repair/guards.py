@@ -8,10 +8,11 @@ import ast
 import re
 import sys
 from collections.abc import Callable
+from functools import cache
 from types import CodeType
 from typing import Any
 
-from grader.diagnosis.repair.meter import cut
+from grader.diagnosis.repair.meter import MARK, cut
 from grader.diagnosis.repair.splices import first_line
 
 MOST_ITEMS = 1_000_000
@@ -26,7 +27,12 @@ _SEQUENCES = (list, str, tuple, bytes)
 
 
 def needs_guards(text: str) -> bool:
-    return _RISKY.search(text) is not None
+    return any(map(_is_risky, text.split("\n")))
+
+
+@cache  # candidates differ in one line
+def _is_risky(line: str) -> bool:
+    return _RISKY.search(line) is not None
 
 
 def compile_guarded(text: str, file: str, flags: int) -> CodeType:
@@ -74,7 +80,8 @@ def _stay_cut() -> None:
         cut()
 
 
-GUARDS: dict[str, Callable[..., Any]] = {
+GUARDS: dict[str, object] = {
+    MARK: True,
     "__Mult__": lambda left, right: left * _times(left, right),
     "__Pow__": lambda left, right: left ** _power(left, right),
     "__LShift__": lambda left, right: left << _shift(left, right),
@@ -88,7 +95,7 @@ GUARDS: dict[str, Callable[..., Any]] = {
 
 class _Guarding(ast.NodeTransformer):
     def __init__(self, text: str) -> None:
-        self._risky_lines = [number for number, line in enumerate(text.split("\n"), 1) if needs_guards(line)]
+        self._risky_lines = [number for number, line in enumerate(text.split("\n"), 1) if _is_risky(line)]
 
     def visit(self, node: ast.AST) -> Any:
         """Going through a tree takes longer than compiling it, so only what lies on a risky line is entered."""

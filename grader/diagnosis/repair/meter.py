@@ -12,6 +12,7 @@ from typing import Any, NoReturn
 from msgspec import Struct
 
 FILE_PREFIX = "<repair "  # code compiled under such a file name is the student's
+MARK = "__repair__"  # a name among the globals of that code; to ask a frame for its file name is slower
 LIBRARY_CALL_STEPS = 40
 BYTES_PER_STEP = 100  # how large a variable may grow, for each step that the run is allowed
 WEIGH_EVERY = 8  # steps; often enough to catch a value that doubles on each turn of a loop
@@ -37,6 +38,7 @@ class MeteredRun(Struct, frozen=True):
     error: str = ""  # the name of the exception's type
     raised_at: Line | None = None
     inner_calls: int = 0  # of functions that are not the student's
+    spared: int = 0  # those of the steps that were counted and not taken
 
 
 class Notes(Struct):
@@ -44,6 +46,12 @@ class Notes(Struct):
 
     lines: set[Line] = set()
     types: set[tuple[str, type]] = set()  # a variable's name, and a type that it held
+
+
+class Account:
+    """Lets code inside a run, while it is measured, count steps that it does not take."""
+
+    skip: Callable[[int, int], int]  # takes their number and what it cost to spare them; gives the count so far
 
 
 def cut() -> NoReturn:
@@ -73,7 +81,7 @@ class Paused:
 
 def measure(action: Callable[[], bool], limit: int, notes: Notes | None = None) -> MeteredRun:
     """Calls `action`, which says whether the student's code was right, within `limit` steps."""
-    steps = inner_calls = 0
+    steps = inner_calls = spared = 0
     next_check = 0
     usual_bytes = 0
 
@@ -97,17 +105,22 @@ def measure(action: Callable[[], bool], limit: int, notes: Notes | None = None) 
 
     def enter(frame: FrameType, event: str, _: object) -> Any:
         nonlocal steps, inner_calls
-        code = frame.f_code
-        if code.co_filename.startswith(FILE_PREFIX):
+        if MARK in frame.f_globals:
             return tracer
         inner_calls += 1
         # Only the outermost call counts towards the limit: what a library does inside depends on its caches.
         caller = frame.f_back
-        from_student = caller is not None and caller.f_code.co_filename.startswith(FILE_PREFIX)
-        if from_student and not code.co_name.startswith(("_", "<")):
+        if caller is not None and MARK in caller.f_globals and not frame.f_code.co_name.startswith(("_", "<")):
             steps += LIBRARY_CALL_STEPS
         return None
 
+    def skip(skipped: int, cost: int) -> int:
+        nonlocal steps, spared
+        steps += skipped
+        spared += skipped - cost
+        return steps
+
+    Account.skip = skip
     tracer = count if notes is None else watch
     outer_tracer, collecting = sys.gettrace(), gc.isenabled()
     right, error, raised_at = False, "", None
@@ -127,8 +140,8 @@ def measure(action: Callable[[], bool], limit: int, notes: Notes | None = None) 
         if collecting:
             gc.enable()
     if was_cut:
-        return MeteredRun(False, max(steps, limit), cut=True, inner_calls=inner_calls)
-    return MeteredRun(right, steps, error=error, raised_at=raised_at, inner_calls=inner_calls)
+        return MeteredRun(False, max(steps, limit), cut=True, inner_calls=inner_calls, spared=spared)
+    return MeteredRun(right, steps, error=error, raised_at=raised_at, inner_calls=inner_calls, spared=spared)
 
 
 def _largest_variable(frame: FrameType) -> int:

@@ -90,6 +90,25 @@ def needed(pieces: Sequence[CodePiece], asked: Collection[str], lent: Collection
             wanted |= pieces[index].names.mentioned
 
 
+def may_keep_state(piece: CodePiece, among: Sequence[CodePiece]) -> bool:
+    """False for imports, plain functions that change no global, and constants that nothing `among` them changes."""
+
+    def is_stateless(statement: ast.stmt) -> bool:
+        match statement:
+            case ast.FunctionDef(args=arguments, decorator_list=[]):
+                defaults = [*arguments.defaults, *filter(None, arguments.kw_defaults)]
+                return all(isinstance(each, ast.Constant) for each in defaults)
+            case ast.Assign([ast.Name(name)], ast.Constant()):
+                return not any(name in _globals_changed(other) for other in among)
+        return isinstance(statement, ast.Import | ast.ImportFrom)
+
+    return bool(_globals_changed(piece)) or not all(map(is_stateless, piece.statements))
+
+
+def _globals_changed(piece: CodePiece) -> set[str]:
+    return {name for body in piece.names.bodies.values() for name in body.globals_changed}
+
+
 def bound(statements: Sequence[ast.AST]) -> list[str]:
     """The names that these statements bind in their own scope."""
     return FunctionScope(statements).bound_in_order

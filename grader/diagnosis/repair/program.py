@@ -43,7 +43,7 @@ class Program:
         self.pieces = pieces.needed(every_piece, asked, lent)
         self.files = [f"{FILE_PREFIX}{index}>" for index in range(len(self.pieces))]
         self.asked = frozenset(asked)
-        self.sound = frozenset(sound)
+        self.sound, self.lent = frozenset(sound), frozenset(lent)
         under_proven = {id(piece) for piece in pieces.needed(every_piece, proven)}
         self.tested = {
             index

@@ -9,6 +9,7 @@ from grader.diagnosis.repair import splices
 from grader.diagnosis.repair.guards import needs_guards
 from grader.diagnosis.repair.meter import Line, MeteredRun, Notes, measure
 from grader.diagnosis.repair.program import Program
+from grader.diagnosis.repair.recall import Recall
 from grader.diagnosis.repair.records import EditStep
 from grader.diagnosis.repair.versions import Version
 
@@ -41,6 +42,7 @@ class Trials:
         self.types: set[tuple[str, type]] = set()
         self._install_steps = STEPS_PER_TOP_LEVEL_CALL * program.top_level_calls()
         self._install_limit = self.longest_limit
+        self._recall = Recall(program)
         self._is_warm = False  # the first runs fill the caches of libraries, and so are no measure
 
     def original(self) -> Version | None:
@@ -64,12 +66,15 @@ class Trials:
         self.left -= run.steps + self._install_steps
         if not version.steps and run.right:
             self._install_limit = LEAST_LIMIT + 4 * run.steps
+        if version.steps and notes is None:
+            self._recall.apply_to(version)
         return run.right
 
     def run(self, case: int, limit: int, notes: Notes | None = None) -> MeteredRun:
         """Runs a case on the version that was last installed."""
         run = measure(self.cases[case], limit, notes)
-        self.left -= STEPS_PER_CASE + run.steps + (run.inner_calls * STEPS_PER_INNER_CALL if self._is_warm else 0)
+        self.left -= STEPS_PER_CASE + run.steps - run.spared
+        self.left -= run.inner_calls * STEPS_PER_INNER_CALL if self._is_warm else 0
         if run.right or (notes is not None and not run.cut and not run.error):
             self.limit = max(self.limit, min(3 * run.steps, self.longest_limit))
         return run

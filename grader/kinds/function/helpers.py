@@ -36,18 +36,7 @@ def helpers_of(submission: Submission, names: list[str], others: Collection[str]
 def may_vary(submission: Submission, names: list[str]) -> bool:
     """Whether `names` may answer one call in two ways, as code does that draws lots or keeps something."""
     needed = reached(submission, names)
-    return not needed or any("random" in piece.text or _may_keep_state(piece) for piece in needed)
-
-
-def _may_keep_state(piece: pieces.CodePiece) -> bool:
-    def is_stateless(statement: ast.stmt) -> bool:
-        if isinstance(statement, ast.FunctionDef):
-            defaults = [*statement.args.defaults, *filter(None, statement.args.kw_defaults)]
-            return not statement.decorator_list and all(isinstance(each, ast.Constant) for each in defaults)
-        return isinstance(statement, ast.Import | ast.ImportFrom)
-
-    changes_globals = any(body.globals_changed for body in piece.names.bodies.values())
-    return changes_globals or not all(map(is_stateless, piece.statements))
+    return not needed or any("random" in piece.text or pieces.may_keep_state(piece, needed) for piece in needed)
 
 
 def _is_own_code(piece: pieces.CodePiece, others: Collection[str]) -> bool:
