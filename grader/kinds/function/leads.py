@@ -56,12 +56,14 @@ def _shared_outputs(exercise: FunctionKey, variant: Variant, wrong: Mapping[int,
 def _is_evident(exercise: FunctionKey, variant: Variant, wrong: Mapping[int, Value]) -> bool:
     """Whether the mistake is the student's, and not one that an edit would write.
 
-    Code that makes it fails wherever it does. One output may be shared by chance, as by a constant.
+    Code that makes it fails wherever it does, and mostly in the same way. A few outputs may be shared by chance,
+    and a constant shares one many times.
     """
     if not variant.wrong.keys() <= wrong.keys():
         return False
     first, *others = _shared_outputs(exercise, variant, wrong)
-    return not all(mistakes.alike(exercise, first, other) for other in others)
+    is_varied = not all(mistakes.alike(exercise, first, other) for other in others)
+    return is_varied and 2 * (1 + len(others)) >= len(variant.wrong)
 
 
 def _is_small(case: Case) -> bool:
