@@ -1,13 +1,17 @@
 """Constructed classes and assignments to time."""
 
 import random
+import re
 import shutil
+from collections.abc import Callable
 from pathlib import Path
 
 import yaml
 
 from grader.assignments import bundled, load_key
 from grader.kinds.written.starter import model_answers
+
+Solution = Callable[[random.Random, int], str]
 
 ENTROPIES = [
     "_, counts = np.unique(y, return_counts=True)\n    p = counts / len(y)\n    return -np.sum(p * np.LOG(p))",
@@ -68,11 +72,39 @@ def entropy_bits(y):
 '''
 
 
-def solution(rng: random.Random, number: int, imports: str = "", bits: str = ENTROPIES[0]) -> str:
-    """Each is distinct. About half are right; the rest have a known mistake or one that is not."""
+# No declared mistake explains these. The search mends most of them.
+SLIPS = [
+    *(("/ len(y)", "/ (len(y) + 1)"), ("/ len(y)", "* len(y)"), ("np.log2(p))", "np.sqrt(p))")),
+    *(("len(left) /", "len(left) //"), ("(1 - ", "(1 + "), ("entropy(parent) - ", "entropy(parent) + ")),
+    *(("* entropy(right)", "* entropy(left)"), ("range(X", "range(1, X"), ("shape[1])", "shape[1] - 1)")),
+    *((") / 2:", ") / 3:"), (") / 2:", ") // 2:"), ("[1:] + values", "[1:] - values"), ("-math.inf", "math.inf")),
+    *(("if gain >", "if gain <"), ("(feature, threshold), gain", "(threshold, feature), gain")),
+    *(("set(y)) > 1", "set(y)) > 2"), ("[0][0]", "[0][1]"), ("split[0]] <=", "split[0]] >"), ("split[0]", "0")),
+    *(("row[feature] <=", "row[feature] >"), ("row[feature]", "row[0]"), ("left if row", "right if row")),
+    *(("while isinstance", "if isinstance"), ("depth - 1), fit", "depth), fit")),
+]
+
+
+def with_half_slipping(rng: random.Random, number: int) -> str:
+    """Every second one has one undeclared fault, and the others are right."""
+    right = solution(rng, number, chance=0)
+    return right.replace(*rng.choice(SLIPS), 1) if number % 2 else right
+
+
+def with_no_function_shared(rng: random.Random, number: int) -> str:
+    """The grader looks only once into a function that classmates share, letter for letter."""
+    return re.sub(r"(?m)^def .*", rf"\g<0>  # {number}", solution(rng, number))
+
+
+def with_half_importing(imports: str, bits: str = ENTROPIES[0]) -> Solution:
+    return lambda rng, number: solution(rng, number, imports, bits) if number % 2 else solution(rng, number)
+
+
+def solution(rng: random.Random, number: int, imports: str = "", bits: str = ENTROPIES[0], chance: float = 0.1) -> str:
+    """Each is distinct. With that `chance` at six places about half are wrong, mostly by a known mistake."""
 
     def either(right: str, *wrong: str) -> str:
-        return rng.choice(wrong) if rng.random() < 0.1 else right
+        return rng.choice(wrong) if rng.random() < chance else right
 
     share = rng.choice(["w", "share", "weight"])
     weighted = f"{share} * entropy(left) - (1 - {share}) * entropy(right)"
@@ -92,14 +124,13 @@ def solution(rng: random.Random, number: int, imports: str = "", bits: str = ENT
     )
 
 
-def write_class(folder: Path, size: int, seed: int, assignment: str, **half: str) -> Path:
-    """Every second student's solution is made with `half`."""
+def write_class(folder: Path, size: int, seed: int, assignment: str, make: Solution = solution) -> Path:
     written = [exercise for exercise in load_key(assignment).exercises if exercise.kind == "written"]
     rng, answers = random.Random(seed), model_answers(written) if written else ""
     for number in range(size):
         student = folder / f"s{number:05}"
         student.mkdir(parents=True)
-        (student / "solution.py").write_text(solution(rng, number, **(half if number % 2 else {})), encoding="utf-8")
+        (student / "solution.py").write_text(make(rng, number), encoding="utf-8")
         if answers.strip():
             (student / "answers.yaml").write_text(f"# {number}\n{answers}", encoding="utf-8")
     return folder

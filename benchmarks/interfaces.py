@@ -42,7 +42,9 @@ def report(fresh: Callable[[], Path], seed: int) -> None:
         return lambda: run(GRADER, "batch", path, "-a", usual, "-o", fresh(), "--unconfined", **environment)
 
     def importing_scipy(scale: int) -> Callable[[], None]:
-        work = classes.write_class(fresh(), 100 * scale, seed, with_scipy, imports="from scipy import stats")
+        work = classes.write_class(
+            fresh(), 100 * scale, seed, with_scipy, classes.with_half_importing("from scipy import stats")
+        )
         return lambda: run(GRADER, "batch", work, "-a", with_scipy, "-o", fresh())
 
     def handout(kind: str, scale: int) -> Callable[[], None]:

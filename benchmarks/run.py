@@ -34,9 +34,9 @@ class Bench:
         """With a new output folder, no earlier result can count."""
         return [GRADER, "batch", work, "-a", assignment, "-o", output or self.fresh(), "-j", self.workers]
 
-    def against_gradescope(self, label: str, assignment: str, **half: str) -> None:
+    def against_gradescope(self, label: str, assignment: str, make: classes.Solution = classes.solution) -> None:
         key, output = load_key(assignment), self.fresh()
-        work = classes.write_class(self.fresh(), self.size, self.seed, assignment, **half)
+        work = classes.write_class(self.fresh(), self.size, self.seed, assignment, make)
         students = sorted(shutil.copytree(work, self.fresh()).iterdir())
         theirs = partial(peers.gradescope, peers.write_tests(self.fresh(), key), students, self.workers)
         run(*self.batch(work, assignment, output))
@@ -57,7 +57,9 @@ class Bench:
 
     def forty_cases(self) -> None:
         self.against_gradescope("40 cases, search: false", self.forty_unsearched)
+        self.against_gradescope("the same, no function shared", self.forty_unsearched, classes.with_no_function_shared)
         self.against_gradescope("40 cases, the defaults", self.forty)
+        self.against_gradescope("the same, half with an undeclared fault", self.forty, classes.with_half_slipping)
 
     def bundled(self) -> None:
         self.against_gradescope("decision-trees", "decision-trees")
@@ -65,8 +67,9 @@ class Bench:
     def pandas(self) -> None:
         assignment = classes.write_assignment(self.fresh(), self.seed, ["numpy", "pandas"])
         imports = "import pandas as pd"
-        self.against_gradescope("half import pandas", assignment, imports=imports)
-        self.against_gradescope("half compute with pandas", assignment, imports=imports, bits=classes.WITH_PANDAS)
+        self.against_gradescope("half import pandas", assignment, classes.with_half_importing(imports))
+        computing = classes.with_half_importing(imports, classes.WITH_PANDAS)
+        self.against_gradescope("half compute with pandas", assignment, computing)
 
     def without_fork(self) -> None:
         """As on macOS and Windows: a new interpreter for each submission, which is what the peer has too."""

@@ -310,3 +310,10 @@ def test_a_long_trace_is_cut_and_a_hidden_case_has_none(key):
         assert rows[-1].code == "return result"
         hidden = graded(revealing, edited(("return result", "return result + (7 in xs)"))).exercises[0]
     assert (hidden.example.hidden, hidden.steps) == (True, [])
+
+
+def test_a_mistake_whose_outputs_are_met_only_by_chance_is_not_named(grade, root):
+    perfect = (root / "exercises/decision-trees/samples/perfect/solution.py").read_text(encoding="utf-8")
+    halved = perfect.replace("(values[:-1] + values[1:])", "(values[:-1])")
+    split = grade({"solution.py": halved}, search=True)["exercises"]["best-split"]
+    assert (split["mistakes"], "much closer" in split["message"]) == ([], True)

@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
 
@@ -28,7 +29,7 @@ from grader.kinds.suite.pipe import (
     seconds_for,
 )
 from grader.kinds.suite.sandboxed import Sandboxed
-from grader.kinds.suite.transcripts import Conversation, Turn, Unrepeatable
+from grader.kinds.suite.transcripts import Conversation, Transcripts, Unrepeatable
 from grader.sandbox.backends.base import SandboxBroke
 from grader.sandbox.launch import ONE_THREAD, can_fork, libraries
 from grader.sandbox.watch import Stopped, TryAgain
@@ -93,7 +94,8 @@ class SuiteRunner:
     def _with_one_child(self, host: "_Host", suite: Suite, run: RunSuite, code: Sandboxed, seen: SuiteRun) -> bool:
         """For as long as it lasts. True if that was to the end."""
         self._step = None
-        conversation = Conversation(host.pipe, run, [] if run.finished else host.passes.get(run.suite, []))
+        transcripts = host.transcripts[run.suite]
+        conversation = Conversation(host.pipe, run, transcripts.known)
         try:
             conversation.send(run)
             is_complete = self._follow(conversation, suite, run, code, seen)
@@ -106,9 +108,9 @@ class SuiteRunner:
             self._account_for_death(host, seen)
             self.close()
             return False
-        has_passed = is_complete and run.plan and not (run.finished or seen.failed or seen.unread)
-        if has_passed and suite.is_repeatable and suite not in self._unrepeatable:
-            host.passes[run.suite] = conversation.transcript
+        is_whole = is_complete and run.plan and not (run.finished or run.stops_at_failure or seen.unread)
+        if is_whole and suite.is_repeatable and suite not in self._unrepeatable:
+            transcripts.keep(conversation, has_passed=not seen.failed)
         if not can_fork():
             self.close()
         return is_complete
@@ -165,7 +167,7 @@ class _Host:
         self._folder = tempfile.TemporaryDirectory(prefix="grader-suite-", ignore_cleanup_errors=True)
         self._log = Path(self._folder.name, "errors.txt")
         self._suites: list[Suite] = []
-        self.passes: dict[int, list[Turn]] = {}  # by a suite's number, the latest run in which no test failed
+        self.transcripts: defaultdict[int, Transcripts] = defaultdict(Transcripts)  # by a suite's number
         with self._log.open("wb") as log:
             self._process = subprocess.Popen(
                 [sys.executable, "-X", "utf8", "-c", _BOOT, *libraries(), _PACKAGE_HOME],

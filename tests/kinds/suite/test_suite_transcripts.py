@@ -1,13 +1,14 @@
-"""Answers that have passed before are not put through pytest again, and no grade is changed by that."""
+"""Answers that have been seen before are not put through pytest again, and no grade is changed by that."""
 
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 
 from grader.assignments import load_key, read_submission
 from grader.harness.grading import Grader, Options
 from grader.kinds.suite.pipe import Pipe, RunSuite
-from grader.kinds.suite.transcripts import sees_only_answers
+from grader.kinds.suite.transcripts import Transcripts, sees_only_answers
 from grader.sandbox.launch import can_fork
 from grader.submission.model import Files
 
@@ -31,7 +32,7 @@ def scores(make_suite):
 
 
 @pytest.mark.skipif(not can_fork(), reason="a host serves one run")
-def test_pytest_runs_only_for_answers_that_have_not_passed_before(scores, monkeypatch):
+def test_pytest_runs_only_for_answers_that_it_has_not_seen(scores, monkeypatch):
     planned, send = [], Pipe.send
 
     def watch(pipe, note):
@@ -40,8 +41,22 @@ def test_pytest_runs_only_for_answers_that_have_not_passed_before(scores, monkey
         send(pipe, note)
 
     monkeypatch.setattr(Pipe, "send", watch)
-    assert scores(COUNTS.format(7), COUNTER, COUNTER + "# mine", MISCOUNTS, COUNTER + "# too") == [2, 2, 1, 2]
-    assert len(planned) == 2
+    doubles = COUNTER.replace("len(seen)", "2")
+    works = [COUNTER, COUNTER + "# mine", MISCOUNTS, doubles, MISCOUNTS + "# too", COUNTER + "# too", doubles]
+    assert scores(COUNTS.format(7), *works) == [2, 2, 1, 1, 1, 2, 1]
+    assert len(planned) == 3
+
+
+def test_a_failing_run_never_stands_before_a_passing_one():
+    def run(verdict):
+        return SimpleNamespace(is_worth_keeping=True, turns=[verdict], size=1)
+
+    transcripts = Transcripts()
+    transcripts.keep(run("perhaps the machine's fault"), has_passed=False)
+    assert transcripts.known == []
+    for verdict in ("passed", "failed"):
+        transcripts.keep(run(verdict), has_passed=verdict == "passed")
+    assert transcripts.known == [["passed"], ["failed"]]
 
 
 def test_inputs_that_differ_from_run_to_run_cost_nothing(scores):
