@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
 from grader.key.model import Key
@@ -102,5 +103,6 @@ def own_seconds(key: Key, students: list[Path]) -> float:
         names: dict[str, object] = {}
         exec((student / "solution.py").read_text(encoding="utf-8"), names)
         for call in calls:
-            exec(call, names)
+            with suppress(Exception):
+                exec(call, names)
     return (time.process_time() - start) / len(students)
