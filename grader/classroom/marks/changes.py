@@ -13,7 +13,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.classroom.marks.log import Log, in_force, unreplaced
-from grader.classroom.marks.model import ANY_REVISION, Mark, MarkSource, Saying, by_subject
+from grader.classroom.marks.model import ANY_REVISION, Mark, MarkSource, Saying, Subject, by_subject
 
 NAMES_NO_ONE = r"(?i)marks( ?\(\d+\))?"  # as a browser or a mail program saves it
 
@@ -124,10 +124,14 @@ class SheetChanges:
         is_edited_in_place = not PurePath(self.sheet.source.path).is_absolute()
         if is_edited_in_place or earlier <= now:
             return True
+        if now <= earlier:
+            return bool(now) or len(earlier) == 1
         if re.fullmatch(NAMES_NO_ONE, PurePath(self.sheet.source.path).stem):
-            return now <= earlier and (bool(now) or len(earlier) == 1)
-        if now and len(earlier) > 2 and not earlier & now:
-            return False  # a second opinion: no one who revises several marks keeps none of them
+            return False
+        # Two markers often agree on points, but not on words.
+        comments, altered = _comments(earlier), [subject for subject, _, _ in earlier - now if subject.exercise]
+        if len(altered) > 1 and len(comments & _comments(now)) <= len(comments) / 2:
+            return False
         marked_before, marked_now = _questions(earlier), _questions(now)
         return marked_now <= marked_before or len(marked_now & marked_before) > len(marked_before) / 2
 
@@ -143,3 +147,7 @@ def _with_remarks(row: Mark, replaced: list[Mark]) -> Mark:
 
 def _questions(marks: set[Saying]) -> set[tuple[str, str]]:
     return {(subject.student, subject.question) for subject, _, _ in marks}
+
+
+def _comments(marks: set[Saying]) -> set[tuple[Subject, str]]:
+    return {(subject, comment) for subject, _, comment in marks if comment}

@@ -201,6 +201,8 @@ def _notes(name: str, log: Log, sheet: MarkerSheet, changes: list[Mark]) -> Iter
     yield from list(told)[:NOTES_SHOWN]
     if len(told) > NOTES_SHOWN:
         yield f"{name} changes or takes back {len(told) - NOTES_SHOWN} more marks."
+    if {mark.source for mark in changes if mark.source and mark.source.number} - {mark.source for mark in log.marks}:
+        yield f"{name} may be another marker's than the earlier file of that name, so the marks of both count."
     said = {row.says for row in sheet.rows if not row.takes_back}
     known = {mark.says for mark in [*in_force(sheet.shown.marks), *in_force(log.marks), *changes]}
     if overruled := said - known:

@@ -61,6 +61,21 @@ def test_a_file_that_keeps_none_of_several_marks_is_a_second_opinion(desk):
     assert desk.points("cy") == [4]
 
 
+@pytest.mark.parametrize("first", [{"ada": "1", "bob": "2"}, {"ada": "1", "bob": "2", "cy": "4"}])
+def test_a_second_opinion_under_one_name_conflicts_even_if_it_agrees_in_part(desk, first):
+    one, two = desk.rows(**first), desk.rows(**first | {"ada": "3", "bob": "3"})
+    desk.apply(one, "lab3.csv")
+    assert "may be another marker's" in desk.apply(two, "lab3.csv")
+    assert "may be another marker's" not in desk.apply(two, "lab3.csv")
+    assert [len(desk.standing(student).conflicts) for student in ("ada", "bob", "cy")] == [1, 1, 0]
+
+
+def test_an_unmarked_copy_under_the_same_name_takes_nothing_back(desk):
+    for rows in (desk.rows(ada="1", bob="2"), desk.rows()):
+        desk.apply(rows, "lab3.csv")
+    assert (desk.points("ada"), desk.points("bob")) == ([1], [2])
+
+
 def test_two_markers_of_one_answer_conflict_though_their_files_have_one_name(desk):
     for rows in (desk.rows(ada="1"), desk.rows(ada="3")):
         desk.apply(rows, "marks.csv")
@@ -78,8 +93,9 @@ def test_a_marker_takes_back_what_they_delete_or_empty(desk, name):
     assert desk.marks == {}
 
 
-def test_a_marker_changes_one_mark_and_takes_back_another_at_once(desk):
+def test_a_marker_who_is_known_by_their_comments_changes_one_mark_and_takes_back_another_at_once(desk):
     for rows in (desk.rows(ada="4", bob="1"), desk.rows(bob="2")):
+        rows[1]["comment"] = "Say why."
         desk.apply(rows, "grace.csv")
     assert (desk.points("ada"), desk.points("bob")) == ([], [2])
 
