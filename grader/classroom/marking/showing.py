@@ -1,4 +1,4 @@
-"""Students' work as blocks of text, code and pictures. No block is ever taken as HTML."""
+"""Students' work as blocks of text, code and pictures. Nothing that they wrote is ever taken as HTML."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from grader.classroom.handed_in import HandedIn
 from grader.classroom.marking.answers import AnswerToMark
+from grader.classroom.marking.text_cells import render_markdown
 from grader.classroom.marks.questions import Question
 from grader.decoding import decode
 from grader.results.excerpts import LONGEST_TEXT, code_behind, cut_short
@@ -27,6 +28,7 @@ class Block(Struct, frozen=True, kw_only=True):
     label: str = ""
     text: str = ""
     is_prose: bool = False
+    rendered: str = ""  # the text as HTML, if it is Markdown
     code: Excerpt | None = None
     picture: str = ""  # a data: address, for an <img>, in which SVG runs no script and fetches nothing
 
@@ -52,7 +54,9 @@ def _part_blocks(part: PartResult, label: str, handed_in: HandedIn) -> list[Bloc
     if not work.is_found:
         return [Block(label="The answer was not found in its place. Look for it in all of this."), *blocks]
     if work.is_prose:
-        return [Block(text=cut_short(part.answer), is_prose=True), *(block for block in blocks if block.picture)]
+        has_code = any(block.code for block in blocks)  # whose comments would be taken for headings
+        answer = Block(text=cut_short(part.answer), is_prose=True) if has_code else _markdown("", part.answer)
+        return [answer, *(block for block in blocks if block.picture)]
     return sorted(blocks, key=lambda block: not block.picture)
 
 
@@ -87,10 +91,14 @@ def _cell_blocks(path: str, cell: SavedCell) -> Iterator[Block]:
     if cell.text and cell.is_code:
         yield _code(path, cell.number, cell.text)
     elif cell.text:
-        yield Block(label=str(Spot(path, cell.number)), text=cut_short(cell.text), is_prose=True)
+        yield _markdown(str(Spot(path, cell.number)), cell.text)
     for output in cell.outputs:
         label = "output" if cell.is_code else "pasted"
         yield Block(label=label, text=cut_short(output.text), picture=output.picture)
+
+
+def _markdown(label: str, text: str) -> Block:
+    return Block(label=label, text=cut_short(text), is_prose=True, rendered=render_markdown(text))
 
 
 def _code(path: str, cell: int | None, text: str) -> Block:

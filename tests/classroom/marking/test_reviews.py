@@ -62,6 +62,27 @@ def test_a_students_svg_and_text_stay_inert(hand_in, marker):
         assert "&lt;script&gt;alert(1)" in page
 
 
+def shown_for(hand_in, marker, source, cell_type="markdown"):
+    answer = {"cell_type": cell_type, "source": source, "metadata": {"tags": ["why"]}}
+    hand_in(TEXT, {"ada/hw.ipynb": notebook(answer)})
+    return marker().open("ada", "why/answer").html.partition('id="answer"')[2].partition("</section>")[0]
+
+
+def test_a_text_cell_is_rendered_and_a_code_cell_is_not(hand_in, marker):
+    source = "# Skew\n\n- **Few** earn $x^2$\n\n|a|b|\n|-|-|\n|1|2|"
+    shown = shown_for(hand_in, marker, source)
+    assert all(piece in shown for piece in ("<li><strong>Few</strong>", "<msup>", "<td>1</td>", source))
+    assert "<h1>" not in shown_for(hand_in, marker, "# Few earn much", "code")
+
+
+def test_links_images_and_formulas_that_cannot_be_typeset_stay_as_typed(hand_in, marker):
+    typed = ["[a](/b)", "![c](d.png)", "[e]: /f", r"$\nosuch$", "$" + r"\sqrt" * 300 + " x$", r"$\def\a{x}\a$"]
+    shown = shown_for(hand_in, marker, "\n\n".join([*typed, "<img src=g> <a:b> $<b>\\nosuch$"]))
+    rendered = shown.partition("markdown")[2].partition("<details")[0]
+    assert all(piece in rendered for piece in typed)
+    assert not any(tag in rendered for tag in ("<a", "<img", "<b>", "<math"))
+
+
 def test_a_lost_answer_is_shown_with_its_notebook_and_marked_in_the_sheet(hand_in, marker):
     set_up = {"cell_type": "code", "source": "#" + "QUJD" * 60_000, "metadata": {"tags": ["grader-skip"]}}
     course = hand_in(TEXT, {"ada/hw.ipynb": notebook(set_up, {"cell_type": "markdown", "source": "Outliers."})})
