@@ -10,6 +10,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from grader.classroom.downloads.gradescope import METADATA
 from grader.classroom.downloads.layouts import Platform, recognise
 from grader.classroom.output import STATE
 from grader.errors import UsageError
@@ -103,7 +104,8 @@ def clean_name(name: str) -> str:
 
 def _wraps(folder: str, inside: list[TopEntry]) -> bool:
     """Whether a lone folder is plainly the class, not its only student."""
-    return "submissions" in folder.lower() or platform_of(inside) != "plain"
+    is_export = any(entry.name == METADATA for entry in inside)
+    return is_export or "submissions" in folder.lower() or platform_of(inside) != "plain"
 
 
 def _list_folder(folder: Path, ours: list[Path]) -> Download:

@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.classroom.downloads.canvas import before_canvas
-from grader.classroom.downloads.gradescope import METADATA, METADATA_BYTES, submission_times
+from grader.classroom.downloads.gradescope import METADATA, METADATA_BYTES, Listed, Submitter, read_metadata
 from grader.classroom.downloads.labels import Label
 from grader.classroom.downloads.layouts import Platform, read_labels, without_copy_number
 from grader.classroom.downloads.listing import Download, TopEntry, list_inside, platform_of, read_small
@@ -32,6 +32,7 @@ class Student(Struct, frozen=True, kw_only=True):
     name: str = ""
     platform: Platform = "plain"
     account: str = ""  # what the platform calls them; for a plain entry, its name
+    submitters: list[Submitter] = []  # where the download lists them apart from the entry's name
     late: bool = False
     handed_in: str = ""  # when, as the download says it
     prefix: str = ""  # as in `Label`
@@ -61,7 +62,7 @@ def find_students(listing: Download, platform: Platform | None = None, asked: Co
         platform = platform_of(entries)
     owners: dict[str, Labelled] = {}
     students = []
-    times: dict[str, str] = {}
+    metadata: dict[str, Listed] = {}
     labels = read_labels(platform, [entry.name for entry in entries])
     for entry in entries:
         if label := labels.get(entry.name):
@@ -69,13 +70,12 @@ def find_students(listing: Download, platform: Platform | None = None, asked: Co
             owners.setdefault(label.owner, []).extend(opened or [(label, entry)])
         elif entry.name == METADATA:
             not_graded[entry.name] = RECEIPT
-            times = submission_times(read_small(entry, METADATA_BYTES))
+            metadata = read_metadata(read_small(entry, METADATA_BYTES))
         elif not entry.is_folder and re.search(r"(?i)\.(csv|tsv|xlsx?|ods|md)$|^index\.html$", entry.name):
             not_graded[entry.name] = "it is a list or a note, not a student's work"
         else:
             students.append(_plain(entry))
-    if times:
-        students = [replace(student, handed_in=times.get(student.account, "")) for student in students]
+    students = [_as_listed(student, metadata.get(student.account)) for student in students]
     accounts = _blackboard_accounts(owners) if platform == "blackboard" else {}
     for owner, labelled in owners.items():
         students.append(_from_platform(platform, labelled, not_graded, asked, *accounts.get(owner, (owner, ""))))
@@ -98,6 +98,13 @@ def _plain(entry: TopEntry) -> Student:
     student = safe_id(name)
     files = [("" if entry.is_folder else entry.name, entry)]
     return Student(id=student, name="" if student == name else name, account=name, files=files)
+
+
+def _as_listed(student: Student, listed: Listed | None) -> Student:
+    if listed is None:
+        return student
+    name = " and ".join(each.name for each in listed.submitters if each.name)
+    return replace(student, name=name, submitters=listed.submitters, handed_in=listed.time)
 
 
 def _opened(label: Label, folder: TopEntry, not_graded: dict[str, str]) -> Labelled:

@@ -53,8 +53,8 @@ def canvas(column: GradeColumn, grades: Sequence[Grade], roster: Matches | None)
     for grade, points in _final(grades, column):
         student = grade.student
         if roster and roster.roster.is_canvas and student.id in roster.people:
-            row = roster.people[student.id][0].row
-            rows.append([*(row[roster.roster.sheet.column(name)] for name in header), points])
+            for person in roster.people[student.id]:
+                rows.append([*(person.row[roster.roster.sheet.column(name)] for name in header), points])
         elif student.platform == "canvas" and student.account.isdigit():
             rows.append([grade.name, student.account, "", "", "", points])
         else:
@@ -84,7 +84,7 @@ def brightspace(column: GradeColumn, grades: Sequence[Grade], roster: Matches) -
     left_out = []
     for grade, points in _final(grades, column):
         if grade.student.id in roster.people:
-            rows.append([roster.people[grade.student.id][0].row[place], points, "#"])
+            rows += [[person.row[place], points, "#"] for person in roster.people[grade.student.id]]
         else:
             left_out.append(_left_out(grade, points, f"{sheet.path.name} does not say who this is"))
     return Upload("brightspace", to_csv(rows), len(rows) - 1, column.out_of, left_out, [column.doubt])

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from grader.classroom.downloads.gradescope import Submitter
 from grader.classroom.downloads.students import Student
 from grader.classroom.roster.people import Person, Roster, parse_roster
 from grader.classroom.roster.worksheet import GROUP_HEADINGS
@@ -56,6 +57,7 @@ class Lists(Struct, frozen=True):
             lists = (self.roster, self.worksheet, self.scores)
             people = [person for each in lists for person in self._people(student, each)]
             found[student.id] = [alias for person in people for alias in (*person.ids, person.name)]
+            found[student.id] += [alias for each in student.submitters for alias in (*each.ids, each.name) if alias]
         return found
 
     def is_late(self, student: Student) -> bool:
@@ -97,6 +99,7 @@ def match(roster: Roster, students: Sequence[Student]) -> Matches:
             people[student.id] = by_name.get(squash(student.name or student.account), [])
     claims = Counter(person.row.number for found in people.values() for person in found)
     teams = {student.id for student in students if student.platform == "moodle" and by_id.settles(student)}
+    teams |= {student.id for student in students if len(student.submitters) > 1}
     unclear = {
         student: found
         for student, found in people.items()
@@ -136,10 +139,20 @@ class _IdIndex:
             return (self.settles(student) and self.teams.get(squash(student.name))) or found
         if student.platform == "brightspace":
             return []
+        if student.submitters:
+            return [person for each in student.submitters for person in self._find_submitter(each)]
         for account in (student.account, student.account.removeprefix(self.prefix)):
             if found := self.exact.get(account) or self.loose.get(loose_id(account), []):
                 return found
         return []
+
+    def _find_submitter(self, submitter: Submitter) -> list[Person]:
+        """Nothing unless one person fits. A student's number is not Canvas's own id, though it may equal one."""
+        number = loose_id(str(submitter.sid or ""))
+        others = self.canvas.get(number, []) if self.roster.is_canvas else []
+        by_number = [person for person in self.loose.get(number, []) if person not in others]
+        found = self.exact.get(submitter.email or "") or by_number
+        return found if len(found) == 1 else []
 
     def settles(self, student: Student) -> bool:
         """Whether the list has the platform's own ids, so that a namesake is someone else."""

@@ -221,3 +221,38 @@ Participant 5,Ed Fox,Draft (not submitted),Blue,,20.00,Yes,-,
     worksheet.write_bytes((header + rest).encode())
     course.again(worksheet=worksheet)
     assert [row["Bewertung"] for row in course.rows("moodle-upload.csv")] == ["12", "12", "3", "12", ""]
+
+
+def test_gradescopes_export_is_matched_to_the_class_by_its_submitters(course, write, code):
+    metadata = """\
+---
+submission_1:
+  :submitters:
+  - :name: Annie Ruiz
+    :sid: '52'
+    :email: a@example.edu
+  :created_at: 2027-02-02 12:00:00.000000000 Z
+submission_2:
+  :submitters:
+  - :name: Bo Lind
+    :sid: '53'
+  - :name: "Zo\\xEB Li"
+    :sid: '54'
+    :email: z@example.edu
+  :created_at: 2027-02-02 12:00:00.000000000 Z
+  :history:
+  - :submitters:
+    - :name: Someone Else
+"""
+    export = {f"submission_{number}/solution.py": code.right for number in (1, 2)}
+    write(course.source / "assignment_9_export", export | {"submission_metadata.yml": metadata})
+    gradebook = "Student,ID,SIS User ID,Section,Tiny lab\nAna Ruiz,1,52,A,\nBo Lind,52,53,A,\nZoë Li,3,54,A,\n"
+    write(course.folder, {"roster.csv": gradebook, "more.csv": "student,due\nz@example.edu,none\n"})
+    terms = ("--due", "2027-02-01 23:59Z", "--late", "1/day", "--extensions", course.folder / "more.csv")
+    course.batch("--roster", course.folder / "roster.csv", *terms)
+    assert {row["ID"]: row["Tiny lab"] for row in course.rows("canvas-upload.csv")[1:]} == {
+        "1": "5",
+        "52": "6",
+        "3": "6",
+    }
+    assert course.grades("name") == {"submission_1": "Ana Ruiz", "submission_2": "Bo Lind and Zoë Li"}
