@@ -23,6 +23,7 @@ from grader.results.model import Adjustment, Result, points, with_exercises
 
 REMEMBERED = "deadline.json"
 ON_CANVAS = "No points are taken for lateness here: Canvas applies its own late policy to the grades that you upload."
+STALE = "the work has changed and its time in the worksheet has not, so download the worksheet again"
 
 
 class Penalty(Struct, frozen=True):
@@ -61,7 +62,7 @@ class Deadline:
             self.due = one_moment(terms.due, self.zone)
         except BadTime as problem:
             raise UsageError(f"--due: {problem}") from None
-        self.on_canvas = cohort.platform == "canvas"
+        self.on_canvas, self.on_moodle = cohort.platform == "canvas", cohort.platform == "moodle"
         self.receipts = find_receipts(cohort.students, lists)
         sheet = Path(terms.extensions)
         self.extensions, self.remarks = match_extensions(sheet.name, terms.extension_rows, finder, self.zone)
@@ -81,7 +82,9 @@ class Deadline:
         known = dict(self.terms.receipts)
         for student, work in works.items():
             digest, earlier = known.get(student, ("", Receipt()))
-            if self.receipts[student].handed_in:
+            if time := self.receipts[student].handed_in:
+                if self.on_moodle and time == earlier.handed_in and (digest != work.digest or earlier.doubt):
+                    self.receipts[student] = replace(self.receipts[student], doubt=STALE)
                 known[student] = (work.digest, self.receipts[student])
             elif digest == work.digest:
                 self.receipts[student] = earlier
