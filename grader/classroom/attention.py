@@ -65,7 +65,9 @@ def about_student(grade: Grade) -> Iterator[Item]:
     settled = {(mark.subject.exercise, mark.subject.part) for mark in grade.marks.applied}
     for mark in grade.marks.set_aside:
         if (mark.subject.exercise, mark.subject.part) not in settled:
-            yield item("set aside", f"{mark.subject.what}: {mark} was given for work that has since changed")
+            is_asked = mark.subject.question in grade.work.graded.hashes
+            given_for = "work that has since changed" if is_asked else "a question that is no longer in the assignment"
+            yield item("set aside", f"{mark.subject.what}: {mark} was given for {given_for}")
     if grade.lateness.doubt:
         yield item("check time", grade.lateness.doubt)
     for mark in grade.marks.applied if grade.lateness.penalty else ():

@@ -162,6 +162,8 @@ class MarkBook:
     def _row_note(self, subject: Subject, marks: list[Mark], work: Work | None) -> str:
         if work is None:
             return "set aside: this student has no graded work"
+        if subject.question not in work.graded.hashes:
+            return "set aside: this question is no longer in the assignment"
         now = standing(self.key, marks, work.graded.hashes)
         if now.set_aside:
             return f"set aside: the {'answer' if subject.part else 'submission'} has changed"

@@ -194,6 +194,15 @@ def test_marks_are_set_aside_when_the_work_changes_and_return_with_it(graded, wr
     assert graded.grades() == {"007": "7", "ada": "10", "bob": "6", "王伟": "6"}
 
 
+def test_a_mark_for_a_question_that_was_removed_does_not_blame_the_work(graded):
+    graded.save(graded.marked({"ada": ("4", "")}))
+    graded.again()
+    graded.assignment = shutil.copytree(graded.assignment, graded.folder / "shorter")
+    (graded.assignment / "2-explain.yaml").unlink()
+    assert "no longer in the assignment" in graded.batch()
+    assert "no longer in the assignment" in graded.rows("marks.csv")[0]["note"]
+
+
 def test_markers_copies_merge_and_a_conflict_holds_the_grade_until_it_is_settled(graded):
     one = graded.save(graded.marked({"ada": ("4", "Yes."), "bob": ("1", "")}), "one.csv")
     two = graded.save(graded.marked({"ada": ("4", "Fine."), "bob": ("3", ""), "007": ("2", "")}), "two.csv", ";")
