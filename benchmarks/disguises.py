@@ -77,9 +77,18 @@ def alias_a_parameter(tree: ast.Module, rng: random.Random) -> None:
             parameter.arg = "given"
 
 
+def name_the_tests(tree: ast.Module, rng: random.Random) -> None:
+    for body in bodies(tree):
+        for at, node in reversed(list(enumerate(body))):
+            if isinstance(node, ast.If):
+                body.insert(at, ast.parse(f"holds = {ast.unparse(node.test)}").body[0])
+                node.test = ast.Name("holds", ast.Load())
+
+
 USUAL = [rename, mirror, reorder, add_dead_statements, swap_branches]
 FURTHER = [*USUAL, name_the_result, add_a_print]
-UNTUNED = [*USUAL, alias_a_parameter]  # no rule or weight was chosen with this one in view
+ALIASED = [*USUAL, alias_a_parameter]
+UNTUNED = [name_the_tests, *USUAL]  # no rule or weight was chosen with this one in view
 
 
 def disguise(source: str, rng: random.Random, disguises: list = USUAL) -> str:

@@ -20,7 +20,7 @@ from pathlib import Path
 
 import yaml
 from classes import write_class
-from disguises import FURTHER, UNTUNED, USUAL, disguise
+from disguises import ALIASED, FURTHER, UNTUNED, USUAL, disguise
 from timing import GRADER, run
 
 from grader.assignments import load_key, read_submission
@@ -115,7 +115,8 @@ def listed_pairs(folder: Path, assignment: Path, files: dict[str, str]) -> list[
 def found(scratch: Path, data: Path, seeds: range) -> None:
     assignment = write_assignment(scratch / "assignment", data)
     pools = {number: read_answers(data, number, "correct", "wrong") for number in CALLS}
-    for label, disguises in {"usual": USUAL, "further": FURTHER, "untuned": UNTUNED, "no copies": None}.items():
+    trials = {"usual": USUAL, "aliased": ALIASED, "further": FURTHER, "untuned": UNTUNED, "no copies": None}
+    for label, disguises in trials.items():
         hits, lengths = [], []
         for seed in seeds:
             files, copies = make_class(pools, seed, disguises)

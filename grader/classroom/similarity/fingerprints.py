@@ -48,8 +48,12 @@ def prose_spans(text: str) -> list[MatchedSpan]:
 def _visit(shape: CodeShape, parent: str, origins: dict[str, str], spans: list[MatchedSpan], first_line: int) -> int:
     """Add the spans of a statement, and give the fingerprint of the whole of it.
 
-    `origins` says where each variable came from, which stands in for its name.
+    `origins` says where each variable came from, which stands in for its name. A new name for a
+    variable has that variable's origin, and the statement that gives it has no fingerprint.
     """
+    if shape.only_copies and origins.keys() >= set(shape.reads) and origins.keys().isdisjoint(shape.writes):
+        origins.update(zip(shape.writes, map(origins.__getitem__, shape.reads), strict=True))
+        return 0
     uses = sorted([origins.get(name, "") for name in shape.reads])
     for name in shape.writes:
         origins.setdefault(name, shape.text[:100])

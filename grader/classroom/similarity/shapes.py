@@ -29,6 +29,7 @@ class CodeShape(Struct, gc=False):
     reads: list[str] = []
     writes: list[str] = []
     only_assigns: bool = False  # so it is dead if nothing reads what it writes
+    only_copies: bool = False  # as `a = b` and `a, b = c, d` do
     parameters: list[str] | None = None  # of a function
     body: "list[CodeShape] | None" = None
 
@@ -81,9 +82,11 @@ def _statement(node: Any) -> CodeShape:
     shape = CodeShape(located.lineno, located.end_lineno)
     match node:
         case ast.Assign([target], value) | ast.AnnAssign(target, _, value):
-            shape.text = f"{_expression(target, shape)}={_expression(value, shape)}"
+            left, right = _expression(target, shape), _expression(value, shape)
+            shape.text = f"{left}={right}"
             targets = target.elts if isinstance(target, ast.Tuple) and target.elts else [target]
             shape.only_assigns = all(isinstance(each, ast.Name) for each in targets)
+            shape.only_copies = shape.only_assigns and left == right
         case ast.AugAssign(target, operator, value):
             left = _expression(target, shape)
             shape.text = f"{left}={_operation(type(operator).__name__, [left, _expression(value, shape)])}"

@@ -48,6 +48,19 @@ def test_a_name_for_the_result_changes_nothing():
     assert fingerprints("def double(x):\n    y = 2 * x\n    return y\n") == fingerprints("def double(x): return x * 2")
 
 
+@pytest.mark.parametrize(
+    "start", ["x = a; y = b", "y, x = b, a", "x: int = a; c = b; y = c", "x = a; y = b; spare = y"]
+)
+def test_new_names_for_parameters_change_nothing(start):
+    rest = "    while x < y:\n        x = 2 * x\n    return y - x\n"
+    assert fingerprints(f"def double(a, b):\n    {start}\n{rest}") == fingerprints(f"def double(x, y):\n{rest}")
+
+
+def test_a_copy_into_a_variable_that_has_a_value_counts():
+    body = "def double(x, y):\n    if x < y:\n        print(x)\n        {}\n    return x\n"
+    assert fingerprints(body.format("x = y")) != fingerprints(body.format("pass"))
+
+
 @pytest.mark.parametrize("other", ["x - 1 < y", "1 - x <= y", "1 - x > y", "1 - x < x", "2 - x < y"])
 def test_another_meaning_has_other_fingerprints(other):
     body = "def double(x, y):\n    if x:\n        return y\n    return {}\n"
