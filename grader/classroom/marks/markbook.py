@@ -162,6 +162,8 @@ class MarkBook:
     def _row_note(self, subject: Subject, marks: list[Mark], work: Work | None) -> str:
         if work is None:
             return "set aside: this student has no graded work"
+        if subject.question not in work.graded.hashes:
+            return "set aside: this question is no longer in the assignment"
         now = standing(self.key, marks, work.graded.hashes)
         if now.set_aside:
             return f"set aside: the {'answer' if subject.part else 'submission'} has changed"
@@ -201,6 +203,8 @@ def _notes(name: str, log: Log, sheet: MarkerSheet, changes: list[Mark]) -> Iter
     yield from list(told)[:NOTES_SHOWN]
     if len(told) > NOTES_SHOWN:
         yield f"{name} changes or takes back {len(told) - NOTES_SHOWN} more marks."
+    if {mark.source for mark in changes if mark.source and mark.source.number} - {mark.source for mark in log.marks}:
+        yield f"{name} may be another marker's than the earlier file of that name, so the marks of both count."
     said = {row.says for row in sheet.rows if not row.takes_back}
     known = {mark.says for mark in [*in_force(sheet.shown.marks), *in_force(log.marks), *changes]}
     if overruled := said - known:
