@@ -96,7 +96,7 @@ class Deadline:
             return Lateness()
         receipt, extension = self.receipts[student], self.extensions.get(student, Extension())
         doubt = "" if extension.handed_in or extension.excused else receipt.doubt
-        if not extension.handed_in and not receipt.handed_in:
+        if not extension.handed_in and (not receipt.handed_in or receipt.doubt == STALE):
             return self._without_time(doubt, extension)
         try:
             times = [extension.handed_in] if extension.handed_in else moments(receipt.handed_in, self.zone)

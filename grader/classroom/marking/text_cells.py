@@ -14,7 +14,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 LONGEST_RENDERED = 20_000  # characters
 # The typesetter recurses, and a long formula or one that defines commands can overflow the server's stack.
-LONGEST_FORMULA = 1_000
+LONGEST_FORMULA = 400
 _DEFINES = re.compile(r"\\(?:[a-z]*(?:def|command)|let)(?![a-z])")
 
 

@@ -190,14 +190,14 @@ def test_unclear_terms_are_refused_with_their_cause(lateness, terms, sheet, said
         lateness({"class/ana.py": ""} | ({"extensions.csv": sheet} if sheet else {}), **terms)
 
 
-def test_new_work_with_its_old_time_is_listed_until_the_worksheet_is_new(course, write, code):
-    def is_listed():
+def test_new_work_with_its_old_time_is_held_until_the_worksheet_is_new(course, write, code):
+    def is_held():
         course.batch("--worksheet", course.folder / "worksheet.csv", "--due", "2027-02-01", "--late", "1/day")
-        return any(row["kind"] == "check time" for row in course.rows("attention.csv"))
+        return any("the grade is held" in str(row) for row in course.rows("attention.csv"))
 
     write(course.folder, moodle("Monday, 1 February 2027, 9:00 AM"))
-    assert not is_listed()
+    assert not is_held()
     write(course.source, {"Ana Ruiz_731_assignsubmission_file/solution.py": code.right})
-    assert [is_listed(), is_listed()] == [True, True]
+    assert [is_held(), is_held()] == [True, True]
     write(course.folder, {"worksheet.csv": moodle("Friday, 5 February 2027, 9:00 AM")["worksheet.csv"]})
-    assert not is_listed()
+    assert not is_held()
