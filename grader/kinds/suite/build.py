@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 
 from msgspec.structs import replace
 
+from grader.bridge.reads import names_in_examples, names_read
 from grader.decoding import decode_source
 from grader.errors import SpecError
 from grader.key.build import Building
@@ -42,8 +43,13 @@ class _Builder:
         self._origin = building.origin(spec)
         self._folder = self._reference.folder
         self._files = {_tidy(name): (self._folder / name).read_bytes() for name in spec.named_files}
-        code = [decode_source(content).text for name, content in self._files.items() if _is_code(name, content)]
-        self._code = "\n".join(code)
+        code = {name: decode_source(content).text for name, content in self._files.items() if _is_code(name, content)}
+        self._code = "\n".join(code.values())
+        self._read = {
+            each
+            for name, text in code.items()
+            for each in (names_read if name.endswith(".py") else names_in_examples)(text)
+        }
         self._words = set(re.findall(r"\w+", self._code))
 
     def build(self) -> SuiteKey:
@@ -151,7 +157,7 @@ class _Builder:
         for imports in run.imports.values():  # the reference's other names are its own business
             imports.starred = [name for name in imports.starred if name in self._words]
         taken = {name for module in suite.main if (each := run.imports.get(module)) for name in each.named}
-        taken |= {name for each in run.imports.values() for name in each.starred}
+        taken |= {name for each in run.imports.values() for name in each.starred if name in self._read}
         outline = self._reference.outline
         asked = [name for name in self._reference.names if name in taken and name in outline.defined]
         return replace(

@@ -80,3 +80,14 @@ def test_a_handout_holds_no_answer_that_its_tests_do_not_spell_out(folder):
     plan = public(load_key(str(folder))).exercises[0].plan
     assert "wanted='4'" in repr(plan)
     assert "swordfish" not in repr(plan)
+
+
+def test_a_name_in_the_prose_of_a_test_is_not_asked_for(make_suite, grade):
+    reference = "def digits(n):\n    return str(n)\n\ndef size(n):\n    return len(digits(n))\n"
+    files = {
+        "size.txt": "It counts digits.\n\n>>> size(10)\n2\n",
+        "work_test.py": "from work import *\ndef test_one():\n    assert size(1) == 1  # few digits\n",
+    }
+    folder = make_suite(reference, files, tests=list(files))
+    assert "digits" not in load_key(str(folder)).starter["work.py"]
+    assert "digits" not in grade({"work.py": "def size(n):\n    return 1\n"}, folder)["exercises"]["work"]["message"]
