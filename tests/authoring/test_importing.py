@@ -218,3 +218,65 @@ def test_points_are_shared_by_otters_rules(total, own, shares):
 def test_what_cannot_be_imported_is_refused_and_nothing_is_written(command, write, tmp_path, files, words):
     status, output = command("import", write(tmp_path / "source", files), "-o", tmp_path / "made")
     assert (status, words in output, (tmp_path / "made").exists()) == (2, True, False)
+
+
+DOCUMENTED = """from operator import neg
+from units import TEN
+SIGNS = {}
+SIGNS["minus"] = neg
+
+def pair(a, b):
+    '''>>> pair(1, 2)
+    [1, 2]
+    '''
+    return [a, b]
+
+def trick(values):
+    return sum(values)
+
+def total(values, sign):
+    '''Add them up.
+
+    >>> from samples import ONE
+    >>> total(pair(ONE, TEN), SIGNS["minus"])
+    -11
+    '''
+    "*** YOUR CODE HERE ***"
+    return sign(trick(values))
+
+class Box:
+    def __init__(self):
+        self.count = 0
+
+    def fill(self):
+        '''>>> Box().fill()
+        1
+        '''
+        # BEGIN SOLUTION
+        return self.count + 1
+"""
+
+
+def test_a_starter_made_from_docstrings_gives_what_the_examples_need_and_no_answer(imported, grade, tmp_path):
+    said = imported({"hw.py": DOCUMENTED, "units.py": "TEN = 10\n", "samples.py": "ONE = 1\n"})
+    assert "gives students your `SIGNS`, `pair`" in said
+    assert "lacks your `trick`" in said
+    starter = (tmp_path / "made/starter/hw.py").read_text(encoding="utf-8")
+    assert "Add them up." in starter
+    assert not [secret for secret in ("trick", "count + 1") if secret in starter]
+
+    untouched = grade({"hw.py": starter}, tmp_path / "made")["exercises"]
+    assert (list(untouched), untouched["total"]["status"]) == (["total", "Box"], "missing")
+    work = starter.replace("raise NotImplementedError", "return sign(sum(values))", 1)
+    work = work.replace("raise NotImplementedError", "return 1 + self.count")
+    assert grade({"hw.py": work}, tmp_path / "made")["score"] == 2
+
+
+@pytest.mark.parametrize("places", [["rules.py"], ["solution/rules.py", "student/rules.py"], ["solution/rules.py"]])
+def test_a_module_that_is_no_part_of_the_work_is_given(imported, grade, tmp_path, places):
+    code = "import rules\n" + LEAP
+    said = imported({"solution/leap.py": code, "test_leap.py": LEAP_TEST} | dict.fromkeys(places, "STEP = 4\n"))
+    if places == ["solution/rules.py"]:
+        assert "rules.py is taken as part of the solution" in said
+    else:
+        assert grade({"leap.py": code.replace("% 4 ", "% rules.STEP ")}, tmp_path / "made")["score"] == 1

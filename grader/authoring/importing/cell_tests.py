@@ -38,7 +38,7 @@ def with_needs(statements: list[ast.stmt], earlier: Sequence[ast.stmt]) -> list[
     needed: list[ast.stmt] = []
     wanted = _read_first(statements)
     for statement in reversed(earlier):
-        bound = _bound(statement)
+        bound = bound_by(statement)
         if isinstance(statement, (*_DEFINITIONS, ast.Assign, ast.Import, ast.ImportFrom)) and bound & wanted:
             needed.insert(0, statement)
             wanted = (wanted - bound) | _read_first([statement])
@@ -73,7 +73,7 @@ def _function(name: str, statements: list[ast.stmt], functions: set[str]) -> str
     """A cell that replaces or deletes one of the student's names must do so in their module."""
     function = ast.parse(f"def {name}(): pass").body[0]
     assert isinstance(function, ast.FunctionDef)
-    bound = set().union(*map(_bound, statements))
+    bound = set().union(*map(bound_by, statements))
     defined = {each.name for each in statements if isinstance(each, _DEFINITIONS)}
     students = bound & (_read_first(statements) | functions) - defined
     body = ast.parse("\n".join(map(ast.unparse, statements))).body  # a copy
@@ -89,7 +89,7 @@ class _InSolution(ast.NodeTransformer):
         return ast.Attribute(ast.Name("solution"), node.id, node.ctx) if node.id in self._names else node
 
 
-def _bound(node: ast.AST) -> set[str]:
+def bound_by(node: ast.AST) -> set[str]:
     """The names that it sets or deletes in the scope where it stands."""
     match node:
         case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
@@ -100,7 +100,7 @@ def _bound(node: ast.AST) -> set[str]:
             return {(node.asname or node.name).partition(".")[0]}
         case ast.Name(ctx=ast.Store() | ast.Del()):
             return {node.id}
-    return set().union(*map(_bound, ast.iter_child_nodes(node)))
+    return set().union(*map(bound_by, ast.iter_child_nodes(node)))
 
 
 def _read_first(statements: Sequence[ast.stmt]) -> set[str]:
@@ -109,10 +109,10 @@ def _read_first(statements: Sequence[ast.stmt]) -> set[str]:
     bound: set[str] = set()
     for statement in statements:
         if hasattr(statement, "body"):  # a loop or a block sets its own variables before it reads them
-            bound |= _bound(statement)
+            bound |= bound_by(statement)
         names = (node for node in ast.walk(statement) if isinstance(node, ast.Name))
         read |= {name.id for name in names if not isinstance(name.ctx, ast.Store)} - bound
-        bound |= _bound(statement)
+        bound |= bound_by(statement)
     return read
 
 

@@ -58,6 +58,11 @@ class Draft:
             elif is_inside and path.is_file() and name not in self.files:
                 self._add_data_file(name, path, is_listed=name in listed)
 
+    def give(self, name: str, content: bytes) -> None:
+        """List a file under `files`."""
+        self.files[name] = content
+        self._data.append(name)
+
     def is_data(self, name: str) -> bool:
         return name in self._data
 
@@ -87,8 +92,7 @@ class Draft:
         elif path.stat().st_size > MAX_DATA_BYTES:
             self.left_out.append(f"{name} is larger than the {MAX_DATA_BYTES:,} bytes that `files` may hold.")
         else:
-            self.files[name] = path.read_bytes()
-            self._data.append(name)
+            self.give(name, path.read_bytes())
 
     def _fitted(self, id: str, prompt: str) -> str:
         """Without what a prompt here cannot show."""

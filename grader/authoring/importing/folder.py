@@ -4,13 +4,14 @@ import ast
 import re
 from pathlib import Path, PurePosixPath
 
+from grader.authoring.importing.docstrings import Documented, examples_of
 from grader.authoring.importing.draft import Draft, imported_by
 from grader.decoding import decode, decode_source
 from grader.errors import UsageError
 
 MAX_FILES = 2_000
 SOLUTION_FOLDERS = ("solution", "solutions", "reference", "src", "")
-STARTER_FOLDERS = ("starter", "skeleton", "stub")
+STARTER_FOLDERS = ("starter", "skeleton", "stub", "student", "template")
 EXERCISM_SOLUTIONS = (".meta/example.py", ".meta/exemplar.py")
 PROMPTS = (".docs/instructions.md", "README.md", "readme.md", "instructions.md")
 _HOLDS_TESTS = re.compile(r"(?m)^\s*(?:async +)?def test|^class \w+\(.*Test")
@@ -38,24 +39,24 @@ class _Folder:
         for test in [test for test, file in tested.items() if not file]:
             draft.left_out.append(f"{test} imports none of this folder's files, so there is nothing for it to test.")
         files = list(dict.fromkeys(filter(None, tested.values())))
-        solution = self._solution(files or self._with_doctests())
+        documented = [] if files else self._with_doctests()
+        solution = self._solution(files or documented)
         if not solution:
             raise UsageError(
                 f"found no solution with tests in {self._folder}. Tests are files such as test_leap.py or "
                 "leap_test.py that import the solution, or examples with >>> in its docstrings."
             )
         for file, path in solution.items():
-            draft.files[f"reference/{file}"] = (self._folder / path).read_bytes()
             if starter := self._starter(file, path):
-                draft.files[f"starter/{file}"] = (self._folder / starter).read_bytes()
+                draft.files[f"starter/{file}"] = self._bytes(starter)
         code = "\n".join(self._texts.get(path) or _source(self._folder / path) for path in solution.values())
         draft.add_data(self._folder, code)
         draft.add_packages(code, own=(PurePosixPath(file).parts[0].removesuffix(".py") for file in solution))
         for file in files:
             self._add_suites(file, [test for test in self._tests if tested[test] == file], solution)
-        if not files:
-            for file in self._with_doctests():
-                self._add_doctests(file, solution[file])
+        for file in documented:
+            self._add_doctests(file, solution)
+        self._add_modules(solution, files or documented)
         return draft
 
     def _locate(self, module: str) -> tuple[str, str] | None:
@@ -96,9 +97,12 @@ class _Folder:
                     modules += [each.removeprefix(above).removesuffix(".py").replace("/", ".") for each in inside]
         return solution | dict(zip(files, exercism, strict=False))
 
-    def _starter(self, file: str, solution: str) -> str | None:
+    def _other_versions(self, file: str, solution: str) -> list[str]:
         places = [*(f"{folder}/{file}" for folder in STARTER_FOLDERS), file]
-        found = next((place for place in places if place in self._texts and place != solution), None)
+        return [place for place in places if place in self._texts and place != solution]
+
+    def _starter(self, file: str, solution: str) -> str | None:
+        found = next(iter(self._other_versions(file, solution)), None)
         # A second copy of the solution is no starter.
         return found if found and self._texts[found].split() != _source(self._folder / solution).split() else None
 
@@ -113,7 +117,7 @@ class _Folder:
             shown = self._with_needs([test for test in members if test not in hidden], solution)
             kept = self._with_needs([test for test in members if test in hidden], solution)
             kept = [name for name in kept if name not in shown]
-            self._draft.files |= {name: (self._folder / name).read_bytes() for name in shown + kept}
+            self._draft.files |= {name: self._bytes(name) for name in shown + kept}
             exercise_id = self._draft.new_id(subject or PurePosixPath(file).stem)
             prompt = self._prompt(file) if not self._draft.exercise_count else f"Write `{file}`."
             points = 0 if self._has_weights(self._tests) and not self._has_weights(members) else None
@@ -134,7 +138,7 @@ class _Folder:
             here, text = PurePosixPath(name).parent, self._texts[name]
             needed = [above / each for above in (here, *here.parents) for each in ("conftest.py", "__init__.py")]
             relative = re.findall(r"(?m)^\s*from \.(\w+)", text)
-            modules = [f"{module.replace('.', '/')}.py" for module in (*imported_by(text), *relative)]
+            modules = [f"{module.replace('.', '/')}.py" for module in (*imported_by(_code(text)), *relative)]
             needed += [above / each for above in (here, PurePosixPath()) for each in modules]
             needed += self._data_for(name)
             for path in map(PurePosixPath.as_posix, needed):
@@ -161,21 +165,55 @@ class _Folder:
 
         return [path for path in self._data if folders.issuperset(path.parent.parts) and is_needed(path)]
 
-    def _add_doctests(self, file: str, path: str) -> None:
+    def _add_doctests(self, file: str, solution: dict[str, str]) -> None:
         """An exercise for each function or class with examples. The words before them are its prompt."""
-        for definition in ast.parse(self._texts[path]).body:
-            if isinstance(definition, ast.FunctionDef | ast.ClassDef):
-                inner = [node for node in ast.walk(definition) if isinstance(node, ast.FunctionDef | ast.ClassDef)]
-                examples = [text for node in inner if ">>> " in (text := ast.get_docstring(node) or "")]
-                if examples:
-                    exercise_id = self._draft.new_id(definition.name)
-                    tests = [f"tests/{exercise_id}-{number}.txt" for number in range(1, len(examples) + 1)]
-                    self._draft.files |= {
-                        test: f"{text}\n".encode() for test, text in zip(tests, examples, strict=True)
-                    }
-                    words = (ast.get_docstring(definition) or "").partition(">>> ")[0]
-                    prompt = f"Write `{definition.name}`. {words}"
-                    self._draft.add_exercise(exercise_id, "suite", prompt, file=file, tests=tests, points=1)
+        draft = self._draft
+        try:
+            documented = Documented(self._texts[solution[file]])
+        except SyntaxError as error:
+            raise UsageError(f"{self._folder / solution[file]}:{error.lineno}: {error.msg}.") from None
+        for definition in documented.exercises:
+            exercise_id = draft.new_id(definition.name)
+            examples = enumerate(examples_of(definition), 1)
+            tests = {f"tests/{exercise_id}-{number}.txt": f"{text}\n" for number, text in examples}
+            self._texts |= tests
+            needs = self._with_needs(list(tests), solution)
+            draft.files |= {name: tests[name].encode() if name in tests else self._bytes(name) for name in needs}
+            words = (ast.get_docstring(definition) or "").partition(">>> ")[0]
+            task = "Write what is needed by" if documented.is_given(definition) else "Write"
+            prompt = f"{task} `{definition.name}`. {words}"
+            draft.add_exercise(exercise_id, "suite", prompt, file=file, tests=needs, points=1)
+        if documented.exercises and f"starter/{file}" not in draft.files:
+            draft.files[f"starter/{file}"] = documented.starter().encode()
+            if given := documented.given:
+                draft.left_out.append(
+                    f"starter/{file} gives students your {_listed(given)}, which the examples need. "
+                    "Check that this gives away no answer."
+                )
+            if withheld := documented.withheld:
+                draft.left_out.append(f"starter/{file} lacks your {_listed(withheld)}. Add any that students get.")
+
+    def _add_modules(self, solution: dict[str, str], tested: list[str]) -> None:
+        """A module beside the solution is given to students if it is plainly no part of their work."""
+        draft = self._draft
+        made = [draft.files.get(f"starter/{file}", b"") for file in tested if not self._starter(file, solution[file])]
+        wanted = {f"{module}.py" for code in made for module in imported_by(code.decode())}
+        lies_apart = all(solution[file] != file for file in tested)
+        for file, path in solution.items():
+            if file in tested or "/" in file or f"starter/{file}" in draft.files:
+                draft.files[f"reference/{file}"] = self._bytes(path)
+            elif file in wanted or self._other_versions(file, path) or (lies_apart and path == file):
+                draft.give(file, self._bytes(path))
+                wanted |= {f"{module}.py" for module in imported_by(self._texts[path])}
+            else:
+                draft.files[f"reference/{file}"] = self._bytes(path)
+                draft.left_out.append(
+                    f"{file} is taken as part of the solution, so students do not get it. If they should, "
+                    "move it out of reference/ and list it under `files`."
+                )
+
+    def _bytes(self, name: str) -> bytes:
+        return (self._folder / name).read_bytes()
 
     def _prompt(self, file: str) -> str:
         for name in PROMPTS:
@@ -215,6 +253,10 @@ def _text(path: Path) -> str:
 
 def _code(text: str) -> str:
     return re.sub(r"(?m)^\s*>>> ", "", text)
+
+
+def _listed(names: list[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)
 
 
 def _is_for_tests(path: str) -> bool:

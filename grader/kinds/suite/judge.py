@@ -17,6 +17,7 @@ from grader.results.failures import what_happened
 from grader.results.model import ExerciseResult, GroupResult, Status, TestDetail, points, status_of
 from grader.sandbox.wire import Failure, Loaded
 from grader.spelling import near
+from grader.submission import outline
 from grader.values.model import Crash, NoAnswer, Value
 
 MAX_EXPLAINED = 30  # failing tests; the rest get their verdict
@@ -64,7 +65,7 @@ def judge(
         what, advice = what_happened(code.not_loaded, attempt.key.packages)
         return replace(result, message=f"Your file {what} while it was loading. {advice}".strip())
     unwritten = _unwritten(exercise, attempt, code.loaded)
-    if unwritten and len(unwritten) == len(exercise.asks_for) and not result.score:
+    if unwritten and not result.score and exercise.asks_for.keys() <= {*unwritten, *_as_given(exercise, attempt)}:
         result = replace(result, status="error" if _is_broken(exercise, code.loaded) else "missing")
     if not unwritten and (named := _with_known_mistakes(result, exercise, run, attempt, earlier)):
         return named
@@ -169,6 +170,14 @@ def _why_nothing(shown: list[SuiteOutcome]) -> Status:
 
 def _is_broken(exercise: SuiteKey, loaded: Loaded) -> bool:
     return any(name in exercise.asks_for for skipped in loaded.skipped for name in skipped.names)
+
+
+def _as_given(exercise: SuiteKey, attempt: Attempt) -> set[str]:
+    """The names that the student has left as the starter defines them."""
+    given = outline.blocks(attempt.key.starter.get(exercise.file, ""))
+    cells = attempt.submission.modules.get(attempt.submission.main or "", [])
+    kept = (block for cell in cells for block in outline.blocks(cell.text) if block in given)
+    return {name for block in kept for name in outline.defined(block)}
 
 
 def _unwritten(exercise: SuiteKey, attempt: Attempt, loaded: Loaded) -> dict[str, str]:
