@@ -280,3 +280,11 @@ def test_a_module_that_is_no_part_of_the_work_is_given(imported, grade, tmp_path
         assert "rules.py is taken as part of the solution" in said
     else:
         assert grade({"leap.py": code.replace("% 4 ", "% rules.STEP ")}, tmp_path / "made")["score"] == 1
+
+
+def test_a_test_is_not_hidden_by_the_name_of_what_it_tests(write, tmp_path):
+    test = LEAP_TEST.replace("from leap", "from secret_code")
+    files = {"secret_code.py": LEAP, "test_secret_code.py": test, "test_secret_code_private.py": test}
+    _, (spec,) = specs_of(write, tmp_path, files)
+    assert spec["id"] == "secret-code"
+    assert (spec["tests"], spec["hidden_tests"]) == (["test_secret_code.py"], ["test_secret_code_private.py"])

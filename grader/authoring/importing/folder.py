@@ -76,6 +76,21 @@ class _Folder:
         named = [file for file in files if PurePosixPath(file.removesuffix("/__init__.py")).stem in words]
         return next(iter(named + files), None)
 
+    def _module_tested_by(self, test: str) -> str:
+        file = self._tested_by(test) if test in self._tests else None
+        return PurePosixPath((file or "").removesuffix("/__init__.py")).stem
+
+    def _is_hidden(self, test: str) -> bool:
+        """Not by the name of what it tests, as in test_hidden_markov.py."""
+        path = PurePosixPath(test)
+        return bool(_HIDDEN.search(f"{path.parent}/{path.name.replace(self._module_tested_by(test), '', 1)}"))
+
+    def _subject(self, test: str) -> str:
+        """`leap`, for tests/test_leap_hidden.py."""
+        words, own = re.split(r"[_-]", PurePosixPath(test).stem), self._module_tested_by(test).split("_")
+        labels = [word for word in words if word.lower() in ("test", "tests") or _HIDDEN.fullmatch(word)]
+        return "-".join(word for word in words if word in own or word not in labels)
+
     def _with_doctests(self) -> list[str]:
         modules = [PurePosixPath(path).stem for path, text in self._texts.items() if ">>> " in text]
         return list(dict.fromkeys(found[0] for module in modules if (found := self._locate(module))))
@@ -108,10 +123,10 @@ class _Folder:
 
     def _add_suites(self, file: str, tests: list[str], solution: dict[str, str]) -> None:
         """An exercise for each test file that students may see. A hidden file goes with its namesake, or the first."""
-        hidden = [test for test in tests if _HIDDEN.search(test)]
-        suites = {_subject(test): [test] for test in tests if test not in hidden}
+        hidden = [test for test in tests if self._is_hidden(test)]
+        suites = {self._subject(test): [test] for test in tests if test not in hidden}
         for test in hidden:
-            subject = _subject(test) if _subject(test) in suites or not suites else next(iter(suites))
+            subject = self._subject(test) if self._subject(test) in suites or not suites else next(iter(suites))
             suites.setdefault(subject, []).append(test)
         for subject, members in suites.items():
             shown = self._with_needs([test for test in members if test not in hidden], solution)
@@ -154,8 +169,8 @@ class _Folder:
         """
         named = {part for path in _QUOTED_PATH.findall(self._texts[test]) for part in path.split("/")}
         patterns = [part for part in named if "*." in part]
-        is_public = not _HIDDEN.search(test)
-        hidden = [name for name in self._tests if is_public and _HIDDEN.search(name)]
+        is_public = not self._is_hidden(test)
+        hidden = [name for name in self._tests if is_public and self._is_hidden(name)]
         kept_back = {path for name in hidden for path in self._data_for(name)}
         folders = named.union(PurePosixPath(test).parent.parts)
 
@@ -265,9 +280,3 @@ def _is_for_tests(path: str) -> bool:
 
 def _is_test(path: str, text: str) -> bool:
     return not path.endswith(".py") or (_is_for_tests(path) and bool(_HOLDS_TESTS.search(text)))
-
-
-def _subject(test: str) -> str:
-    """`leap`, for tests/test_leap_hidden.py."""
-    words = re.split(r"[_-]", PurePosixPath(test).stem)
-    return "-".join(word for word in words if word.lower() not in ("test", "tests") and not _HIDDEN.fullmatch(word))
