@@ -211,6 +211,8 @@ def test_points_are_shared_by_otters_rules(total, own, shares):
     [
         ({"leap.py": LEAP}, "found no solution with tests"),
         ({"a.ipynb": notebook(cell("x = 1"))}, "neither nbgrader's"),
+        ({"a.ipynb": notebook(cell("grader = otter.Notebook()"))}, "a copy that Otter made"),
+        ({"a.ipynb": notebook(cell("```\nBEGIN QUESTION\nname: q1\n```", "markdown"))}, "old format"),
         ({"a.ipynb": "{"}, "cannot be read as a notebook"),
         ({"a.ipynb": OTTER, "b.ipynb": OTTER}, "several notebooks"),
     ],
@@ -288,3 +290,15 @@ def test_a_test_is_not_hidden_by_the_name_of_what_it_tests(write, tmp_path):
     _, (spec,) = specs_of(write, tmp_path, files)
     assert spec["id"] == "secret-code"
     assert (spec["tests"], spec["hidden_tests"]) == (["test_secret_code.py"], ["test_secret_code_private.py"])
+
+
+def test_tests_that_are_left_out_are_listed_with_the_reason(write, tmp_path):
+    files = {
+        "leap.py": LEAP,
+        "test_leap.py": LEAP_TEST,
+        "test_script.py": "import subprocess\n@weight(2)\ndef test_runs(): pass\n",
+        "tests/q1.py": "test = {\n  'suites': [{'cases': [{'code': '>>> 1'}]}]\n}\n",
+    }
+    said = " ".join(import_folder(write(tmp_path, files)).left_out)
+    assert "left out, and so are its points. To grade a script" in said
+    assert "tests/q1.py is in OK's format" in said

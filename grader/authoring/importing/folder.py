@@ -15,6 +15,7 @@ STARTER_FOLDERS = ("starter", "skeleton", "stub", "student", "template")
 EXERCISM_SOLUTIONS = (".meta/example.py", ".meta/exemplar.py")
 PROMPTS = (".docs/instructions.md", "README.md", "readme.md", "instructions.md")
 _HOLDS_TESTS = re.compile(r"(?m)^\s*(?:async +)?def test|^class \w+\(.*Test")
+_OK_TEST = re.compile(r"(?ms)^test = \{.*[\"']suites[\"']:")
 _HIDDEN = re.compile(r"(?i)(?<![a-z])(?:hidden|secret|private)")
 _QUOTED_PATH = re.compile(r"""["']([\w*./ -]{1,200})(?=["'])""")
 _LITTER = {"__pycache__", "node_modules", "site-packages", "venv"}
@@ -37,7 +38,12 @@ class _Folder:
         draft = self._draft
         tested = {test: self._tested_by(test) for test in self._tests}
         for test in [test for test, file in tested.items() if not file]:
-            draft.left_out.append(f"{test} imports none of this folder's files, so there is nothing for it to test.")
+            lost = ", and so are its points" if self._has_weights([test]) else ""
+            runs = "subprocess" in imported_by(self._texts[test])
+            advice = " To grade a script by what it prints, use `kind: program`." if runs else ""
+            draft.left_out.append(f"{test} imports none of this folder's files, so it is left out{lost}.{advice}")
+        for name in [name for name, text in self._texts.items() if _OK_TEST.search(text)]:
+            draft.left_out.append(f"{name} is in OK's format, which is not read. Put its examples in a .txt file.")
         files = list(dict.fromkeys(filter(None, tested.values())))
         documented = [] if files else self._with_doctests()
         solution = self._solution(files or documented)
@@ -92,7 +98,11 @@ class _Folder:
         return "-".join(word for word in words if word in own or word not in labels)
 
     def _with_doctests(self) -> list[str]:
-        modules = [PurePosixPath(path).stem for path, text in self._texts.items() if ">>> " in text]
+        modules = [
+            PurePosixPath(path).stem
+            for path, text in self._texts.items()
+            if ">>> " in text and not _OK_TEST.search(text)
+        ]
         return list(dict.fromkeys(found[0] for module in modules if (found := self._locate(module))))
 
     def _solution(self, files: list[str]) -> dict[str, str]:

@@ -34,7 +34,7 @@ class OtterQuestion(Struct):
 
 
 def is_otter(cells: list[SourceCell]) -> bool:
-    return any(_boundary(cell)[0] == "begin question" for cell in cells)
+    return any(_boundary(cell)[0] == "begin question" or _refusal(cell) for cell in cells)
 
 
 def import_otter(path: Path, cells: list[SourceCell]) -> Draft:
@@ -42,6 +42,8 @@ def import_otter(path: Path, cells: list[SourceCell]) -> Draft:
     for cell in cells:
         if not (cell.is_code and re.match(r"(?i)\s*#+\s*ignore\s*#*\s*(\n|$)", cell.text)):
             reader.read(cell)
+    if not reader.questions:
+        raise UsageError(f"{path} {min(filter(None, map(_refusal, cells)))}")
     draft = Draft(path.stem, REFERENCE)
     code = "\n".join(cell["source"] for cell in reader.reference)
     for question in reader.questions:
@@ -53,6 +55,15 @@ def import_otter(path: Path, cells: list[SourceCell]) -> Draft:
     if "seed" in str(reader.config) or re.search(r"# SEED\b", code):
         draft.left_out.append("Otter's seeds are not kept. Have each test that needs one call `random.seed` itself.")
     return draft
+
+
+def _refusal(cell: SourceCell) -> str:
+    """What it shows about a notebook that has no `# BEGIN QUESTION` cell."""
+    if re.search(r"```\s*BEGIN QUESTION", cell.text):
+        return "is in Otter's old format. Convert it with Otter 4's `python -m otter.assign.v0.convert`."
+    if "otter.Notebook(" in cell.text:
+        return "looks like a copy that Otter made. Import the notebook that you give to `otter assign`."
+    return ""
 
 
 class _Reader:

@@ -17,7 +17,7 @@ _OUT_OF_REACH = {
     "installed packages, and whatever is listed in `tests`, `hidden_tests` or `files`. They cannot run the student's "
     "file as a script; `kind: program` does that.",
     r"No such file|can't open file": "Tests can read only what is listed in `tests`, `hidden_tests` or `files`, "
-    "which never includes the student's file.",
+    "which never includes the student's file. `forbid` and `require` can check its source.",
     r"async def functions are not": "Write it with `asyncio.run` or `unittest.IsolatedAsyncioTestCase`.",
     r"fixture '\w+' not found|FixtureLookupError": "No plugin of pytest's is loaded.",
 }
