@@ -302,3 +302,9 @@ def test_tests_that_are_left_out_are_listed_with_the_reason(write, tmp_path):
     said = " ".join(import_folder(write(tmp_path, files)).left_out)
     assert "left out, and so are its points. To grade a script" in said
     assert "tests/q1.py is in OK's format" in said
+
+
+def test_an_otter_question_with_no_text_takes_the_cell_before_it(imported, tmp_path):
+    cells = json.loads(OTTER)["cells"]
+    imported({"lab.ipynb": notebook(cells[0], cells[2], cells[1], *cells[3:])})
+    assert "Write `halves`" in (tmp_path / "made/01-q1.yaml").read_text(encoding="utf-8")

@@ -23,6 +23,7 @@ _ONLY_FOR_OTTER = (*_FILES, "requirements", "name", "tests", "run_tests", "runs_
 
 class OtterQuestion(Struct):
     config: dict[str, Any]
+    lead_in: str = ""  # the text cell just before it
     prompt: list[str] = []
     solution: list[SourceCell] = []
     tests: list[SourceCell] = []
@@ -72,6 +73,7 @@ class _Reader:
         self.questions: list[OtterQuestion] = []
         self.reference: list[dict[str, Any]] = []
         self.starter: list[dict[str, Any]] = []
+        self._lead_in = ""
         self._block = ""  # "question", or one of the blocks within one
 
     def read(self, cell: SourceCell) -> None:
@@ -79,8 +81,8 @@ class _Reader:
         if boundary == "assignment config":
             self.config |= config
         elif boundary == "begin question":
-            self.questions.append(OtterQuestion(config))
-            self._block = "question"
+            self.questions.append(OtterQuestion(config, self._lead_in))
+            self._block, self._lead_in = "question", ""
         elif boundary and not self.questions:
             raise UsageError(f"the cell `# {boundary.upper()}` stands before any `# BEGIN QUESTION`.")
         elif boundary:
@@ -109,12 +111,15 @@ class _Reader:
                     text = TEXT_STUB if tag else None
             elif not cell.is_code and is_first_answer:
                 question.prompt.append(cell.text)
+        else:
+            self._lead_in = "" if cell.is_code else cell.text
         if text is not None:
             self.starter.append(cell.saved(text, tag))
 
 
 def _add_question(draft: Draft, question: OtterQuestion, solution_code: str) -> None:
-    prompt, points = "\n\n".join(question.prompt) or question.name, question.config.get("points")
+    prompt = "\n\n".join(question.prompt) or question.lead_in or question.name
+    points = question.config.get("points")
     if question.tests:
         try:
             add_suite(draft, question.name, prompt, _tests_of(draft, question), solution_code)
