@@ -28,3 +28,10 @@ def test_verify_says_what_the_tests_miss(make_suite):
     assert ("work.py:7", "No test runs this line, so code that gets it wrong passes them all.") in found
     assert "The mistake `strict` (`age > 18`) passes every test. Add one." in dict(found).values()
     assert "work.py:8" not in dict(found)
+
+
+def test_a_line_that_runs_on_loading_is_not_said_never_to_run(make_suite):
+    reference = "ages = [3, 40]\nages = [1, 20]\n"
+    tests = "from work import ages\ndef test_ages(): assert ages == [1, 20]\n"
+    review = verify(load_assignment(make_suite(reference, {"work_test.py": tests})))
+    assert not [each for each in review.findings if "No test runs" in each.message]

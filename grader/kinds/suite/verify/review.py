@@ -57,7 +57,7 @@ class _FileReview:
         where, changes = f"{self._reference.path.name}:{line}", [mutant.change for mutant in alike]
         if probe:
             yield Finding(where, f"Wrong code passes every test. A test with `{probe}` would catch it.", changes)
-        elif self._passes(_stopping_at(self._reference.source, line), alike[0].defines):
+        elif (stopping := _stopping_at(self._reference.source, line)) and self._passes(stopping, alike[0].defines):
             yield Finding(where, "No test runs this line, so code that gets it wrong passes them all.", changes)
         elif self._is_probed(alike[0].defines):
             yield from (Finding(where, change, weight="unseparated") for change in changes)
@@ -114,15 +114,22 @@ class _FileReview:
 
 
 def _stopping_at(source: str, line: int) -> str:
-    """The source, made to fail as it comes to the innermost statement that has this line."""
+    """The source, made to fail as it comes to the innermost statement that has this line.
+
+    It is "" outside a function: such a line runs as the file loads, where a statement that fails is only skipped.
+    """
     tree = ast.parse(source)
-    blocks = [block for node in ast.walk(tree) for _, block in ast.iter_fields(node) if isinstance(block, list)]
+    functions = [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)]
+    nodes = [node for function in functions for node in ast.walk(function)]
+    blocks = [block for node in nodes for _, block in ast.iter_fields(node) if isinstance(block, list)]
     holding = [
         (block, index)
         for block in blocks
         for index, node in enumerate(block)
         if isinstance(node, ast.stmt) and node.lineno <= line <= (node.end_lineno or line)
     ]
+    if not holding:
+        return ""
     block, index = holding[-1]
     block[index] = ast.parse("raise BaseException").body[0]
     return ast.unparse(tree)
