@@ -211,6 +211,8 @@ def test_points_are_shared_by_otters_rules(total, own, shares):
     [
         ({"leap.py": LEAP}, "found no solution with tests"),
         ({"a.ipynb": notebook(cell("x = 1"))}, "neither nbgrader's"),
+        ({"a.ipynb": notebook(cell("grader = otter.Notebook()"))}, "a copy that Otter made"),
+        ({"a.ipynb": notebook(cell("```\nBEGIN QUESTION\nname: q1\n```", "markdown"))}, "old format"),
         ({"a.ipynb": "{"}, "cannot be read as a notebook"),
         ({"a.ipynb": OTTER, "b.ipynb": OTTER}, "several notebooks"),
     ],
@@ -218,3 +220,91 @@ def test_points_are_shared_by_otters_rules(total, own, shares):
 def test_what_cannot_be_imported_is_refused_and_nothing_is_written(command, write, tmp_path, files, words):
     status, output = command("import", write(tmp_path / "source", files), "-o", tmp_path / "made")
     assert (status, words in output, (tmp_path / "made").exists()) == (2, True, False)
+
+
+DOCUMENTED = """from operator import neg
+from units import TEN
+SIGNS = {}
+SIGNS["minus"] = neg
+
+def pair(a, b):
+    '''>>> pair(1, 2)
+    [1, 2]
+    '''
+    return [a, b]
+
+def trick(values):
+    return sum(values)
+
+def total(values, sign):
+    '''Add them up.
+
+    >>> from samples import ONE
+    >>> total(pair(ONE, TEN), SIGNS["minus"])
+    -11
+    '''
+    "*** YOUR CODE HERE ***"
+    return sign(trick(values))
+
+class Box:
+    def __init__(self):
+        self.count = 0
+
+    def fill(self):
+        '''>>> Box().fill()
+        1
+        '''
+        # BEGIN SOLUTION
+        return self.count + 1
+"""
+
+
+def test_a_starter_made_from_docstrings_gives_what_the_examples_need_and_no_answer(imported, grade, tmp_path):
+    said = imported({"hw.py": DOCUMENTED, "units.py": "TEN = 10\n", "samples.py": "ONE = 1\n"})
+    assert "gives students your `SIGNS`, `pair`" in said
+    assert "lacks your `trick`" in said
+    starter = (tmp_path / "made/starter/hw.py").read_text(encoding="utf-8")
+    assert "Add them up." in starter
+    assert not [secret for secret in ("trick", "count + 1") if secret in starter]
+
+    untouched = grade({"hw.py": starter}, tmp_path / "made")["exercises"]
+    assert (list(untouched), untouched["total"]["status"]) == (["total", "Box"], "missing")
+    work = starter.replace("raise NotImplementedError", "return sign(sum(values))", 1)
+    work = work.replace("raise NotImplementedError", "return 1 + self.count")
+    assert grade({"hw.py": work}, tmp_path / "made")["score"] == 2
+
+
+@pytest.mark.parametrize("places", [["rules.py"], ["solution/rules.py", "student/rules.py"], ["solution/rules.py"]])
+def test_a_module_that_is_no_part_of_the_work_is_given(imported, grade, tmp_path, places):
+    code = "import rules\n" + LEAP
+    said = imported({"solution/leap.py": code, "test_leap.py": LEAP_TEST} | dict.fromkeys(places, "STEP = 4\n"))
+    if places == ["solution/rules.py"]:
+        assert "rules.py is taken as part of the solution" in said
+    else:
+        assert grade({"leap.py": code.replace("% 4 ", "% rules.STEP ")}, tmp_path / "made")["score"] == 1
+
+
+def test_a_test_is_not_hidden_by_the_name_of_what_it_tests(write, tmp_path):
+    test = LEAP_TEST.replace("from leap", "from secret_code")
+    files = {"secret_code.py": LEAP, "test_secret_code.py": test, "test_secret_code_private.py": test}
+    _, (spec,) = specs_of(write, tmp_path, files)
+    assert spec["id"] == "secret-code"
+    assert (spec["tests"], spec["hidden_tests"]) == (["test_secret_code.py"], ["test_secret_code_private.py"])
+
+
+def test_tests_that_are_left_out_are_listed_with_the_reason(write, tmp_path):
+    files = {
+        "leap.py": LEAP,
+        "test_leap.py": LEAP_TEST,
+        "test_script.py": "import subprocess\n@weight(2)\ndef test_runs(): pass\n",
+        "tests/q1.py": "test = {\n  'suites': [{'cases': [{'code': '>>> 1'}]}]\n}\n",
+    }
+    said = " ".join(import_folder(write(tmp_path, files)).left_out)
+    assert "left out, and so are its points. To grade a script" in said
+    assert "tests/q1.py is in OK's format" in said
+
+
+def test_an_otter_question_with_no_text_takes_the_cell_before_it(imported, tmp_path):
+    cells = json.loads(OTTER)["cells"]
+    imported({"lab.ipynb": notebook(cells[0], cells[2], cells[1], *cells[3:])})
+    assert "Write `halves`" in (tmp_path / "made/01-q1.yaml").read_text(encoding="utf-8")

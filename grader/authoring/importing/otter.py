@@ -23,6 +23,7 @@ _ONLY_FOR_OTTER = (*_FILES, "requirements", "name", "tests", "run_tests", "runs_
 
 class OtterQuestion(Struct):
     config: dict[str, Any]
+    lead_in: str = ""  # the text cell just before it
     prompt: list[str] = []
     solution: list[SourceCell] = []
     tests: list[SourceCell] = []
@@ -34,7 +35,7 @@ class OtterQuestion(Struct):
 
 
 def is_otter(cells: list[SourceCell]) -> bool:
-    return any(_boundary(cell)[0] == "begin question" for cell in cells)
+    return any(_boundary(cell)[0] == "begin question" or _refusal(cell) for cell in cells)
 
 
 def import_otter(path: Path, cells: list[SourceCell]) -> Draft:
@@ -42,6 +43,8 @@ def import_otter(path: Path, cells: list[SourceCell]) -> Draft:
     for cell in cells:
         if not (cell.is_code and re.match(r"(?i)\s*#+\s*ignore\s*#*\s*(\n|$)", cell.text)):
             reader.read(cell)
+    if not reader.questions:
+        raise UsageError(f"{path} {min(filter(None, map(_refusal, cells)))}")
     draft = Draft(path.stem, REFERENCE)
     code = "\n".join(cell["source"] for cell in reader.reference)
     for question in reader.questions:
@@ -55,12 +58,22 @@ def import_otter(path: Path, cells: list[SourceCell]) -> Draft:
     return draft
 
 
+def _refusal(cell: SourceCell) -> str:
+    """What it shows about a notebook that has no `# BEGIN QUESTION` cell."""
+    if re.search(r"```\s*BEGIN QUESTION", cell.text):
+        return "is in Otter's old format. Convert it with Otter 4's `python -m otter.assign.v0.convert`."
+    if "otter.Notebook(" in cell.text:
+        return "looks like a copy that Otter made. Import the notebook that you give to `otter assign`."
+    return ""
+
+
 class _Reader:
     def __init__(self) -> None:
         self.config: dict[str, Any] = {}
         self.questions: list[OtterQuestion] = []
         self.reference: list[dict[str, Any]] = []
         self.starter: list[dict[str, Any]] = []
+        self._lead_in = ""
         self._block = ""  # "question", or one of the blocks within one
 
     def read(self, cell: SourceCell) -> None:
@@ -68,8 +81,8 @@ class _Reader:
         if boundary == "assignment config":
             self.config |= config
         elif boundary == "begin question":
-            self.questions.append(OtterQuestion(config))
-            self._block = "question"
+            self.questions.append(OtterQuestion(config, self._lead_in))
+            self._block, self._lead_in = "question", ""
         elif boundary and not self.questions:
             raise UsageError(f"the cell `# {boundary.upper()}` stands before any `# BEGIN QUESTION`.")
         elif boundary:
@@ -98,12 +111,15 @@ class _Reader:
                     text = TEXT_STUB if tag else None
             elif not cell.is_code and is_first_answer:
                 question.prompt.append(cell.text)
+        else:
+            self._lead_in = "" if cell.is_code else cell.text
         if text is not None:
             self.starter.append(cell.saved(text, tag))
 
 
 def _add_question(draft: Draft, question: OtterQuestion, solution_code: str) -> None:
-    prompt, points = "\n\n".join(question.prompt) or question.name, question.config.get("points")
+    prompt = "\n\n".join(question.prompt) or question.lead_in or question.name
+    points = question.config.get("points")
     if question.tests:
         try:
             add_suite(draft, question.name, prompt, _tests_of(draft, question), solution_code)
