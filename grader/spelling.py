@@ -1,6 +1,10 @@
-"""Finds the name that a mistyped word was meant to be."""
+"""Spells a plural, and finds the name that a mistyped word was meant to be."""
 
 from collections.abc import Iterable
+
+
+def counted(amount: float, noun: str) -> str:
+    return f"1 {noun}" if amount == 1 else f"{amount:.10g} {noun}s"
 
 
 def near(word: str, known: Iterable[str], likeness: float = 0.7) -> list[str]:

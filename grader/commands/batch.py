@@ -22,6 +22,7 @@ from grader.classroom.similarity.run import PAGE
 from grader.errors import Exit, UsageError
 from grader.key.secret import recall_secret
 from grader.report.terminal import printable
+from grader.spelling import counted
 
 LINES_SHOWN = 10
 MOVES_SHOWN = 50
@@ -114,7 +115,7 @@ def _summary(outcome: BatchSummary, folder: Path) -> Iterator[str]:
     grades = outcome.grades
     source = "" if outcome.platform == "plain" else f" from {outcome.platform.title()}"
     unchanged = len(grades) - outcome.graded
-    yield f"{_many(len(grades), 'submission')}{source}: {outcome.graded} graded, {unchanged} unchanged."
+    yield f"{counted(len(grades), 'submission')}{source}: {outcome.graded} graded, {unchanged} unchanged."
     if any(grade.scores.ran_unconfined for grade in grades if grade.work):
         yield "Students' code ran without full confinement."
     if outcome.moved:
@@ -129,28 +130,28 @@ def _summary(outcome: BatchSummary, folder: Path) -> Iterator[str]:
     yield ""
     yield from outcome.notes
     if charged := sum(bool(grade.scores.late_penalty) for grade in grades):
-        yield f"{_many(charged, 'submission')} lost points for lateness."
+        yield f"{counted(charged, 'submission')} lost points for lateness."
     final = sum(grade.state == FINAL for grade in grades)
     yield f"{final} of {len(grades)} grades are final: {folder / 'grades.csv'}"
     if waiting := sum(grade.state == "pending" for grade in grades):
         yield f"{waiting} waiting for marks: fill in {folder / 'marks.csv'} and run this again."
         yield f"Or mark in the browser: grader mark {folder}"
     if outcome.similar:
-        yield f"{_many(outcome.similar, 'pair')} with similar work to look at: {folder / PAGE}"
+        yield f"{counted(outcome.similar, 'pair')} with similar work to look at: {folder / PAGE}"
     for upload in outcome.uploads:
-        path, count = folder / UPLOADS[upload.platform], _many(upload.grades, "final grade")
+        path, count = folder / UPLOADS[upload.platform], counted(upload.grades, "final grade")
         yield f"For {upload.platform.title()}, {count} out of {upload.out_of:g}: {path}"
     if outcome.platform in FOR_UPLOAD and outcome.platform not in (upload.platform for upload in outcome.uploads):
         yield FOR_UPLOAD[outcome.platform]
     if outcome.reports:
-        yield f"{_many(outcome.reports, 'report')} to hand back: {folder / FEEDBACK}"
+        yield f"{counted(outcome.reports, 'report')} to hand back: {folder / FEEDBACK}"
         if outcome.platform == "moodle":
             yield f"Upload the worksheet first: after {FEEDBACK}, Moodle skips its grades as out of date."
 
 
 def _alarms(outcome: BatchSummary, folder: Path) -> Iterator[str]:
     if failed := [item for item in outcome.items if item.kind == "grader_error"]:
-        yield f"\nGRADER ERROR: {_many(len(failed), 'submission')} not graded, and left out of every upload:"
+        yield f"\nGRADER ERROR: {counted(len(failed), 'submission')} not graded, and left out of every upload:"
         yield from _list(failed, LINES_SHOWN)
         yield "This is not the students' fault. The next run tries them again."
     for name in outcome.locked:
@@ -162,10 +163,6 @@ def _list(items: Sequence[object], most: int, where: str = "") -> Iterator[str]:
         yield "  " + " ".join(str(item).split())[:WIDTH]
     if len(items) > most:
         yield f"  and {len(items) - most} more{where}"
-
-
-def _many(count: int, noun: str) -> str:
-    return f"1 {noun}" if count == 1 else f"{count} {noun}s"
 
 
 def _cores() -> int:

@@ -12,6 +12,7 @@ from grader.authoring.importing.otter import import_otter, is_otter
 from grader.authoring.scaffold import finished, write_new
 from grader.errors import Exit, UsageError
 from grader.report.terminal import printable
+from grader.spelling import counted
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -31,7 +32,7 @@ def run(args: argparse.Namespace) -> int:
         print(printable(f"Made {args.output}, but it cannot grade until you mend this:\n{error}"))
         return Exit.FINDINGS
     count, points = len(key.exercises), sum(exercise.points for exercise in key.exercises)
-    print(f"Made {args.output}: {count} exercise{'' if count == 1 else 's'}, {points:g} points. Grade a class with:")
+    print(f"Made {args.output}: {counted(count, 'exercise')}, {counted(points, 'point')}. Grade a class with:")
     print(f'  grader batch SUBMISSIONS -a "{args.output}" -o graded')
     return Exit.OK
 

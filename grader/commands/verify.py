@@ -7,6 +7,7 @@ from grader.authoring.verify import verify
 from grader.errors import Exit
 from grader.report.terminal import printable
 from grader.results.findings import Finding
+from grader.spelling import counted
 from grader.waiting import waiting_for
 
 MAX_DETAILS = 12
@@ -29,7 +30,7 @@ def run(args: argparse.Namespace) -> int:
         if chosen := [finding for finding in review.findings if finding.weight == weight]:
             print(heading, *(printable(line) for finding in chosen for line in _lines(finding)), "", sep="\n")
     count = sum(finding.weight == "finding" for finding in review.findings)
-    verdict = f"has {count} finding{'s' * (count > 1)}" if count else "is sound"
+    verdict = f"has {counted(count, 'finding')}" if count else "is sound"
     tried = f"mistakes tried: {len(assignment.settings.mistakes)}, mutants tried: {review.mutants}"
     print(f"{assignment.settings.id} {verdict} ({tried}).")
     return Exit.FINDINGS if count else Exit.OK

@@ -11,7 +11,7 @@ from grader.classroom.dates import BadTime
 from grader.classroom.deadlines.clock import find_zone, moments, one_moment, show
 from grader.classroom.deadlines.extensions import Extension, match_extensions
 from grader.classroom.deadlines.receipts import Receipt, find_receipts
-from grader.classroom.deadlines.rule import LateRule, count, read_rule
+from grader.classroom.deadlines.rule import LateRule, read_rule
 from grader.classroom.deadlines.terms import DeadlineOptions, Terms, updated
 from grader.classroom.downloads.students import Cohort
 from grader.classroom.marks.model import Work
@@ -20,6 +20,7 @@ from grader.classroom.output import Output
 from grader.classroom.roster.matching import Lists
 from grader.errors import UsageError
 from grader.results.model import Adjustment, Result, points, with_exercises
+from grader.spelling import counted
 
 REMEMBERED = "deadline.json"
 ON_CANVAS = "No points are taken for lateness here: Canvas applies its own late policy to the grades that you upload."
@@ -74,7 +75,7 @@ class Deadline:
         if self.on_canvas:
             return f"{due}. {ON_CANVAS}"
         extensions = sum(each.excused or each.due is not None for each in self.extensions.values())
-        but = f", with {count(extensions, 'extension')}" if extensions else ""
+        but = f", with {counted(extensions, 'extension')}" if extensions else ""
         return f"{due}{but}. Late work loses {self.rule}."
 
     def settle(self, output: Output, works: Mapping[str, Work]) -> ClassLateness:
@@ -113,7 +114,7 @@ class Deadline:
             doubt = f"their own deadline, {show(due, self.zone)}, is before that of the class"
         return Lateness(
             handed_in=handed_in,
-            late_by=count(units, self.rule.unit) if units else "",
+            late_by=counted(units, self.rule.unit) if units else "",
             extended=due != self.due,
             penalty=self._penalty(units, due, handed_in),
             doubt=doubt,
@@ -131,7 +132,7 @@ class Deadline:
         if not (cost := points(self.rule.cost(units, self.max_score))):
             return None
         when = f"due {show(due, self.zone)}, handed in {handed_in}"
-        return Penalty(cost, f"{count(units, self.rule.unit)} late: {when}. Late work loses {self.rule}.")
+        return Penalty(cost, f"{counted(units, self.rule.unit)} late: {when}. Late work loses {self.rule}.")
 
 
 def open_deadline(

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from grader.classroom.sheets import number
 from grader.errors import UsageError
+from grader.spelling import counted
 
 _AMOUNT = r"(\d+(?:[.,]\d+)?|\.\d+) ?(%|points?|pts?)?"
 _RATE = re.compile(_AMOUNT + r" ?(?:/|per |an? )\s?(day|hour|d|h)\b")
@@ -25,7 +26,7 @@ class Amount(Struct, frozen=True):
         return self.size * max_score / 100 if self.is_share else self.size
 
     def __str__(self) -> str:
-        return f"{self.size:g}% of the maximum" if self.is_share else count(self.size, "point")
+        return f"{self.size:g}% of the maximum" if self.is_share else counted(self.size, "point")
 
 
 class LateRule(Struct, frozen=True):
@@ -52,7 +53,7 @@ class LateRule(Struct, frozen=True):
         if not self.rate.size:
             return "no points"
         cap = f", up to {self.cap}" if self.cap else ""
-        grace = f", with {count(self.grace, 'minute')} of grace" if self.grace else ""
+        grace = f", with {counted(self.grace, 'minute')} of grace" if self.grace else ""
         return f"{self.rate} for each {self.unit} begun{cap}{grace}"
 
 
@@ -82,7 +83,3 @@ def _amount(found: re.Match[str]) -> Amount:
     if size is None or (is_share and size > 100):
         raise UsageError(f"--late: `{found[0]}` needs a number of points, or a share of at most 100%.")
     return Amount(size, is_share)
-
-
-def count(amount: float, noun: str) -> str:
-    return f"1 {noun}" if amount == 1 else f"{amount:g} {noun}s"

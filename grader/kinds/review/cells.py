@@ -16,6 +16,7 @@ from grader.kinds.review.key import AnswerPlace
 from grader.submission.saved_cells import SavedCell
 
 _POINTS = re.compile(r" \([\d.]{1,9} (bonus )?points?\)$")  # a heading outlives a change of points
+_OTTER_MARK = re.compile(r"<!-- (?:BEGIN|END) QUESTION -->")  # no reader sees it
 _CODE_SKIMMED = 5_000  # characters
 _GIVEN_FIGURE = '<span class="figure"'  # how the handout's notebook shows the figure of a prompt
 
@@ -79,7 +80,7 @@ def _runs(cells: Sequence[SavedCell], starts: list[SavedCell], ends: set[int]) -
 
 def _sort(slot: AnswerPlace, cells: list[SavedCell], wants_code: bool) -> Located:
     found = Located([], [])
-    for cell in cells:
+    for cell in (replace(each, text=_OTTER_MARK.sub("", each.text)) for each in cells):
         is_labelled = not cell.labels.isdisjoint(slot.labels)
         if cell.is_code and slot.code_between and not (wants_code or is_labelled):
             continue

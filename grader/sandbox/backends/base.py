@@ -11,6 +11,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from grader.errors import GraderError
 from grader.sandbox.launch import Server, tell
 from grader.sandbox.wire import ACTS, Act, Setup
 
@@ -19,7 +20,7 @@ START_SECONDS = 300
 Layers = Mapping[str, tuple[Act, ...]]  # a system's means, such as "landlock", with what each must refuse
 
 
-class SandboxBroke(Exception):
+class SandboxBroke(GraderError):
     """The machinery failed, through no fault of the student's code."""
 
 

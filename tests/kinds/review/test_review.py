@@ -161,6 +161,13 @@ def test_an_untouched_placeholder_is_missing(given, grade):
     assert part(grade(saved(cells), folder))["status"] == "missing"
 
 
+def test_the_marks_that_otter_puts_round_a_question_are_no_answer(given, grade):
+    folder, starter, at = given
+    cells = worked_on(starter)
+    cells.insert(at + 1, text("<!-- END QUESTION -->\n\n<!-- BEGIN QUESTION -->"))
+    assert part(grade(saved(cells), folder))["status"] == "missing"
+
+
 def test_an_answer_whose_place_is_gone_waits_with_the_whole_notebook(given, grade):
     result = grade(saved([code(MEAN), text(ANSWER)]), given[0])
     assert result["exercises"]["why"]["pending"] == 4
