@@ -17,6 +17,7 @@ from grader.submission.model import Submission
 from grader.submission.outline import unix_lines
 
 _DRAWS = r"\.(plot|hist|boxplot)|seaborn|pylab"
+_TO_FOLDER = r"parent|dirname|with_name|path\.split"
 
 
 class Attempt(Struct, frozen=True, kw_only=True):
@@ -31,7 +32,15 @@ class Attempt(Struct, frozen=True, kw_only=True):
     @property
     def files(self) -> dict[str, bytes]:
         """For a child's working folder."""
-        return {**self.submission.data, **self.key.files}
+        return {**self.own_files, **self.key.files}
+
+    @property
+    def own_files(self) -> dict[str, bytes]:
+        """The student's data, and those of their modules that may read themselves: each file slows a child's start."""
+        modules = self.submission.modules
+        texts = {path: "\n".join(cell.text for cell in modules[path]) for path in modules if path.endswith(".py")}
+        sources = {path: text.encode(errors="replace") for path, text in texts.items() if _reads_itself(path, text)}
+        return sources | self.submission.data
 
 
 class Sandbox:
@@ -77,6 +86,14 @@ class Sandbox:
                 preload.append("numpy.random")
             preload.append("random")
         return preload
+
+
+def _reads_itself(path: str, text: str) -> bool:
+    """Whether it speaks of its own file, and not just to find its folder."""
+    name = path.rpartition("/")[2]
+    signs = [sign for sign in ("__file__", "argv[0]", f'"{name}"', f"'{name}'") if sign in text]
+    lines = (line for sign in signs for line in text.split("\n") if sign in line)
+    return any(not re.search(_TO_FOLDER, line) for line in lines)
 
 
 def _imported(text: str, allowed: list[str]) -> list[str]:

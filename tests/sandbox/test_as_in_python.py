@@ -165,3 +165,22 @@ with tempfile.TemporaryDirectory() as own, open(os.devnull, "w") as null:
 def test_a_link_is_refused_with_the_reason(load):
     _, (note,) = load("import os\nos.symlink('here', 'there')")
     assert "cannot make a link" in note
+
+
+@pytest.mark.parametrize("path", ["__file__", "'solution.py'"])
+def test_a_file_can_read_itself(load, path):
+    assert load(f"# by Ada\nprint(open({path}).readline().strip())") == ("# by Ada", [])
+
+
+def test_a_file_that_only_looks_for_its_folder_is_not_copied(load):
+    assert load("import os\nprint(os.listdir(os.path.dirname(__file__)))") == ("[]", [])
+
+
+@pytest.mark.parametrize(
+    "reading",
+    ["importlib.resources.files('shop').joinpath('rate.txt').read_text()", "pkgutil.get_data('shop', 'rate.txt')"],
+)
+def test_a_package_can_read_its_data(grade, write, tmp_path, reading):
+    code = f"import importlib.resources, pkgutil, shop\ndef f(): return int({reading})"
+    work = {"solution.py": code, "shop/__init__.py": "", "shop/rate.txt": "1"}
+    assert grade(work, write(tmp_path, ASSIGNMENT))["score"] == 1

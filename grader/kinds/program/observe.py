@@ -83,7 +83,7 @@ class _Observer:
 
 def _working_files(exercise: ProgramKey, attempt: Attempt) -> dict[str, bytes]:
     """Without what the student's own trials left behind: a case may need a file not to be there."""
-    named = set(exercise.writes)
-    for case in exercise.cases if attempt.submission.data else ():
+    own, named = attempt.own_files, set(exercise.writes)
+    for case in exercise.cases if own else ():
         named.update(case.run.argv, case.run.files, case.run.stdin.split("\n"))
-    return {name: content for name, content in attempt.submission.data.items() if name not in named} | attempt.key.files
+    return {name: content for name, content in own.items() if name not in named} | attempt.key.files

@@ -4,7 +4,7 @@ import importlib.util
 import os
 import sys
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from importlib.machinery import ModuleSpec
+from importlib.machinery import ModuleSpec, SourceFileLoader
 from types import FrameType, ModuleType
 from typing import Any, NoReturn
 
@@ -115,6 +115,9 @@ class Importer:
             raise ModuleNotFoundError(f"No module named {name!r}")
         module = self._modules[name] = ModuleType(name)
         module.__spec__ = ModuleSpec(name, None)
+        if name in self._folders:  # `importlib.resources` and `pkgutil` ask a package's loader for its data
+            loader = SourceFileLoader(name, f"{os.curdir}/{name.replace('.', '/')}/__init__.py")
+            module.__spec__ = ModuleSpec(name, loader, is_package=True)
         module.__package__ = name if name in self._folders else above
         module.__file__ = path and f"{os.curdir}/{path}"  # with a folder, so that code can find its data beside it
         if not is_standard(name) and name not in self._allowed:

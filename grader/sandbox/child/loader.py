@@ -5,7 +5,6 @@ import __future__
 import ast
 import builtins
 import inspect
-import linecache
 import marshal
 import re
 import sys
@@ -22,7 +21,7 @@ from grader.sandbox.child.imports import Absent, Importer
 from grader.sandbox.child.lending import Lender
 from grader.sandbox.child.notebooks import ZMQInteractiveShell
 from grader.sandbox.child.recovery import Broken
-from grader.sandbox.child.statements import Statement, label_of, split
+from grader.sandbox.child.statements import Statement, label_of, offer_source, split
 from grader.sandbox.wire import Cell, Definition, Failure, Load, Loaded, Place, Routine, Running, Skipped, heading_in
 from grader.values.convert import clean
 
@@ -119,8 +118,7 @@ class Loader:
         label = label_of(path, cell)
         self.origins[label] = path, cell.number
         self._sources[label] = cell.text
-        lines = [f"{line}\n" for line in cell.text.split("\n")]
-        linecache.cache[label] = linecache.cache[file] = len(cell.text), None, lines, label
+        offer_source(cell.text, label, file)
         return label
 
     def _statements(self, label: str, cell: Cell) -> Sequence[Statement | Broken]:

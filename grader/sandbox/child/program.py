@@ -17,7 +17,7 @@ from grader.sandbox.child.calls import NoKeyboard, describe, seed_generators
 from grader.sandbox.child.imports import Importer
 from grader.sandbox.child.leftovers import Leftovers
 from grader.sandbox.child.notebooks import ZMQInteractiveShell
-from grader.sandbox.child.statements import label_of
+from grader.sandbox.child.statements import label_of, offer_source
 from grader.sandbox.child.terminal import Terminal
 from grader.sandbox.wire import Cause, Cell, Failure, Place, Ran, Run, Runs
 from grader.values.convert import clean
@@ -101,14 +101,16 @@ class ProgramRunner:
         if path == self._request.main:
             names["__name__"] = "__main__"
         self._namespaces.append(names)
+        file = names["__file__"]
         for cell in self._shell.each_cell(self._request.modules[path], names):
-            self._shell.run(self._compile(path, cell), names)
+            self._shell.run(self._compile(path, cell, file), names)
 
-    def _compile(self, path: str, cell: Cell) -> CodeType:
+    def _compile(self, path: str, cell: Cell, file: str) -> CodeType:
         label = label_of(path, cell)
         if (label, cell.text) not in self._compiled:
             self._origins[label] = path, cell.number
             self._sources[label] = cell.text
+            offer_source(cell.text, label, file)
             self._compiled[label, cell.text] = compile(cell.text, label, "exec", dont_inherit=True)
         return self._compiled[label, cell.text]
 

@@ -3,6 +3,7 @@
 import __future__
 
 import ast
+import linecache
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
@@ -49,6 +50,12 @@ class Statement(NamedTuple):
 def label_of(path: str, cell: Cell) -> str:
     """The file name that a cell's code objects have."""
     return path if cell.number is None else f"{path}, cell {cell.number}"
+
+
+def offer_source(text: str, label: str, file: str) -> None:
+    """So that `inspect` and `traceback` find it, by its code's label or its module's `__file__`."""
+    lines = [f"{line}\n" for line in text.split("\n")]
+    linecache.cache[label] = linecache.cache[file] = len(text), None, lines, label
 
 
 def split(source: str, label: str, is_cell: bool) -> list[Statement | Broken]:

@@ -301,3 +301,9 @@ def test_verify_finds_the_case_that_is_lacking(write, tmp_path):
     code = "print('pass' if int(input()) >= 50 else 'fail')\n"
     review = verify(alone(write, tmp_path, code, f"[{group('{stdin: [10]}', '{stdin: [90]}')}]"))
     assert {finding.case for finding in review.findings if finding.case} == {'- {stdin: ["50"]}', '- {stdin: ["49"]}'}
+
+
+@pytest.mark.parametrize("reading", ["open(__file__).read()", "open(sys.argv[0]).read()", "inspect.getsource(greet)"])
+def test_a_program_can_read_its_own_source(run, reading):
+    code = f"import inspect, sys\ndef greet():\n    'Good morrow'\nprint({reading}.split(chr(39))[1])\n"
+    assert run("hello", code).status == "passed"
