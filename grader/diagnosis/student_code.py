@@ -50,6 +50,11 @@ def definitions_reached(submission: Submission, names: Collection[str]) -> set[s
     return {each.name for each in statements if isinstance(each, DEFINITIONS)}
 
 
+def names_mentioned(submission: Submission, names: Collection[str]) -> set[str]:
+    """What the code behind `names` may take from the rest, whether or not that is there."""
+    return {name for piece in reached(submission, names) for name in piece.names.mentioned}
+
+
 @lru_cache(maxsize=2)
 def _pieces(files: tuple[tuple[Source, ...], ...], script: bool) -> list[pieces.CodePiece]:
     modules = [Module(sources, {}, script and sources is files[-1]) for sources in files]

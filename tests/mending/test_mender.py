@@ -229,6 +229,10 @@ def test_a_syntax_error_elsewhere_does_not_stop_the_search(grader):
     assert scores(graded(grader, edited(SLIP, ("def count(xs):", "def count(xs)")))) == [4, 0, 8]
 
 
+def test_a_syntax_error_in_a_function_that_is_called_is_charged_once(grader):
+    assert scores(graded(grader, edited(("def total(xs):", "def total(xs)")))) == [0, 8, 8]
+
+
 IN_THE_SEARCH = """\
 import sys
 def searching():

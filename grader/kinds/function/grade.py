@@ -91,7 +91,7 @@ def _grade(
     if may_share:
         from grader.kinds.function import sharing
 
-        if inferred := sharing.inferred_uses(exercise, submission, earlier):
+        if inferred := sharing.inferred_uses(exercise, submission, seen, earlier):
             exercise = replace(exercise, uses=inferred | exercise.uses)
             result = judge_function(key, exercise, submission, seen, earlier, reveal)
     last_seen = seen

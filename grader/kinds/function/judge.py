@@ -17,7 +17,7 @@ from grader.kinds.function.observation import NOT_RUN, Observation
 from grader.kinds.groups import group_results
 from grader.results import excerpts
 from grader.results.model import ExerciseResult, Status, points, status_of
-from grader.sandbox.wire import PRINT_LIMIT, Outcome
+from grader.sandbox.wire import PRINT_LIMIT, Outcome, Place
 from grader.submission.model import Submission
 from grader.values.compare import among
 from grader.values.model import Value
@@ -45,6 +45,7 @@ def judge_function(
         return replace(result, message=remarks.reached(exercise, [outcomes[index] for index in shown]))
 
     earned = sum(points_earned(exercise.cases, exercise.groups, wrong).values())
+    faulty = faulty_among(earlier, exercise)
     if absence := explain.absence(key, exercise, submission, seen):
         status, message, place = absence
         return replace(
@@ -53,9 +54,9 @@ def judge_function(
             score=points(earned),
             message=message,
             source=place and excerpts.around(submission, place),
+            fix_first=faulty if _raised_while_loading(seen, place) else [],
         )
 
-    faulty = faulty_among(earlier, exercise)
     charged = {mistake for used in faulty for mistake in earlier[used].mistakes}
     attempted = [each for each in key.exercises if each.id in faulty and earlier[each.id].status != "missing"]
     refuted = {mistake for each in attempted for mistake in each.known_mistakes}
@@ -112,6 +113,12 @@ def wrong_outputs(exercise: FunctionKey, outcomes: list[Outcome]) -> dict[int, V
         if not among(got, case.accepted, exercise.comparison):
             wrong[index] = got
     return wrong
+
+
+def _raised_while_loading(seen: Observation, place: Place | None) -> bool:
+    """Then a variable or a figure may be absent only because an earlier one is wrong."""
+    raising = [each for each in seen.loaded.skipped if each.failure.cause == "exception"]
+    return any(place in (each.place, *each.failure.frames) for each in raising)
 
 
 def _why_nothing(outcomes: list[Outcome]) -> Status:

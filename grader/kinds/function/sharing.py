@@ -6,9 +6,10 @@ from itertools import takewhile
 from msgspec.structs import replace
 
 from grader.diagnosis.mistakes import alike
-from grader.diagnosis.student_code import definitions_reached
+from grader.diagnosis.student_code import definitions_reached, names_mentioned
 from grader.key.model import Key
 from grader.kinds.function.key import FunctionKey
+from grader.kinds.function.observation import Observation
 from grader.results.model import ExerciseResult
 from grader.submission.model import Submission
 from grader.values.model import Value
@@ -17,7 +18,7 @@ UNLIKE_SHARE = 1 / 4
 
 
 def inferred_uses(
-    exercise: FunctionKey, submission: Submission, earlier: Mapping[str, ExerciseResult]
+    exercise: FunctionKey, submission: Submission, seen: Observation, earlier: Mapping[str, ExerciseResult]
 ) -> dict[str, str]:
     """The earlier functions that the student's code calls, beyond those that the exercise declares.
 
@@ -25,6 +26,8 @@ def inferred_uses(
     would then give points for nothing, so the student's own version must be mostly right.
     """
     called = definitions_reached(submission, exercise.routine.names)
+    if unloaded := {name for skipped in seen.loaded.skipped for name in skipped.names}:
+        called |= unloaded & names_mentioned(submission, exercise.routine.names)
     return {
         name: owner
         for name, owner in exercise.may_use.items()

@@ -6,7 +6,7 @@ student's gives. Were it more forgiving, a fault in the caller would be hidden b
 
 import inspect
 import marshal
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from copy import deepcopy
 from types import FunctionType
@@ -47,8 +47,13 @@ class Lender:
 
     def finish(self, names: dict[str, Any]) -> None:
         """After the main file, for the functions that the student has not defined."""
+        self.make_up_for([lent.name for lent, _ in self._lent], names)
+
+    def make_up_for(self, unset: Collection[str], names: dict[str, Any]) -> None:
+        """After a statement that failed to set these, since the statements below it may need them."""
         for lent, reference in self._lent:
-            names.setdefault(lent.name, reference)
+            if lent.name in unset:
+                names.setdefault(lent.name, reference)
         self.swap(names)
 
 

@@ -102,6 +102,8 @@ class Loader:
                         too_early.append((statement, label, skipped))
                     else:
                         self._skipped.append(skipped)
+                if self._request.lent:
+                    self._lender.make_up_for(statement.names, names)
             if path == self._request.main:
                 self._history.note(names)
             if cell.number is not None:

@@ -203,3 +203,9 @@ def test_a_plotting_function_is_repaired_and_pictured_only_on_a_practice_case(gr
     assert slip["picture"]
     only_hidden = grade({"solution.py": right.replace("n + 1", "4")}, folder)["exercises"]["draw"]
     assert (only_hidden["score"], only_hidden["picture"]) == (0, "")
+
+
+@pytest.mark.parametrize("rain", ["rain = pd.DataFrame(", "rain = pandas.DataFrame()", "rain = ...", "rain = 'wet'"])
+def test_a_variable_that_makes_later_cells_raise_is_charged_once(results, rain):
+    assert scores(results(rain=rain)) == [0, 2, 2, 2]
+    assert scores(results(rain=rain, inches="inches = rain / 24\nwet = True")) == [0, 0, 2, 2]
