@@ -1,7 +1,7 @@
 """Finds the known mistakes that a submission's outputs match."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import combinations
 from typing import Protocol
 
@@ -42,7 +42,7 @@ def credible(
     """Without those that blame an earlier function for more than its own exercise shows.
 
     A student may write such a function anew, with a mistake, so one that is not `charged` can be named. But only
-    alone, and not if it is `refuted`: that exercise failed in another way, which may give these outputs by chance.
+    alone, and not if it is `refuted`: that exercise shows otherwise, so these may be its outputs by chance.
     """
     own = {mistake for variant in exercise.variants if variant.distance == 0 for mistake in variant.mistakes}
 
@@ -78,6 +78,12 @@ def alike(exercise: WithCases, got: Value, known: Value, exactly: bool = False) 
             return got.exception in _FAILED_CALCULATION
         return got.exception not in _UNRELATED
     return same(got, known, exercise.comparison)
+
+
+def is_one_output(exercise: WithCases, outputs: Iterable[Value]) -> bool:
+    """Many faults give the same, such as an empty list, so it is weak evidence of any."""
+    first, *others = outputs
+    return all(alike(exercise, first, other) for other in others)
 
 
 def _tied(exercise: WithCases) -> set[int]:

@@ -56,6 +56,7 @@ class Mender:
             if max(charged, default=0) > place and place not in charged:
                 self._unmended.remove(lead)
                 results[lead.exercise.id] = max(results[lead.exercise.id], self._mend(lead), key=_score)
+        results = {name: telling.with_root_causes(result, results) for name, result in results.items()}
         return results | {lead.exercise.id: lead.finish(results[lead.exercise.id]) for lead in leads if lead.finish}
 
     def _mend(self, lead: Lead) -> ExerciseResult:
@@ -96,6 +97,7 @@ class Mender:
             starters=self._starters(),
             sound=self._passed(lead, unaided=False),
             proven=self._passed(lead, unaided=True),
+            failing=self._failing_too(lead),
             lent=[each.name for each in search.lent],
             script=lead.script,
         )
@@ -180,6 +182,12 @@ class Mender:
     def _starters(self) -> list[str]:
         supplied = [decode_source(data).text for path, data in self._key.files.items() if path.endswith(".py")]
         return [*(text for path, text in self._key.starter.items() if path.endswith(".py")), *supplied]
+
+    def _failing_too(self, lead: Lead) -> list[str]:
+        """What other exercises ask for and found wrong."""
+        wrong = {each.id for each in self._after_edits.values() if each.status not in ("passed", "pending", "missing")}
+        names = [name for each in self._key.exercises if each.id in wrong for name in each.asks_for]
+        return [name for name in names if name not in lead.names]
 
     def _passed(self, lead: Lead, unaided: bool) -> list[str]:
         """What other exercises ask for and found right, `unaided` by any excuse of a fault.

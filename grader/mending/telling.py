@@ -4,7 +4,7 @@ import difflib
 import hashlib
 import keyword
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import msgspec
 from msgspec.structs import replace
@@ -79,6 +79,17 @@ def carried(own: ExerciseResult, after: ExerciseResult, shared: Sequence[tuple[s
     if after.status in ("error", "timeout") and not own.trace:
         verdict["status"] = "failed"
     return replace(own, **verdict, carried=causes, fix_first=[], fingerprint="", message=message)
+
+
+def with_root_causes(own: ExerciseResult, others: Mapping[str, ExerciseResult]) -> ExerciseResult:
+    """An exercise that turns out only to carry a fault is not one to fix first: the one that is charged is."""
+
+    def causes(name: str) -> list[str]:
+        other = others.get(name)
+        return other.carried if other and other.status == "passed" else [name]
+
+    first = dict.fromkeys(cause for name in own.fix_first for cause in causes(name))
+    return replace(own, fix_first=[name for name in first if name != own.id])
 
 
 def repair_of(before: Submission, after: Submission, changes: list[Change], reveal: bool) -> Repair:

@@ -22,7 +22,8 @@ class Program:
     `modules` are in the order of import, a module after those that it imports. `asked` are the
     top-level names that the cases use. A definition that is as in one of the `starters` is never
     edited, nor is one named in `sound`: a helper that passed an exercise of its own. The
-    `lent` names keep the values that they have. What the `proven` names call is edited last.
+    `lent` names keep the values that they have. What the `proven` names call is edited last,
+    and what the `failing` names of other exercises call too is edited first.
 
     Each candidate runs those top-level statements afresh, so globals, caches, default arguments
     and aliases are as after a new import. A case must look its names up each time that it runs.
@@ -36,6 +37,7 @@ class Program:
         sound: Collection[str] = (),
         lent: Collection[str] = (),
         proven: Collection[str] = (),
+        failing: Collection[str] = (),
     ) -> None:
         self.modules = modules
         every_piece = [piece for module in modules for piece in pieces.split(module)]
@@ -51,6 +53,10 @@ class Program:
             if id(piece) in under_proven
             and isinstance(piece.statements[0], ast.FunctionDef)
             and not piece.module.script
+        }
+        under_failing = {id(piece) for piece in pieces.needed(every_piece, failing, lent=asked)}
+        self.suspect = {
+            index for index, piece in enumerate(self.pieces) if id(piece) in under_failing and not piece.module.script
         }
         self.given = stubs.given(starters)
         self._binds = [piece.names.scope.bound for piece in self.pieces]

@@ -22,6 +22,7 @@ class SearchEffort(Struct, frozen=True, kw_only=True):
     sound: list[str] = []
     lent: list[str] = []
     proven: list[str] = []
+    failing: list[str] = []
     script: bool = False  # whether the main one is
 
     def program(self, namespaces: Mapping[str, dict[str, Any]] | None = None) -> Program:
@@ -30,7 +31,7 @@ class SearchEffort(Struct, frozen=True, kw_only=True):
             Module(sources, (namespaces or {}).get(sources[0].file, {}), self.script and sources is self.files[-1])
             for sources in self.files
         ]
-        return Program(modules, self.asked, self.starters, self.sound, self.lent, self.proven)
+        return Program(modules, self.asked, self.starters, self.sound, self.lent, self.proven, self.failing)
 
 
 class Quest(Struct, frozen=True):

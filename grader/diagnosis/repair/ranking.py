@@ -18,6 +18,7 @@ from grader.diagnosis.repair.versions import Version
 STEPS_PER_NEW_EDIT = 14
 STEPS_PER_RANKED_EDIT = 4
 REPEATED_SLIP = 1.5  # a student who made a slip once is likely to have made it again
+SHARED_FAULT = 2.5  # one slip in a helper is likelier than one in each of its callers
 
 
 class EditPlace(Struct, frozen=True):
@@ -68,6 +69,8 @@ class Ranking:
                         cost = edit.rarity + place.doubt
                         if edit.splices[-1].text == made.get(rule):
                             cost -= REPEATED_SLIP
+                        if index in self.program.suspect:
+                            cost -= SHARED_FAULT
                         options.append(Option(cost, index, code, rule, edit, place))
         self.trials.left -= STEPS_PER_RANKED_EDIT * len(options)
         return sorted(options, key=lambda option: option.cost)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from grader.diagnosis import mistakes
 from grader.key.cases import points_earned
-from grader.key.model import Key
+from grader.key.model import ExerciseKey, Key
 from grader.kinds.function import explain, remarks
 from grader.kinds.function.choice import case_to_show
 from grader.kinds.function.diagnose import diagnose
@@ -60,7 +60,11 @@ def judge_function(
     charged = {mistake for used in faulty for mistake in earlier[used].mistakes}
     attempted = [each for each in key.exercises if each.id in faulty and earlier[each.id].status != "missing"]
     refuted = {mistake for each in attempted for mistake in each.known_mistakes}
-    found = mistakes.best(mistakes.credible(exercise, mistakes.matching(exercise, wrong), charged, refuted), charged)
+    variants = mistakes.matching(exercise, wrong)
+    if any(variant.distance for variant in variants) and mistakes.is_one_output(exercise, wrong.values()):
+        sound = _called_and_right(key, exercise, submission, earlier)
+        refuted |= {mistake for each in sound for mistake in each.known_mistakes}
+    found = mistakes.best(mistakes.credible(exercise, variants, charged, refuted), charged)
     carried = [used for used in faulty if found and set(found.mistakes) & set(earlier[used].mistakes)]
     named = found and found.without(charged)
     if named and not named.mistakes:
@@ -76,7 +80,7 @@ def judge_function(
     # The status must fit the case shown.
     why_nothing: Status = "failed" if index is not None and not failure else _why_nothing([outcomes[i] for i in wrong])
     if named:
-        message = " ".join(f"{key.hints[mistake].title.rstrip('.')}." for mistake in named.mistakes)
+        message = explain.titles(key, named.mistakes)
     elif index is None:
         message = explain.only_hidden([outcomes[i] for i in wrong])
     elif remark := remarks.remark_on(exercise, index, outcomes[index]):
@@ -113,6 +117,18 @@ def wrong_outputs(exercise: FunctionKey, outcomes: list[Outcome]) -> dict[int, V
         if not among(got, case.accepted, exercise.comparison):
             wrong[index] = got
     return wrong
+
+
+def _called_and_right(
+    key: Key, exercise: FunctionKey, submission: Submission, earlier: Mapping[str, ExerciseResult]
+) -> list[ExerciseKey]:
+    """The exercises that this one builds on, whose functions the student has right and calls here."""
+    from grader.diagnosis.student_code import definitions_reached
+
+    called = definitions_reached(submission, exercise.routine.names)
+    owners = {owner for name, owner in exercise.uses.items() if name in called}
+    right = {each.id for each in earlier.values() if each.status == "passed" and not each.carried}
+    return [each for each in key.exercises if each.id in owners & right]
 
 
 def _raised_while_loading(seen: Observation, place: Place | None) -> bool:

@@ -1,16 +1,18 @@
 """Finds from the student's own code which earlier faults an exercise may carry."""
 
+import math
 from collections.abc import Mapping
 from itertools import takewhile
 
 from msgspec.structs import replace
 
-from grader.diagnosis.mistakes import alike
+from grader.diagnosis.mistakes import alike, matching
 from grader.diagnosis.student_code import definitions_reached, names_mentioned
 from grader.key.model import Key
+from grader.kinds.function import explain
 from grader.kinds.function.key import FunctionKey
 from grader.kinds.function.observation import Observation
-from grader.results.model import ExerciseResult
+from grader.results.model import ExerciseResult, points, status_of
 from grader.submission.model import Submission
 from grader.values.model import Value
 
@@ -48,25 +50,51 @@ def without_shared_mistake(
     results = [(other, earlier[other.id]) for other in before if isinstance(other, FunctionKey) and other.id in earlier]
     right = {name for other, result in results if result.status == "passed" for name in other.functions}
     suspects = definitions_reached(submission, exercise.routine.names) - right.difference(exercise.functions)
+    paid: dict[str, FunctionKey] = {}  # by mistake
     for other, result in results:
         if other.file != exercise.file or not result.mistakes:
             continue
-        if own.mistakes:
-            is_the_same = set(own.mistakes) <= set(result.mistakes)
-        else:  # where it calls the faulty function itself, lending has given a surer verdict
-            is_the_same = suspects.isdisjoint(other.functions) and _mostly_shows(exercise, wrong, result.mistakes)
-        if is_the_same and suspects & definitions_reached(submission, other.routine.names):
-            return ExerciseResult(
-                id=own.id,
-                status="passed",
-                score=own.max_score,
-                max_score=own.max_score,
-                carried=[other.id],
-                message=f"This shares code with “{other.title}”, whose mistake is not charged again here.",
-                groups=[replace(group, passed=True) for group in own.groups],
-                printed=own.printed,
-            )
-    return own
+        shared = [mistake for mistake in own.mistakes if mistake in result.mistakes]
+        # Where it calls the faulty function itself, lending has given a surer verdict.
+        if not own.mistakes and suspects.isdisjoint(other.functions):
+            shared = result.mistakes if _mostly_shows(exercise, wrong, result.mistakes) else []
+        if shared and suspects & definitions_reached(submission, other.routine.names):
+            paid = dict.fromkeys(shared, other) | paid
+            if paid.keys() >= set(own.mistakes):
+                break
+    return _less(key, exercise, own, wrong, paid) if paid else own
+
+
+def _less(
+    key: Key, exercise: FunctionKey, own: ExerciseResult, wrong: dict[int, Value], paid: dict[str, FunctionKey]
+) -> ExerciseResult:
+    """`own`, with no charge for the mistakes that are `paid` for in those exercises."""
+    titles = {other.id: f"“{other.title}”" for other in paid.values()}
+    message = f"This shares code with {' and '.join(titles.values())}, whose mistake is not charged again here."
+    left = [mistake for mistake in own.mistakes if mistake not in paid]
+    if not left:
+        return ExerciseResult(
+            id=own.id,
+            status="passed",
+            score=own.max_score,
+            max_score=own.max_score,
+            carried=list(titles),
+            message=message,
+            groups=[replace(group, passed=True) for group in own.groups],
+            printed=own.printed,
+        )
+    fitting = [each for each in matching(exercise, wrong) if set(own.mistakes) <= set(each.mistakes)]
+    share = min((math.prod(each.shares[mistake] for mistake in left) for each in fitting), default=0)
+    score = max(own.score or 0, points(share * own.max_score))
+    return replace(
+        own,
+        status=status_of(score, own.max_score, otherwise=own.status),
+        score=score,
+        mistakes=left,
+        carried=list(dict.fromkeys([*own.carried, *titles])),
+        fix_first=[each for each in own.fix_first if each not in titles],
+        message=f"{explain.titles(key, left)} {message}",
+    )
 
 
 def _mostly_shows(exercise: FunctionKey, wrong: dict[int, Value], charged: list[str]) -> bool:
