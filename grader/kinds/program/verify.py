@@ -1,16 +1,16 @@
 """The checks that `grader verify` makes of program exercises."""
 
-import re
 import time
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 from msgspec.structs import replace
 
 from grader.diagnosis import mistakes
-from grader.diagnosis.mutants import Mutant, compared_numbers, mutants
+from grader.diagnosis.mutants import compared_numbers, mutants
 from grader.key.draws import BadCase
-from grader.key.recipes import recipes_in
+from grader.key.recipes import as_edit, recipes_in, source_with
 from grader.key.reference import Reference
 from grader.kinds.base import Verifying, by_file
 from grader.kinds.program.bench import ProgramBench
@@ -22,16 +22,17 @@ from grader.kinds.program.key import ProgramKey
 from grader.kinds.program.observe import NOT_RUN
 from grader.kinds.program.readings import judged_text, plain_reading
 from grader.kinds.program.spec import ProgramExercise
+from grader.kinds.program.vary import at_edges, on_thresholds
 from grader.results.findings import Finding, Review, as_yaml
 from grader.sandbox.wire import Ran, Run
 from grader.spec.model import Origin
+from grader.values.model import Crash
 from grader.values.show import clipped
 
 TIME_SHARE = 0.25  # students' code is slower than the reference, and so may their machines be
 LEAST_SECONDS = 0.15  # a mutant that needs this, and twenty times the reference's time, counts as hung
 DRAWS = 60  # from each generator, in search of a case that the exercise lacks
 MAX_VARIED = 150
-_NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 
 
 def review(exercises: list[ProgramKey], verifying: Verifying) -> Review:
@@ -46,14 +47,19 @@ def review(exercises: list[ProgramKey], verifying: Verifying) -> Review:
         for exercise in of_file:
             origin = reference.assignment.origins[exercise.id]
             found += _check_groups(exercise, again[exercise.id], origin)
+            found += _check_variants(exercise, reference.assignment.origin)
             if exercise.id not in verifying.failed:
                 gaps.append(ProgramGaps(exercise, reference, bench))
                 found += _check_time(exercise, gaps[-1].seconds, origin)
-        found += _check_mistakes(of_file, reference, verifying)
+        found += _check_mistakes(gaps, reference, verifying)
         for mutant in mutants(reference.source, is_script=True) if gaps else ():
             tried += 1
-            if not any(each.catches(mutant) for each in gaps) and not any(each.find_case(mutant) for each in gaps):
-                found.append(Finding(f"{reference.path.name}:{mutant.line}", mutant.change, weight="unseparated"))
+            if any(each.catches(mutant.source) for each in gaps):
+                continue
+            place = f"{reference.path.name}:{mutant.line}"
+            what = f"{place}, where {mutant.change},"
+            if not any(each.find_case(mutant.source, what, mutant.for_edge) for each in gaps):
+                found.append(Finding(place, mutant.change, weight="unseparated"))
         found += [finding for each in gaps for finding in each.findings.values()]
     return Review(found, tried)
 
@@ -79,6 +85,19 @@ def _check_groups(exercise: ProgramKey, again: ProgramKey, origin: Origin) -> It
             yield Finding(where, f"{name} has no hidden case of its own, {advice}", weight="note")
 
 
+def _check_variants(exercise: ProgramKey, origin: Origin) -> Iterator[Finding]:
+    """A mistyped `change` would give its name and its credit to any program with a mistyped name."""
+    for variant in exercise.variants:
+        raised = {output.exception if isinstance(output, Crash) else None for output in variant.wrong.values()}
+        if len(variant.mistakes) == 1 and raised in ({"NameError"}, {"ModuleNotFoundError"}):
+            yield Finding(
+                origin.at("mistakes"),
+                f"A variant of `{variant.mistakes[0]}` only raises {raised.pop()} in `{exercise.id}`, "
+                "so any code that does the same is given that name. Check its `change` or stand-in.",
+                weight="finding" if len(variant.wrong) == len(exercise.cases) else "note",
+            )
+
+
 def _check_time(exercise: ProgramKey, seconds: float, origin: Origin) -> Iterator[Finding]:
     if seconds > TIME_SHARE * exercise.seconds:
         message = f"In `{exercise.id}` a run of the reference takes about {seconds:.2f} s of the {exercise.seconds:g} s"
@@ -86,7 +105,7 @@ def _check_time(exercise: ProgramKey, seconds: float, origin: Origin) -> Iterato
         yield Finding(origin.at("limits", "seconds"), f"{message} allowed, {advice}", weight="note")
 
 
-def _check_mistakes(exercises: list[ProgramKey], reference: Reference, verifying: Verifying) -> Iterator[Finding]:
+def _check_mistakes(gaps: "list[ProgramGaps]", reference: Reference, verifying: Verifying) -> Iterator[Finding]:
     """Those that lie in this file, and show in no exercise of another kind."""
     others = [each for each in verifying.key.exercises if not isinstance(each, ProgramKey) or each.void]
     here = {recipe.mistake.id for recipe in recipes_in(reference)}.difference(*(e.known_mistakes for e in others))
@@ -95,9 +114,12 @@ def _check_mistakes(exercises: list[ProgramKey], reference: Reference, verifying
         showings = [(each, one) for each in programs for one in each.variants if one.mistakes == [mistake.id]]
         if mistake.id not in here:
             continue
+        is_hidden = all(each.cases[case].hidden for each, one in showings for case in one.wrong)
+        if is_hidden and any(each.find_case_for(mistake.id) for each in gaps):
+            continue
         if not showings:
             cause = "is wrong on no case, or does not finish. List a case that shows it."
-        elif all(each.cases[case].hidden for each, one in showings for case in one.wrong):
+        elif is_hidden:
             cause = "shows only on hidden cases. List a case that shows it."
         elif not any(mistakes.best(mistakes.matching(each, one.wrong)) for each, one in showings):
             cause = "is never named, as it gives the outputs of another. Add a case, or make them one."
@@ -119,22 +141,34 @@ class ProgramGaps:
         self.seconds = (time.perf_counter() - began) / len(runs)
         hurried = replace(exercise, seconds=min(exercise.seconds, max(LEAST_SECONDS, 20 * self.seconds)))
         self._exercise = exercise if faults_in(exercise, bench.run(hurried, runs)) else hurried
-        self._probes: list[tuple[Run, Ran]] | None = None
+        self._probes: dict[bool, list[tuple[Run, Ran]]] = {}
         self.findings: dict[str, Finding] = {}  # by the case that is needed
 
-    def catches(self, mutant: Mutant) -> bool:
+    def catches(self, source: str) -> bool:
         runs = [case.run for case in self._practice.cases]
         return bool(
             faults_in(
                 self._practice,
-                self._bench.run(self._exercise, runs, {self._exercise.file: mutant.source}, persist=False),
+                self._bench.run(self._exercise, runs, {self._exercise.file: source}, persist=False),
             )
         )
 
-    def find_case(self, mutant: Mutant) -> bool:
-        """Whether one that would catch it has been found, and reported."""
-        exercise, probes = self._exercise, self._further_cases()
-        seen = self._bench.run(exercise, [run for run, _ in probes], {exercise.file: mutant.source}, persist=False)
+    def find_case_for(self, mistake: str) -> bool:
+        reference = self._reference
+        edits = [as_edit(reference, recipe) for recipe in recipes_in(reference) if recipe.mistake.id == mistake]
+        sources = [source_with(reference, [edit]) for edit in edits if edit]
+        passing = (source for source in sources if source and not self.catches(source))
+        return any(self.find_case(source, f"the mistake `{mistake}`", edges=True) for source in passing)
+
+    def find_case(self, source: str, what: str, edges: bool) -> bool:
+        """Whether one that would catch that edit of the reference has been found, and reported."""
+        return self._find_among(self._further_cases(False), source, what) or (
+            edges and self._find_among(self._further_cases(True), source, what)
+        )
+
+    def _find_among(self, probes: list[tuple[Run, Ran]], source: str, what: str) -> bool:
+        exercise = self._exercise
+        seen = self._bench.run(exercise, [run for run, _ in probes], {exercise.file: source}, persist=False)
         showing = [
             (run, right, ran)
             for (run, right), ran in zip(probes, seen, strict=True)
@@ -149,23 +183,26 @@ class ProgramGaps:
         where = self._reference.assignment.origins[exercise.id].at("groups")
         message = f"`{exercise.id}` needs the case below, whose answer is {_shown(right)}. In this exercise:"
         finding = self.findings.setdefault(_listed(run), Finding(where, message, [], f"- {_listed(run)}"))
-        place = f"{self._reference.path.name}:{mutant.line}"
-        finding.details.append(f"{place}, where {mutant.change}, {keeps}; it would give {_shown(ran)}")
+        finding.details.append(f"{what} {keeps}; it would give {_shown(ran)}")
         return True
 
-    def _further_cases(self) -> list[tuple[Run, Ran]]:
-        """Inputs that the exercise surely allows, the shortest first, each with what the reference does."""
-        if self._probes is None:
+    def _further_cases(self, edges: bool) -> list[tuple[Run, Ran]]:
+        """The shortest first, each with what the reference does. The exercise surely allows all but the `edges`."""
+        if edges not in self._probes:
             exercise = self._exercise
-            known = [case.run for case in exercise.cases if case.matches is None] + list(self._draws())
-            varied = list(_varied(known, compared_numbers(self._reference.source)))[:MAX_VARIED]
-            runs = sorted({repr(run): run for run in known + varied}.values(), key=lambda run: len(repr(run)))
+            known = [case.run for case in exercise.cases if case.matches is None]
+            if edges:
+                runs = list(islice(at_edges(known), MAX_VARIED))
+            else:
+                known += self._draws()
+                runs = [*known, *islice(on_thresholds(known, compared_numbers(self._reference.source)), MAX_VARIED)]
+            runs = sorted({repr(run): run for run in runs}.values(), key=lambda run: len(repr(run)))
             seen = zip(runs, self._bench.run(exercise, runs), strict=True)
             hidden = [case.run for case in exercise.cases if case.hidden]
-            self._probes = [
+            self._probes[edges] = [
                 (run, ran) for run, ran in seen if not ran.failure or (run in hidden and is_an_ending(exercise, ran))
             ]
-        return self._probes
+        return self._probes[edges]
 
     def _draws(self) -> Iterator[Run]:
         spec = next(each for each in self._reference.assignment.exercises if each.id == self._exercise.id)
@@ -177,22 +214,6 @@ class ProgramGaps:
                     yield generate(self._reference, spec, index, rng)
                 except BadCase:
                     break
-
-
-def _varied(runs: list[Run], thresholds: list[float]) -> Iterator[Run]:
-    """With one typed number moved onto a threshold of the reference, within the range that like cases cover."""
-    by_shape: dict[str, list[Run]] = {}
-    for run in runs:
-        by_shape.setdefault(_NUMBER.sub("0", run.stdin), []).append(run)
-    for alike in by_shape.values():
-        columns = zip(*(_NUMBER.findall(run.stdin) for run in alike), strict=True)
-        run = alike[0]
-        for found, column in zip(_NUMBER.finditer(run.stdin), columns, strict=True):
-            least, most = min(map(float, column)), max(map(float, column))
-            is_whole = not any("." in number for number in column)
-            for number in (threshold + step for threshold in thresholds for step in (0, -1, 1)):
-                if least <= number <= most and (isinstance(number, int) or not is_whole):
-                    yield replace(run, stdin=f"{run.stdin[: found.start()]}{number}{run.stdin[found.end() :]}")
 
 
 def _listed(run: Run) -> str:

@@ -297,6 +297,32 @@ def test_a_slip_is_found_by_the_repair_search(write, tmp_path, grade):
     assert (result["score"], result["repair"]["lines"]) == (0.5, [3])
 
 
+@pytest.mark.parametrize(
+    ("value", "cases", "lacking"),
+    [
+        ("int(sys.argv[1]) >= 50", ["{argv: [10]}", "{argv: [90]}"], '{argv: ["50"]}'),
+        ("int(open('f').read()[3:]) >= 50", ["{files: {f: al 10}}", "{files: {f: bo 90}}"], "al 50"),
+        ("input().lower()", ["{stdin: [ab]}", "{stdin: [cd]}"], "AB"),
+        ("*sorted(sys.stdin)", ["{stdin: [a, b]}", "{stdin: [c, d]}"], "stdin"),
+    ],
+)
+def test_verify_varies_every_sort_of_input(write, tmp_path, value, cases, lacking):
+    review = verify(alone(write, tmp_path, f"import sys\nprint({value})\n", f"[{group(*cases)}]"))
+    assert any(lacking in finding.case for finding in review.findings if finding.case)
+
+
+@pytest.mark.parametrize(
+    ("change", "words"), [("from: '>', to: '>='", "needs the case"), ("from: len, to: lne", "Name")]
+)
+def test_verify_says_what_a_mistake_lacks(write, tmp_path, change, words):
+    code = "import sys\nprint(len(sys.stdin.readlines()) > 2)  # no mutants\n"
+    alone(write, tmp_path, code, f"[{group('{stdin: [a]}', '{stdin: [a, b, c]}')}]")
+    settings = f"{{id: a, title: A, reference: a.py, mistakes: [{{id: m, hint: M, change: {{in: a.py, {change}}}}}]}}"
+    review = verify(load_assignment(write(tmp_path, {"assignment.yaml": settings})))
+    (finding,) = [each for each in review.findings if each.weight == "finding"]
+    assert words in finding.message
+
+
 def test_verify_finds_the_case_that_is_lacking(write, tmp_path):
     code = "print('pass' if int(input()) >= 50 else 'fail')\n"
     review = verify(alone(write, tmp_path, code, f"[{group('{stdin: [10]}', '{stdin: [90]}')}]"))
