@@ -108,6 +108,7 @@ def read_submission(student: str, files: Files, key: Key) -> Submission:
         exercise_ids=[exercise.id for exercise in key.exercises],
         code_files=key.code_files,
         starter=key.starter,
+        notebooks=key.notebooks,
         files=[*key.files, *key.given_files],
         prompts=[key.introduction.markdown, *(exercise.prompt.markdown for exercise in key.exercises)],
         answer_count=sum(len(exercise.markable_parts) for exercise in key.exercises if exercise.file == ANSWERS),

@@ -15,10 +15,7 @@ from grader.platforms.output import write_handout
 
 # For each audience: what makes its files, and what the instructor does next.
 KINDS: dict[str, tuple[Callable[[Key, Wheel], dict[str, bytes]], str]] = {
-    "student": (
-        handouts.student,
-        "Give students the whole folder, with its hidden .grader, or {id}.ipynb alone.",
-    ),
+    "student": (handouts.student, "Give students the whole folder, with its hidden .grader, or {notebooks} alone."),
     "github": (handouts.github, "Push the folder to a new repository, and mark that as a template."),
     "classroom50": (
         handouts.classroom50,
@@ -53,11 +50,13 @@ def run(args: argparse.Namespace) -> int:
         if args.kind != "gradescope":
             raise UsageError("--visibility is Gradescope's setting. Add --for gradescope.")
         make = partial(handouts.gradescope, visibility=args.visibility)
-    kept = write_handout(folder, f"{key.id} for {args.kind}", make(key, build_wheel(key.requirements)))
+    files = make(key, build_wheel(key.requirements))
+    kept = write_handout(folder, f"{key.id} for {args.kind}", files)
     print(f"Wrote the handout to {folder}.")
     if kept:
         print(f"Left as edited, so look before you hand it out: {', '.join(kept)}")
-    print(next_step.format(id=key.id))
+    notebooks = [name for name in files if name.endswith(".ipynb") and name not in key.files]
+    print(next_step.format(id=key.id, notebooks=" and ".join(notebooks)))
     return Exit.OK
 
 

@@ -71,7 +71,8 @@ def build_with(kinds: Mapping[str, BuildKind], assignment: Assignment, secret: s
         sources = fingerprints(folder, [*read, *(folder / name for name in named)])
         handed_in = as_submission(reference)
     _check_rules(assignment, building.earlier, handed_in)
-    own_files, notebook = _own_starter(folder / "starter")
+    as_notebooks = _written_as_notebooks(assignment)
+    own_files, notebook = _own_starter(folder / "starter", as_notebooks)
     return Key(
         format=FORMAT,
         id=settings.id,
@@ -90,6 +91,7 @@ def build_with(kinds: Mapping[str, BuildKind], assignment: Assignment, secret: s
         templates=building.templates,
         starter=_starter(assignment, own_files, building.earlier, kinds),
         notebook=notebook,
+        notebooks=as_notebooks,
         share_written_answers=settings.share_written_answers,
         search=settings.search,
         lendable=dict(sorted(building.lendable.items())),
@@ -125,11 +127,26 @@ def _figure_files(assignment: Assignment) -> dict[str, Path]:
     return {name: folder / name for name in names}
 
 
-def _own_starter(folder: Path) -> tuple[dict[str, str], tuple[str, str] | None]:
+def _written_as_notebooks(assignment: Assignment) -> dict[str, str]:
+    """For `Key.notebooks`. The starter decides a file's form or, where there is none, the reference."""
+    files = dict.fromkeys(exercise.file for exercise in assignment.code_exercises)
+    starter, found = assignment.folder / "starter", {}
+    for file in files if files.keys() - {SOLUTION} else ():
+        name = file.removesuffix(".py") + notebooks.SUFFIX
+        is_notebook = (starter / name).is_file() or assignment.reference_for(file).suffix == notebooks.SUFFIX
+        if is_notebook and not (starter / file).exists():
+            found[file] = name
+    return found
+
+
+def _own_starter(folder: Path, as_notebooks: dict[str, str]) -> tuple[dict[str, str], tuple[str, str] | None]:
     """The author's files, and their notebook, if it is there in place of solution.py."""
     files = _files_in(folder)
+    for file, name in as_notebooks.items():
+        if name in files:
+            files[name], files[file] = notebooks.as_starter(folder / name)
     names = [name for name in files if name.endswith(notebooks.SUFFIX) and "/" not in name]
-    if len(names) != 1 or SOLUTION in files:
+    if len(names) != 1 or SOLUTION in files or as_notebooks:
         return files, None
     del files[names[0]]
     text, files[SOLUTION] = notebooks.as_starter(folder / names[0])

@@ -155,6 +155,7 @@ class Key(Struct, frozen=True, kw_only=True):
     share_written_answers: bool
     pins: dict[str, str] = {}  # distribution: its versions, such as "==2.1.*"
     notebook: tuple[str, str] | None = None  # the name and text of a starter notebook, whose code is solution.py
+    notebooks: dict[str, str] = {}  # where exercises name their files: each that is written as a notebook, and its name
     load_seconds: float | None = None  # as the author set it
     load_step: float = 5.0  # the seconds that the reference's loading calls for
     search: bool = True  # whether to look for repairs
@@ -183,6 +184,10 @@ class Key(Struct, frozen=True, kw_only=True):
             if exercise.is_in_code_file:
                 files.setdefault(exercise.file, []).extend(exercise.asks_for)
         return files
+
+    def name_of(self, file: str) -> str:
+        """What students know an exercise's file as."""
+        return self.notebook[0] if self.notebook and file == SOLUTION else self.notebooks.get(file, file)
 
     @property
     def given_files(self) -> dict[str, bytes]:

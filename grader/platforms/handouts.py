@@ -10,7 +10,7 @@ from grader.key.model import Key
 from grader.key.store import HANDOUT_KEY, pack
 from grader.platforms.archive import zip_of
 from grader.platforms.engine import Wheel
-from grader.platforms.notebook import make_notebook
+from grader.platforms.notebook import exercises_in, make_notebook
 from grader.platforms.templating import fill
 from grader.report.html import render_tasks
 from grader.submission.names import ANSWERS, SOLUTION
@@ -23,12 +23,13 @@ def student(key: Key, wheel: Wheel, platform: str | None = None) -> dict[str, by
     key = public(key)
     engine = {HANDOUT_KEY: pack(key), f".grader/{wheel.name}": wheel.content}
     notebook = key.notebook[0] if key.notebook else f"{key.id}.ipynb"
+    packed = zip_of(engine | _within("files", key.given_files | key.files))
     purpose = "Checks your work. The first run installs the grader."
     ours = engine | _encoded(
         {
             "README.md": _readme(key, notebook, platform),
             "tasks.html": render_tasks(key),
-            notebook: make_notebook(key, wheel.name, zip_of(engine | _within("files", key.given_files | key.files))),
+            **({notebook: make_notebook(key, wheel.name, packed)} if exercises_in(key, None) else {}),
             ".gitignore": fill("gitignore"),
             ".grader/check.py": fill("script.py", purpose=purpose, action="student", wheel=wheel.name),
         }
@@ -36,6 +37,9 @@ def student(key: Key, wheel: Wheel, platform: str | None = None) -> dict[str, by
     theirs = key.given_files | key.files | _encoded(key.starter)
     if key.notebook:
         del theirs[SOLUTION]  # students write in the notebook alone
+    for file, name in key.notebooks.items():
+        del theirs[file]
+        theirs[name] = make_notebook(key, wheel.name, packed, file).encode()
     if taken := sorted({name.lower() for name in ours} & {name.lower() for name in theirs}):
         raise UsageError(f"A handout has its own {' and '.join(taken)}. Rename the assignment's file.")
     return ours | theirs
@@ -78,7 +82,7 @@ def gradescope(key: Key, wheel: Wheel, visibility: str = "visible") -> dict[str,
 
 def _readme(key: Key, notebook: str, platform: str | None) -> str:
     files = sorted(dict.fromkeys(exercise.file for exercise in key.exercises), key=ANSWERS.__eq__)
-    names = [notebook if key.notebook and name == SOLUTION else name for name in files if "*" not in name]
+    names = [key.name_of(name) for name in files if "*" not in name]
     *others, last = (f"`{name}`" for name in dict.fromkeys(names))
     work = f"{', '.join(others)} and {last}" if others else last
     needs = {"has_answers": ANSWERS in files, "needs_notebook": notebook in files}

@@ -20,8 +20,8 @@ OWN_CELL = "# grader: skip"
 HISTORY_TAG = "grader-history"  # as in submission/notebook.py, whose imports the kernel may lack
 
 
-def set_up(wheel: Path, shell: Any) -> "NotebookCheck":
-    """`wheel` lies in an unpacked handout; `shell` is IPython's."""
+def set_up(wheel: Path, shell: Any, name: str = "notebook.ipynb", select: str = "") -> "NotebookCheck":
+    """`wheel` lies in an unpacked handout; `shell` is IPython's. One of several notebooks gives the other two."""
     handout = wheel.parent.parent
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
     # An environment of its own, as an installation in the kernel's could change packages that are loaded.
@@ -34,7 +34,7 @@ def set_up(wheel: Path, shell: Any) -> "NotebookCheck":
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(file, copy)
 
-    check = NotebookCheck(python, handout, shell)
+    check = NotebookCheck(python, handout, shell, name, select)
     shell.events.register("pre_run_cell", partial(keep_earlier_version, set()))
     shell.events.register("post_run_cell", check.note_run)
     print("Ready. Run your cells, then check().")
@@ -44,10 +44,12 @@ def set_up(wheel: Path, shell: Any) -> "NotebookCheck":
 class NotebookCheck:
     """check() grades the cells that you have run. check("name") grades only the exercises of that name."""
 
-    def __init__(self, python: Path, handout: Path, shell: Any) -> None:
+    def __init__(self, python: Path, handout: Path, shell: Any, name: str, select: str) -> None:
         self._python = python
         self._handout = handout
         self._shell = shell
+        self._name = name
+        self._select = select
         self._failed: set[str] = set()
 
     def note_run(self, run: Any) -> None:
@@ -55,9 +57,10 @@ class NotebookCheck:
             self._failed.add(run.info.raw_cell.strip())
 
     def __call__(self, select: str | None = None) -> "Report":
+        select = select or self._select
         history = self._shell.history_manager.input_hist_raw[1:]
         with tempfile.TemporaryDirectory(prefix="grader-") as scratch:
-            work = Path(scratch, "notebook.ipynb")
+            work = Path(scratch, Path(self._name).name)
             work.write_text(json.dumps(as_notebook(history, self._failed)), encoding="utf-8")
             feedback = Path(scratch, "feedback")
             command: list[str | Path] = [self._python, "-I", "-X", "utf8", "-m", "grader", "check", work]

@@ -6,6 +6,8 @@ import json
 import re
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from grader.key.model import ExerciseKey, Key, Text
 from grader.platforms.templating import fill
 from grader.report.html import render_tasks
@@ -18,29 +20,37 @@ HOW_TO = """\
 3. Run `check()`, in the last cell, as often as you like. It grades the cells that you have run, on the \
 practice cases. Your grade also counts further cases of the same kinds, which are hidden.
 4. Before you hand in, restart and run all cells, so that you see the score of what the notebook now holds. \
-Then save it (in Colab: File, Download, .ipynb) and hand in this one file."""
+Then save it (in Colab: File, Download, .ipynb) and hand in this {}."""
 
 _DEFINITION = re.compile(r"(?:(?:async +def|def|class) +|(?=\w+ *=[^=]))(\w+)")
 _IMAGE = re.compile(r"""!\[([^\]]*)\]\((?!\w+:|//)[^\s)]+(?:\s+(["'])(?:\\.|[^\\])*?\2)?\s*\)""")
 _PALETTE = re.compile(r":root \{.*?\}", re.DOTALL)
 
 
-def make_notebook(key: Key, wheel: str, packed: bytes) -> str:
-    """`packed` is a zip of the handout's `.grader` folder, and of its data files under `files`."""
+def make_notebook(key: Key, wheel: str, packed: bytes, file: str | None = None) -> str:
+    """`packed` is a zip of the handout's `.grader` folder, and of its data files under `files`.
+
+    It is the one for that `file` of `key.notebooks`, or else holds all other exercises.
+    """
+    work = {ANSWERS, SOLUTION, *key.code_files, *key.notebooks.values()}
+    name = key.notebooks.get(file or "")
+    given = key.notebook[1] if key.notebook else key.starter.get(name or "")
+    key = replace(key, exercises=exercises_in(key, name))
+    # Of several notebooks, each checks its own exercises.
+    scope = [name or f"{key.id}.ipynb", " or ".join(each.id for each in key.exercises)] if key.notebooks else []
     palette = _PALETTE.findall(render_tasks(key))[0]
     cells = [
-        _cell("markdown", f"# {key.title}\n\n{HOW_TO}"),
+        _cell("markdown", f"# {key.title}\n\n{HOW_TO.format('file with the others' if scope else 'one file')}"),
         _cell(
             "code",
-            fill("set_up.py", wheel=wheel, packed=base64.b64encode(packed).decode()),
+            fill("set_up.py", wheel=wheel, packed=base64.b64encode(packed).decode(), scope=scope),
             {"cellView": "form", "jupyter": {"source_hidden": True}, "tags": [SKIP_TAG]},  # folded away
         ),
     ]
     if key.introduction.markdown:
         cells.append(_cell("markdown", _markdown(key.introduction, palette)))
-    work = {ANSWERS, SOLUTION, *key.code_files}
     cells += [_file_cell(name, text) for name, text in key.starter.items() if name not in work]
-    cells += json.loads(key.notebook[1])["cells"] if key.notebook else _exercise_cells(key, palette)
+    cells += json.loads(given)["cells"] if given else _exercise_cells(key, palette, file or SOLUTION)
     if any(exercise.file == ANSWERS for exercise in key.exercises):
         cells += [
             _cell("markdown", f"## {ANSWERS_HEADING}\n\nKeep the first line. Run the cell after each change."),
@@ -59,10 +69,20 @@ def make_notebook(key: Key, wheel: str, packed: bytes) -> str:
     return json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
 
 
-def _exercise_cells(key: Key, palette: str) -> list[dict[str, object]]:
+def exercises_in(key: Key, notebook: str | None) -> list[ExerciseKey]:
+    """Those that are answered in one of `key.notebooks`, or with None, all the rest."""
+
+    def home(exercise: ExerciseKey) -> str | None:
+        name = key.notebooks.get(exercise.file, exercise.file)
+        return name if name in key.notebooks.values() else None
+
+    return [exercise for exercise in key.exercises if home(exercise) == notebook]
+
+
+def _exercise_cells(key: Key, palette: str, file: str) -> list[dict[str, object]]:
     cells = []
     unwritten = set(key.code_files)
-    opening, stubs = split_starter(key)
+    opening, stubs = split_starter(key, file)
     if opening.strip():
         cells.append(_cell("code", opening))
     for exercise in key.exercises:
@@ -73,9 +93,9 @@ def _exercise_cells(key: Key, palette: str) -> list[dict[str, object]]:
             cells += [_cell("markdown", prompt), _cell(cell_type, answer.text, {"tags": answer.tags})]
         elif exercise.file == ANSWERS:
             cells.append(_cell("markdown", f"{prompt}\n\nAnswer under `{exercise.id}` in the answers cell below."))
-        elif not exercise.is_in_code_file or (exercise.file == SOLUTION and _has_no_code_of_its_own(exercise, key)):
+        elif not exercise.is_in_code_file or (exercise.file == file and _has_no_code_of_its_own(exercise, key)):
             cells.append(_cell("markdown", prompt))
-        elif exercise.file == SOLUTION:
+        elif exercise.file == file:
             cells += [_cell("markdown", prompt), _cell("code", stubs.get(exercise.id, ""))]
         elif exercise.file in unwritten:
             unwritten.remove(exercise.file)
@@ -92,7 +112,7 @@ def _has_no_code_of_its_own(exercise: ExerciseKey, key: Key) -> bool:
     return bool(running) and not exercise.needs and run.issuperset(exercise.asks_for)
 
 
-def split_starter(key: Key) -> tuple[str, dict[str, str]]:
+def split_starter(key: Key, file: str = SOLUTION) -> tuple[str, dict[str, str]]:
     """The starter's opening lines, and each exercise's share of the rest.
 
     It goes by lines and not by syntax, since a debugging exercise's starter need not parse.
@@ -102,7 +122,7 @@ def split_starter(key: Key) -> tuple[str, dict[str, str]]:
     opening: list[str] = []
     stubs: dict[str, list[str]] = {}
     current = opening
-    for line in key.starter.get("solution.py", "").splitlines(keepends=True):
+    for line in key.starter.get(file, "").splitlines(keepends=True):
         if line.startswith("# ") and (named := line[2:].partition(": ")[0]) in drawing:
             current = stubs.setdefault(named, [])
         elif (definition := _DEFINITION.match(line)) and definition[1] in owners:

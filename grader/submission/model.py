@@ -23,6 +23,7 @@ class Asked(Struct, frozen=True, kw_only=True):
     exercise_ids: list[str]
     code_files: dict[str, list[str]]  # by path: the names that each must define
     starter: dict[str, str]  # by path
+    notebooks: dict[str, str]  # the code files that are written as notebooks, each with that notebook's name
     files: list[str]  # the paths of its data files
     prompts: list[str]  # as Markdown
     answer_count: int  # how many answers belong in answers.yaml

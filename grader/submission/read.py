@@ -20,7 +20,7 @@ from grader.submission.names import (
 )
 from grader.submission.sources import read_sources
 from grader.submission.unread import Progress, unread_work
-from grader.submission.wording import about_choice, missed_files, why_absent, why_ambiguous
+from grader.submission.wording import about_choice, form_of, missed_files, why_absent, why_ambiguous
 
 CODE: tuple[Kind, ...] = ("code", "notebook")
 
@@ -116,13 +116,14 @@ def _named_files(
     by_file = {}
     for file, candidates in locate.candidates_by_file(code, asked).items():
         leaders = best(candidates) if candidates else []
+        name = asked.notebooks.get(file, file)
         if len(leaders) > 1 and leaders[0].work:
-            by_file[file] = Submission(student=student, no_code=why_ambiguous(file, leaders))
+            by_file[file] = Submission(student=student, no_code=why_ambiguous(name, leaders))
         elif leaders:
             chosen[file] = leaders[0].source
             notes |= about_choice(chosen[file], _rivals(leaders[0], candidates), posixpath.basename(file))
         else:
-            no_code = f"There is no `{file}`. Hand in a plain text file with that name." if code else absent(file)
+            no_code = f"There is no `{name}`. Hand in {form_of(name)} with that name." if code else absent(name)
             by_file[file] = Submission(student=student, no_code=no_code)
     sources: dict[Source, None] = {}
     data_paths: set[str] = set()

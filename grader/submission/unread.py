@@ -109,6 +109,7 @@ def _is_harmless(path: str, asked: Asked) -> bool:
     supplied -= {SOLUTION, ANSWERS, *map(posixpath.basename, asked.code_files)}
     if asked.names_files:
         supplied.add(f"{asked.id}.ipynb")
+        supplied -= set(map(posixpath.basename, asked.notebooks.values()))
     return is_litter(path) or split_name(path)[0] in _NEVER_WORK or posixpath.basename(path) in supplied
 
 
@@ -135,21 +136,23 @@ def _causes_among_files(path: str, why: str, progress: Progress) -> Iterator[str
 
     meant = meant_for(path, progress.asked.code_files)
     lacking = [file for file in progress.files_lacking if file in meant or not meant]
-    wanted = " or ".join(f"`{file}`" for file in lacking[:3])
+    notebooks = progress.asked.notebooks
+    wanted = " or ".join(f"`{notebooks.get(file, file)}`" for file in lacking[:3])
+    form = "as a notebook" if notebooks and notebooks.keys() >= set(lacking or meant) else "as plain text"
     if kind_of(path) not in ("code", "notebook"):
         is_packed = why == OTHER_ARCHIVE or kind_of(path) == "archive"
         is_named = bool(meant) and split_name(path)[1] in ("txt", "")
         is_likely = bool(meant) or is_packed or progress.is_blank
         if lacking and (is_named or (is_likely and _may_hold_anything(path, why, progress))):
             reason = "it is not code or answers" if why == NOT_USED else why
-            yield f"`{path}` was not read: {reason}. Hand in your code as plain text in {wanted}."
+            yield f"`{path}` was not read: {reason}. Hand in your code {form} in {wanted}."
     elif why != NOT_USED:
         if (
             lacking
             or posixpath.basename(path) in map(posixpath.basename, meant)
             or progress.imports(split_name(path)[0])
         ):
-            yield f"`{path}` was not read: {why}. Hand in your code as plain text."
+            yield f"`{path}` was not read: {why}. Hand in your code {form}."
     elif meant:
         yield from (own.no_code for file in lacking if (own := progress.submission.about(file)).no_code)
     elif lacking and may_be_work(path, progress.asked):

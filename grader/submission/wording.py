@@ -40,7 +40,11 @@ def why_absent(expected: str, kinds: tuple[Kind, ...], files: Files, unread: Map
     present = [*files.contents, *(path for path, why in unread.items() if why == DOCUMENT)]
     present = [path for path in present if ("answer" in split_name(path)[0]) == (expected == ANSWERS)]
     found = f" Found {_listed([f'`{path}`' for path in present])} instead." if present else ""
-    return f"There is no `{expected}`.{found} Put your work in a plain text file with that name."
+    return f"There is no `{expected}`.{found} Put your work in {form_of(expected)} with that name."
+
+
+def form_of(name: str) -> str:
+    return "a notebook" if name.endswith(".ipynb") else "a plain text file"
 
 
 def missed_files(unread: Mapping[str, str], kinds: tuple[Kind, ...]) -> list[str]:

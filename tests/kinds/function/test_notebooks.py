@@ -5,11 +5,12 @@ import json
 
 import pytest
 
-from grader.assignments import load_key, public
+from grader.assignments import load_key, public, read_submission
 from grader.errors import SpecError
 from grader.platforms.engine import Wheel
 from grader.platforms.handouts import student
 from grader.results.tables import shown_tables
+from grader.submission.model import Files
 from grader.values.compare import difference
 from grader.values.convert import to_value
 from grader.values.model import Comparison
@@ -87,9 +88,6 @@ def test_right_work_has_full_marks_and_no_picture(results, changes):
 
 
 def test_a_folder_of_notebooks_can_be_the_reference(grade, write, tmp_path):
-    def lab(source):
-        return json.dumps({"cells": [{"cell_type": "code", "source": source}]})
-
     files = {
         "assignment.yaml": "{id: labs, title: Labs, reference: reference}",
         "reference/one.ipynb": lab("%time total = 120"),
@@ -209,3 +207,36 @@ def test_a_plotting_function_is_repaired_and_pictured_only_on_a_practice_case(gr
 def test_a_variable_that_makes_later_cells_raise_is_charged_once(results, rain):
     assert scores(results(rain=rain)) == [0, 2, 2, 2]
     assert scores(results(rain=rain, inches="inches = rain / 24\nwet = True")) == [0, 0, 2, 2]
+
+
+def lab(source):
+    return json.dumps({"cells": [{"cell_type": "code", "source": source, "outputs": [{"text": "7654321"}]}]})
+
+
+LABS = {
+    "assignment.yaml": "{id: labs, title: Labs, reference: reference}",
+    "reference/one.ipynb": lab("low = 120"),
+    "reference/two.ipynb": lab("high = 340"),
+    "starter/one.ipynb": lab("low = ...  # yours"),
+    "1.yaml": exercise("low", "low", "file: one.py"),
+    "2.yaml": exercise("high", "high", "file: two.py"),
+}
+
+
+def test_each_of_several_notebooks_is_handed_out_as_one(grade, write, tmp_path):
+    files = student(load_key(str(write(tmp_path, LABS))), Wheel("grader.whl", b""))
+    work = {name: files[name].decode() for name in files if "/" not in name and name.endswith((".py", ".ipynb"))}
+    assert sorted(work) == ["one.ipynb", "two.ipynb"]
+    assert "one.py" not in (files["README.md"] + files["tasks.html"]).decode()
+    assert "7654321" not in work["one.ipynb"] and "low =" not in work["two.ipynb"]
+    assert 'get_ipython(), "two.ipynb", "high")' in "".join(json.loads(work["two.ipynb"])["cells"][1]["source"])
+    work["one.ipynb"] = work["one.ipynb"].replace("...  # yours", "120")
+    work["two.ipynb"] = work["two.ipynb"].replace("high = None", "high = 340")
+    assert scores(grade(work, tmp_path)["exercises"]) == [2, 2]
+
+
+def test_a_notebook_that_is_lacking_or_damaged_is_asked_for_as_one(write, tmp_path):
+    key = load_key(str(write(tmp_path, LABS)))
+    work = read_submission("ada", Files({"one.ipynb": b"{", "two.ipynb": lab("high = 340").encode()}), key)
+    assert work.about("one.py").no_code == "There is no `one.ipynb`. Hand in a notebook with that name."
+    assert "`one.ipynb` was not read" in work.unread
