@@ -54,7 +54,7 @@ class Program:
             and isinstance(piece.statements[0], ast.FunctionDef)
             and not piece.module.script
         }
-        under_failing = {id(piece) for piece in pieces.needed(every_piece, failing, lent=asked)}
+        under_failing = {id(piece) for piece in pieces.needed(every_piece, failing, lent=asked)} - under_proven
         self.suspect = {
             index for index, piece in enumerate(self.pieces) if id(piece) in under_failing and not piece.module.script
         }

@@ -31,6 +31,10 @@ def search_for(exercise: FunctionKey, seen: Observation, lent: list[Lent]) -> Se
     # Failing a whole repair, one that leaves a known mistake counts. Code that only raises may hide any.
     gives_values = any(_is_telling(wrong[index]) for index in practice if index in wrong)
     variants = resembling if gives_values and resembling else exercise.variants
+    # An edit can always make code give nothing, which a mistake in an earlier function may give too.
+    variants = [
+        each for each in variants if not (each.distance and mistakes.is_one_output(exercise, each.wrong.values()))
+    ]
     known = {index: [each.wrong[index] for each in variants if index in each.wrong] for index in practice}
     aims = [right]
     if any(known.values()):

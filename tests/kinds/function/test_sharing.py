@@ -2,6 +2,9 @@
 
 import pytest
 
+from grader.diagnosis.repair.quests import SearchEffort
+from grader.diagnosis.repair.sources import Source
+
 RIGHT = """\
 def clean(text):
     return text.strip().upper()
@@ -77,3 +80,18 @@ def test_a_slip_in_a_helper_is_mended_there_and_not_in_each_caller(results):
 def test_an_exercise_that_only_carries_a_fault_is_not_one_to_fix_first(results):
     _, pairs, unequal = results((".strip()", ""), ("!=", "=="))
     assert (pairs["status"], unequal["fix_first"]) == ("passed", ["backwards"])
+
+
+def test_an_edit_that_makes_code_give_nothing_earns_nothing(results):
+    *_, unequal = results(("pair != backwards(pair)", "True"))
+    assert (unequal["score"], unequal["look_at"]) == (0, [])
+
+
+def test_a_helper_that_a_right_exercise_relies_on_is_not_tried_first():
+    def suspect(proven):
+        work = SearchEffort(
+            files=[(Source("a.py", RIGHT, None),)], asked=["pairs"], failing=["backwards"], proven=proven
+        )
+        return work.program().suspect
+
+    assert (suspect([]), suspect(["unequal"])) == ({0}, set())
