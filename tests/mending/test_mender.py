@@ -145,7 +145,8 @@ def test_each_fault_is_charged_once_and_a_further_one_never_pays(grader, edits, 
 def test_a_later_edit_is_placed_in_the_file_as_it_was_handed_in(grader):
     text = edited(("    return [x for x in xs if x > 0]", "    kept = [x for x in xs if x > 0]"), ("* 10", "* 11"))
     text = text.replace("    result = 0\n", "")
-    assert graded(grader, text).exercises[1].repair.lines == [10]
+    result = graded(grader, text)
+    assert (scores(result), result.exercises[1].repair.lines) == ([2, 4, 8], [10])
 
 
 def test_a_function_that_the_reference_builds_on_is_used_with_no_word_from_the_author(grader):

@@ -36,6 +36,7 @@ class Option(Struct, frozen=True, gc=False):
     rule: str
     edit: Edit
     place: EditPlace
+    head_start: float = 0  # taken off its cost, for as long as it may be the whole repair
 
     def step(self) -> EditStep:
         return versions.step_of(self.piece, self.code, self.rule, self.edit)
@@ -61,6 +62,7 @@ class Ranking:
                 continue
             if not self.program.may_edit(self.program.pieces[index]):
                 continue
+            head_start = SHARED_FAULT if index in self.program.suspect and not version.steps else 0
             code, edits_at = self._edits_of(index, version.texts[index])
             for lines, edits in edits_at.items():
                 place = _place(survey, failing, {(file, line) for line in lines})
@@ -69,9 +71,7 @@ class Ranking:
                         cost = edit.rarity + place.doubt
                         if edit.splices[-1].text == made.get(rule):
                             cost -= REPEATED_SLIP
-                        if index in self.program.suspect:
-                            cost -= SHARED_FAULT
-                        options.append(Option(cost, index, code, rule, edit, place))
+                        options.append(Option(cost - head_start, index, code, rule, edit, place, head_start))
         self.trials.left -= STEPS_PER_RANKED_EDIT * len(options)
         return sorted(options, key=lambda option: option.cost)
 

@@ -186,8 +186,11 @@ class _Search:
         if not failing:
             return version
         self._note_partial(version, failing)
-        if not last:
-            self._build_on(branch, option, version, failing, eased)
+        build_on = partial(self._build_on, branch, option, version, failing, eased)
+        if option.head_start:
+            self._later(candidate.cost + option.head_start, build_on)
+        elif not last:
+            build_on()
         return None
 
     def _try_for_longer(self, candidate: _Candidate, is_promising: bool) -> None:
