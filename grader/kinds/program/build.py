@@ -119,8 +119,7 @@ def _problem(
     if _largest(ran) > MAX_OUTPUT:
         return f"the reference prints or writes more than the limit of {MAX_OUTPUT:,} characters"
     if ran.failure and not is_an_ending(exercise, ran):
-        where = f" ({ran.failure.frames[-1]})" if ran.failure.frames else ""
-        return f"the reference fails{where}: {explain.failure(exercise, ran.failure, building.packages)}"
+        return f"the reference fails: {explain.failure(exercise, ran.failure, building.packages)}"
     if case.matches and fault_beside(exercise, ran, ran, case.matches):
         return f"the reference prints {shown}, in which `matches` is not found"
     if fault_beside(exercise, again, ran, case.matches):

@@ -52,12 +52,14 @@ def explain(exercise: ProgramKey, case: RunCase, ran: Ran, fault: Fault, package
 
 
 def failure(exercise: ProgramKey, cause: Failure, packages: Iterable[str]) -> str:
+    where = f" ({str(cause.frames[-1])[:200]})" if cause.frames else ""
     if cause.type == "EOFError":
         told = "asks for more input than this case has. It may have refused a good answer, or ask once too often."
     elif cause.cause == "syntax":
-        told = f"cannot run, as there is a syntax error: {cause.text.rstrip('.?')}."
+        told = f"cannot run, as there is a syntax error: {cause.text.rstrip('.?')}{where}."
     else:
-        told = _STOPS.get(cause.cause) or ". ".join(what_happened(cause, packages))
+        what, advice = what_happened(cause, packages)
+        told = _STOPS.get(cause.cause) or f"{what}{where}. {advice}"
     return f"`{exercise.file}` {told}".strip()
 
 

@@ -276,8 +276,8 @@ def alone(write, folder, code, groups, more=""):
     ("code", "case", "more", "said"),
     [
         (DOUBLE, "{stdin: [3], expect: Twice 7}", "", 'but the reference prints "Twice 6"'),
-        ("print(1 / 0)", "{}", "", r"a.py, line 1.*ZeroDivisionError"),
-        ("print(", "{}", "", "a.py, line 1.*syntax error"),
+        ("print(1 / 0)", "{}", "", r"ZeroDivisionError.*a.py, line 1"),
+        ("print(", "{}", "", "syntax error.*a.py, line 1"),
         ("import random\nprint(random.random())", "{}", "", "seeded: true"),
         (DOUBLE, "{stdin: [3]}", "pattern: nowhere\n", "`pattern` finds nothing"),
         (DOUBLE, "{files: {../a: b}}", "", "inside the program's folder"),
@@ -333,3 +333,8 @@ def test_verify_finds_the_case_that_is_lacking(write, tmp_path):
 def test_a_program_can_read_its_own_source(run, reading):
     code = f"import inspect, sys\ndef greet():\n    'Good morrow'\nprint({reading}.split(chr(39))[1])\n"
     assert run("hello", code).status == "passed"
+
+
+@pytest.mark.parametrize("line", ["print(1 / 0)", "if True"])
+def test_the_message_of_an_error_has_its_line(run, line):
+    assert "(double.py, line 2)" in run("double", f"input()\n{line}\n").message
