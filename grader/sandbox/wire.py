@@ -302,6 +302,7 @@ class Bridged(Struct, frozen=True, tag=True):
     """A message between an instructor's tests and the student's code, as a request or as a reply."""
 
     data: bytes
+    is_first: bool = False  # of a run of tests, which knows nothing of any before it
 
 
 class Served(Struct, frozen=True, tag=True):

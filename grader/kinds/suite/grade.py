@@ -1,4 +1,4 @@
-"""Grades the suites of one submission. Each gets a fresh child, so none can show what another's hidden tests passed."""
+"""Grades the suites of one submission. A failure is always from a fresh child, which has seen no other suite."""
 
 from contextlib import closing
 
@@ -32,7 +32,7 @@ def grade_suites(exercises: list[SuiteKey], attempt: Attempt, runner: SuiteRunne
     names = list(dict.fromkeys(name for exercise in exercises for name in exercise.asks_for))
 
     def run_all() -> list[SuiteRun]:
-        return [runner.run(whole_suite(exercise, attempt.key), code, exercise.plan) for exercise in exercises]
+        return [_run(exercise, attempt, code, runner) for exercise in exercises]
 
     with closing(Sandboxed(attempt, names)) as code:
         runs = run_all()
@@ -48,6 +48,17 @@ def grade_suites(exercises: list[SuiteKey], attempt: Attempt, runner: SuiteRunne
     own = [results[exercise.id] for exercise in exercises]
     leads = [_lead(*each, attempt, code, runner) for each in zip(exercises, own, runs, strict=True)]
     return Judged(own, notes, code.loaded.printed[:PRINT_LIMIT], [lead for lead in leads if lead])
+
+
+def _run(exercise: SuiteKey, attempt: Attempt, code: Sandboxed, runner: SuiteRunner) -> SuiteRun:
+    """A notebook is slow to load and has many suites, so each is first tried in the child of the one before."""
+    suite = whole_suite(exercise, attempt.key)
+    is_notebook = any(cell.number is not None for cell in attempt.load.modules.get(attempt.load.main, []))
+    if is_notebook and code.loader.child:
+        run = runner.run(suite, code, exercise.plan, stop_at_failure=True, keeps_child=True)
+        if all(each.verdict == "passed" and each.score is None for each in run.outcomes.values()):
+            return run
+    return runner.run(suite, code, exercise.plan)
 
 
 def _lead(

@@ -60,14 +60,24 @@ class SuiteRunner:
         if host:
             host.close()
 
-    def run(self, suite: Suite, code: Sandboxed, plan: Plan | None = None, stop_at_failure: bool = False) -> SuiteRun:
-        """With a plan, an outcome for each of its tests. Without one the code is trusted, as the reference is."""
+    def run(
+        self,
+        suite: Suite,
+        code: Sandboxed,
+        plan: Plan | None = None,
+        stop_at_failure: bool = False,
+        keeps_child: bool = False,
+    ) -> SuiteRun:
+        """With a plan, an outcome for each of its tests. Without one the code is trusted, as the reference is.
+
+        With `keeps_child` it uses the child of the run before, and fails the tests that this does not get through.
+        """
         seen = SuiteRun()
         try:
             while files := _files_left(suite, plan, seen):
                 self._host = self._host or _Host()
                 number = self._host.number_of(suite)
-                code.restart()
+                code.begin_run(keeps_child)
                 run = RunSuite(
                     suite=number,
                     files=files,
@@ -78,7 +88,10 @@ class SuiteRunner:
                     stops_at_failure=stop_at_failure,
                     printed=code.loaded.printed,
                 )
-                if self._with_one_child(self._host, suite, run, code, seen) or (stop_at_failure and seen.failed):
+                if self._with_one_child(self._host, suite, run, code, seen):
+                    break
+                code.close()  # it may be in the middle of a call
+                if keeps_child or (stop_at_failure and seen.failed):
                     break
         except BaseException:
             self.close()  # it is in the middle of a run
@@ -108,7 +121,7 @@ class SuiteRunner:
             self._account_for_death(host, seen)
             self.close()
             return False
-        is_whole = is_complete and run.plan and not (run.finished or run.stops_at_failure or seen.unread)
+        is_whole = is_complete and run.plan and not (run.finished or seen.unread)
         if is_whole and suite.is_repeatable and suite not in self._unrepeatable:
             transcripts.keep(conversation, has_passed=not seen.failed)
         if not can_fork():

@@ -20,6 +20,7 @@ class Sandboxed:
         self.loaded = Loaded()  # by the first child, which no test has touched
         self.not_loaded: Failure | None = None
         self._has_loaded = False
+        self._is_first = True  # the next message, of its run
         self._began = self._seconds = 0.0
         self._unwatched = 0.0  # seconds of waiting for answers, since the child was last looked at
 
@@ -32,7 +33,12 @@ class Sandboxed:
             return None
         return Workplace(setup.scratch, setup.user, may_hold_links)
 
-    def restart(self) -> None:
+    def begin_run(self, keeps_child: bool) -> None:
+        self._is_first = True
+        if not keeps_child:
+            self._restart()
+
+    def _restart(self) -> None:
         """End the child if there is one, and start one with the submission loaded."""
         self.close()
         if self.not_loaded:
@@ -50,6 +56,7 @@ class Sandboxed:
             self.loaded, self._has_loaded = loaded, True
 
     def load_again_with_all_the_time(self) -> None:
+        self.close()
         self.loader.limits.allow_all_the_time()
         self._has_loaded, self.not_loaded = False, None
 
@@ -72,7 +79,8 @@ class Sandboxed:
             child.catch_up()
             self._check_time(child)
         began = time.monotonic()
-        for reply in child.ask(Bridged(data), MAX_BYTES + 100):
+        request, self._is_first = Bridged(data, self._is_first), False
+        for reply in child.ask(request, MAX_BYTES + 100):
             if isinstance(reply, Bridged):
                 self._unwatched += time.monotonic() - began
                 return reply.data

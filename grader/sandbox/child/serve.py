@@ -33,6 +33,10 @@ _read, _write, _seek, _exit = os.read, os.write, os.lseek, os._exit
 _kept: dict[str, Any] = {}  # the grader's own modules, once they are out of a student's sight
 
 
+class _AnotherRun(BaseException):
+    """Of tests, in the same child. Its argument is their first request."""
+
+
 def preload(modules: Iterable[str], font_cache: str = "") -> None:
     modules = list(modules)
     if font_cache and "matplotlib" in modules:
@@ -90,7 +94,9 @@ def serve(exchange: int, wake_in: int, wake_out: int) -> NoReturn:
     def relay(data: bytes) -> Any:
         send(Bridged(data))
         _write(wake_out, b".")
-        return receive().data
+        if (request := receive()).is_first:
+            raise _AnotherRun(request)
+        return request.data
 
     def last_word(reply: Reply) -> NoReturn:
         send(reply)
@@ -131,9 +137,11 @@ def serve(exchange: int, wake_in: int, wake_out: int) -> NoReturn:
                         replies = _kept[request.service].serve(loader, request.data)
                     send(Served(next(replies, b"")))
                 _write(wake_out, b".")
-            if type(request) is Bridged:  # the setup has then preloaded the bridge
-                end = _kept[BRIDGE].StudentEnd(relay, loader.names["__builtins__"], loader.origins)
-                end.serve(request.data)
+            while type(request) is Bridged:  # the setup has then preloaded the bridge
+                try:
+                    _kept[BRIDGE].StudentEnd(relay, loader.names["__builtins__"], loader.origins).serve(request.data)
+                except _AnotherRun as another:
+                    (request,) = another.args
             loader.unload()
     except MemoryError:
         _exit(MEMORY_EXIT)
