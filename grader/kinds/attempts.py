@@ -28,6 +28,7 @@ class Attempt(Struct, frozen=True, kw_only=True):
     runner: Runner  # starts confined children, with the packages that the submission imports
     load: Load  # the request that has a child load the student's code
     earlier: Mapping[str, ExerciseResult] = {}  # of the exercises that are graded already, by id
+    known_hangs: int = 0  # top-level statements that hung before this code was mended
 
     @property
     def files(self) -> dict[str, bytes]:

@@ -12,8 +12,9 @@ FULL_STOPS = 2  # after this many slow stops a statement's limit shrinks; after 
 class LoadLimits:
     """The account of one submission, over all its children."""
 
-    def __init__(self, file_seconds: float) -> None:
-        self.file_seconds = file_seconds
+    def __init__(self, file_seconds: float, known_hangs: int = 0) -> None:
+        """`known_hangs` are the slow stops of the same work before it was mended."""
+        self.file_seconds, self._known_hangs = file_seconds, known_hangs
         self._seconds = file_seconds / LOAD_SHARES  # for one statement
         self.stops: list[Skipped] = []  # the statements that have stopped a child
         self.finished: set[Place] = set()  # slow statements that came back, and so keep the full limit
@@ -22,7 +23,7 @@ class LoadLimits:
     @property
     def stopped_early(self) -> bool:
         """Whether a statement was stopped that more time might have let finish."""
-        return self._seconds < self.file_seconds and self.slow_stops > 0
+        return self._seconds < self.file_seconds and self.slow_stops > 0 and not self._known_hangs
 
     def allow_all_the_time(self) -> None:
         """Start the account again, with the whole file's time open to any one statement."""
@@ -46,4 +47,8 @@ class LoadLimits:
 
     @property
     def slow_stops(self) -> int:
-        return sum(stop.failure.cause in SLOW for stop in self.stops)
+        return max(self._known_hangs, count_slow(self.stops))
+
+
+def count_slow(stops: list[Skipped]) -> int:
+    return sum(stop.failure.cause in SLOW for stop in stops)

@@ -25,7 +25,7 @@ class ChildStarter:
     def __init__(self, attempt: Attempt, names: list[str]) -> None:
         self.runner, self._files = attempt.runner, attempt.files
         self.load = replace(attempt.load, names=names)
-        self.limits = LoadLimits(attempt.key.load_limit)
+        self.limits = LoadLimits(attempt.key.load_limit, attempt.known_hangs)
         self.child: Child | None = None
         self._second_tries = 0
 

@@ -20,6 +20,7 @@ from grader.diagnosis.student_code import Mended, files_of, reached
 from grader.key.model import Key
 from grader.kinds.attempts import Attempt, Sandbox
 from grader.kinds.leads import Lead, Search
+from grader.kinds.load_limits import count_slow
 from grader.mending import telling
 from grader.mending.searcher import proposals
 from grader.results.model import ExerciseResult
@@ -43,11 +44,13 @@ class Mender:
         self._after_edits = dict(results)  # what the mended code gets
         self._edits: list[tuple[str, Change]] = []  # each with the exercise that is charged for it
         self._unmended: list[Lead] = []
+        self._known_hangs = 0
 
     def mend(self, leads: Iterable[Lead]) -> dict[str, ExerciseResult]:
         """Each one's result by id, with what the search adds."""
         order = [exercise.id for exercise in self._key.exercises]
         leads = sorted(leads, key=lambda lead: order.index(lead.exercise.id))
+        self._known_hangs = max((count_slow(lead.search.stops) for lead in leads if lead.search), default=0)
         results = {lead.exercise.id: self._mend(lead) for lead in leads}
         # A fault that was hidden behind another may have been found since, in a later exercise.
         for lead in list(self._unmended):
@@ -174,7 +177,7 @@ class Mender:
 
     def _attempt(self, lead: Lead, mended: Mended) -> Attempt:
         attempt = self._sandbox.attempt(mended.apply(self._own(lead)), self._reveal)
-        return replace(attempt, earlier=self._after_edits)
+        return replace(attempt, earlier=self._after_edits, known_hangs=self._known_hangs)
 
     def _own(self, lead: Lead) -> Submission:
         return self._submission.about(lead.exercise.file)

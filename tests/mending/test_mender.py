@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from grader.assignments import load_key, public, read_submission
 from grader.classroom.job import scores_of
 from grader.harness.grading import Grader, Options
+from grader.kinds.load_limits import LoadLimits
 from grader.mending import searcher
 from grader.report.html import render_report
 from grader.report.terminal import render_terminal
@@ -322,3 +323,15 @@ def test_a_mistake_whose_outputs_are_met_only_by_chance_is_not_named(grade, root
     halved = perfect.replace("(values[:-1] + values[1:])", "(values[:-1])")
     split = grade({"solution.py": halved}, search=True)["exercises"]["best-split"]
     assert (split["mistakes"], "much closer" in split["message"]) == ([], True)
+
+
+def test_trial_calls_that_hang_are_not_waited_for_again_with_each_repair(key, monkeypatch):
+    limits, seconds_for = [], LoadLimits.seconds_for
+    text = edited(SLIP) + "def spin():\n    while True: pass\nspin()\nspin()\nspin()\n"
+
+    def watch(_):
+        monkeypatch.setattr(LoadLimits, "seconds_for", lambda *each: limits.append(seconds_for(*each)) or limits[-1])
+
+    with closing(Grader(replace(key, load_seconds=1), Options(before_search=watch))) as grader:
+        assert scores(graded(grader, text)) == [4, 8, 8]
+    assert max(limits, default=0) < 0.1
