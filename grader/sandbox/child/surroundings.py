@@ -95,7 +95,7 @@ def _is_harmless(event: str, args: tuple[Any, ...]) -> bool:
     if event == "open":
         return not args[2] & _WRITING or _is_within(_real(os.devnull), args[0])
     if event == "sqlite3.connect":
-        return args[0] in ("", ":memory:")
+        return os.fsdecode(args[0]) in ("", ":memory:")
     # `shutil.rmtree` names each entry from its folder's descriptor, and has had its own event.
     return event in ("os.remove", "os.rmdir") and args[1] != -1 and not os.path.isabs(args[0])
 
