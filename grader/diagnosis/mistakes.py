@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cache
 from itertools import combinations
 from typing import Protocol
 
@@ -103,13 +104,11 @@ def _explaining(exercise: WithCases, wrong: dict[int, Value], settled: set[int])
     for variant in exercise.variants:
         kin[frozenset(variant.shares)].append(variant)
 
-    claims = [(frozenset(each.shares), len(each.wrong) == len(exercise.cases)) for each in fitting]
-    true = {
-        (names, everywhere)
-        for names, everywhere in set(claims)
-        if _explain(exercise, kin[names], everywhere, rest, tied)
-    }
-    return [each for each, claim in zip(fitting, claims, strict=True) if claim in true]
+    @cache
+    def explain(mistakes: frozenset[str], everywhere: bool) -> bool:
+        return _explain(exercise, kin[mistakes], everywhere, rest, tied)
+
+    return [each for each in fitting if explain(frozenset(each.shares), len(each.wrong) == len(exercise.cases))]
 
 
 def _explain(

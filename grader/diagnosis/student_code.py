@@ -1,7 +1,6 @@
 """A student's code as the repair search sees it: which parts an exercise reaches, and the edits made so far."""
 
 import difflib
-import re
 from collections.abc import Collection, Iterable
 from functools import lru_cache
 from pathlib import PurePosixPath
@@ -12,6 +11,7 @@ from grader.diagnosis.repair import pieces
 from grader.diagnosis.repair.sources import Change, Module, Source
 from grader.sandbox.child.recovery import DEFINITIONS
 from grader.sandbox.wire import Cell
+from grader.submission import outline
 from grader.submission.model import Submission
 
 LONGEST_CODE = 200_000  # characters; a submission with more is not looked into
@@ -24,10 +24,11 @@ def files_of(submission: Submission) -> list[tuple[Source, ...]]:
 
     def visit(path: str) -> None:
         met.add(path)
-        text = "\n".join(cell.text for cell in submission.modules[path])
-        for other in sorted(submission.modules.keys() - met):
+        others = sorted(submission.modules.keys() - met)
+        words = outline.words("\n".join(cell.text for cell in submission.modules[path])) if others else set()
+        for other in others:
             name = PurePosixPath(other.removesuffix("/__init__.py")).stem
-            if other not in met and re.search(rf"\b{re.escape(name)}\b", text):
+            if other not in met and name in words:
                 visit(other)
         ordered.append(path)
 

@@ -1,6 +1,7 @@
 """The records of cases and of known mistakes, for the kinds that try code on inputs."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
@@ -73,16 +74,13 @@ class VariantsKey(CodeKey, frozen=True, kw_only=True):
 
 def points_earned(cases: Sequence[Case], groups: list[GroupKey], wrong: Iterable[int]) -> dict[int, float]:
     """For each group that has cases, by code that is wrong on the cases with these indexes."""
-    tried, failed = [0] * len(groups), [0] * len(groups)
-    for case in cases:
-        tried[case.group] += 1
-    for index in wrong:
-        failed[cases[index].group] += 1
+    counts = Counter(case.group for case in cases)
+    failed = Counter(cases[index].group for index in wrong)
     earned = {}
-    for index, group in enumerate(groups):
-        if tried[index]:
-            is_lost = failed[index] and not group.per_case
-            earned[index] = 0 if is_lost else group.points * (1 - failed[index] / tried[index])
+    for index, count in sorted(counts.items()):
+        group = groups[index]
+        is_lost = failed[index] and not group.per_case
+        earned[index] = 0 if is_lost else group.points * (1 - failed[index] / count)
     return earned
 
 

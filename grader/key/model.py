@@ -185,6 +185,10 @@ class Key(Struct, frozen=True, kw_only=True):
                 files.setdefault(exercise.file, []).extend(exercise.asks_for)
         return files
 
+    def titles_of(self, mistakes: list[str]) -> str:
+        """A sentence for each."""
+        return " ".join(f"{self.hints[mistake].title.rstrip('.')}." for mistake in mistakes)
+
     def name_of(self, file: str) -> str:
         """What students know an exercise's file as."""
         return self.notebook[0] if self.notebook and file == SOLUTION else self.notebooks.get(file, file)

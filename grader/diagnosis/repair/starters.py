@@ -12,12 +12,12 @@ def is_in_starter(piece: pieces.CodePiece, change: Change, starters: Sequence[st
     if not piece.holds(change):
         return False
     line = piece.source.text.split("\n")[change.lines[0] - 1]
-    names = set(pieces.bound(piece.statements))
+    names = piece.names.scope.bound
     given_code = Module(tuple(Source("", text) for text in starters), {}, piece.module.script)
     return any(
         _bare(line) in map(_bare, other.text.split("\n"))
         for other in pieces.split(given_code)
-        if does_work(other.statements) and (piece.module.script or names.intersection(pieces.bound(other.statements)))
+        if does_work(other.statements) and (piece.module.script or names & other.names.scope.bound)
     )
 
 

@@ -94,10 +94,6 @@ def only_hidden(outcomes: list[Outcome]) -> str:
     )
 
 
-def titles(key: Key, mistakes: list[str]) -> str:
-    return " ".join(f"{key.hints[mistake].title.rstrip('.')}." for mistake in mistakes)
-
-
 def carried(exercise: FunctionKey, exercises: list[str], whole: bool) -> str:
     names = " and ".join(f"`{name}`" for name, owner in exercise.uses.items() if owner in exercises)
     if whole:

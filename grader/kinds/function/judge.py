@@ -80,7 +80,7 @@ def judge_function(
     # The status must fit the case shown.
     why_nothing: Status = "failed" if index is not None and not failure else _why_nothing([outcomes[i] for i in wrong])
     if named:
-        message = explain.titles(key, named.mistakes)
+        message = key.titles_of(named.mistakes)
     elif index is None:
         message = explain.only_hidden([outcomes[i] for i in wrong])
     elif remark := remarks.remark_on(exercise, index, outcomes[index]):

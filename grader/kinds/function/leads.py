@@ -65,9 +65,8 @@ def _is_evident(exercise: FunctionKey, variant: Variant, wrong: Mapping[int, Val
     """
     if not variant.wrong.keys() <= wrong.keys():
         return False
-    first, *others = _shared_outputs(exercise, variant, wrong)
-    is_varied = not all(mistakes.alike(exercise, first, other) for other in others)
-    return is_varied and 2 * (1 + len(others)) >= len(variant.wrong)
+    shared = _shared_outputs(exercise, variant, wrong)
+    return 2 * len(shared) >= len(variant.wrong) and not mistakes.is_one_output(exercise, shared)
 
 
 def _is_small(case: Case) -> bool:

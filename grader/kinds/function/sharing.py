@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from grader.diagnosis.mistakes import alike, matching
 from grader.diagnosis.student_code import definitions_reached, names_mentioned
 from grader.key.model import Key
-from grader.kinds.function import explain
 from grader.kinds.function.key import FunctionKey
 from grader.kinds.function.observation import Observation
 from grader.results.model import ExerciseResult, points, status_of
@@ -93,7 +92,7 @@ def _less(
         mistakes=left,
         carried=list(dict.fromkeys([*own.carried, *titles])),
         fix_first=[each for each in own.fix_first if each not in titles],
-        message=f"{explain.titles(key, left)} {message}",
+        message=f"{key.titles_of(left)} {message}",
     )
 
 

@@ -58,8 +58,7 @@ def judge(exercise: ProgramKey, attempt: Attempt, seen: list[Ran]) -> ExerciseRe
         index = min(visible, key=lambda each: _plainness(exercise, seen, each))
         result = _with_example(result, exercise, attempt, index, seen[index], faults[index])
     if named:
-        titles = [f"{attempt.key.hints[mistake].title.rstrip('.')}." for mistake in named.mistakes]
-        return replace(result, mistakes=named.mistakes, message=" ".join(titles))
+        return replace(result, mistakes=named.mistakes, message=attempt.key.titles_of(named.mistakes))
     return replace(result, fingerprint=_fingerprint(exercise, wrong) if visible else "")
 
 

@@ -103,7 +103,7 @@ def _with_known_mistakes(
         return None
     own = found.without(charged)
     carried = [each.id for each in earlier.values() if charged.intersection(each.mistakes, found.mistakes)]
-    titles = [f"{attempt.key.hints[name].title.rstrip('.')}." for name in own.mistakes]
+    titles = [attempt.key.titles_of(own.mistakes)] if own.mistakes else []
     score = points(max(result.score or 0, own.credit * exercise.points))
     return replace(
         result,

@@ -17,7 +17,7 @@ from grader.sandbox.watch import Child
 from grader.sandbox.wire import Lent, Outcome
 from grader.values.model import Value
 
-RUNS_IN_ONE_CHILD = 50  # it keeps each version that it has loaded
+RUNS_IN_ONE_CHILD = 50  # so that what mutants leave behind does not pile up
 
 
 class FunctionBench:
