@@ -42,9 +42,10 @@ def main(argv: Sequence[str] | None = None) -> int:
 def parse(words: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="grader", description="Grade exercises, and say what went wrong.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for name, summary in COMMANDS.items():
-        command = commands.add_parser(name, help=summary, description=summary)
-        if words[:1] == [name]:
+    chosen = [name for name in words[:1] if name in COMMANDS]
+    for name in chosen or COMMANDS:
+        command = commands.add_parser(name, help=COMMANDS[name], description=COMMANDS[name])
+        if chosen:
             module = importlib.import_module(f"grader.commands.{name}")
             module.configure(command)
             command.set_defaults(run=module.run)

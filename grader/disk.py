@@ -1,10 +1,12 @@
 """File plumbing that every stage shares."""
 
 import hashlib
+import marshal
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
+from operator import attrgetter
 from pathlib import Path
 
 
@@ -58,10 +60,24 @@ PACKAGE = Path(__file__).parent
 
 @cache
 def engine_version() -> str:
+    """A hash of the grader's code, the same wherever that is installed."""
     digest = hashlib.sha256()
-    for parent, folders, names in os.walk(PACKAGE):
-        folders[:] = sorted(set(folders) - {"bundled", "__pycache__"})
-        for name in sorted(names):
-            with open(os.path.join(parent, name), "rb", buffering=0) as file:
-                digest.update(file.read())
+    for entry in _engine_files(PACKAGE):
+        with open(entry, "rb", buffering=0) as file:
+            digest.update(file.read())
     return digest.hexdigest()[:16]
+
+
+@cache
+def installation_stamp() -> str:
+    """For names in this machine's cache. It goes by sizes and times, as reading the files takes thrice as long."""
+    marks = [(status.st_size, status.st_mtime) for status in map(os.DirEntry.stat, _engine_files(PACKAGE))]
+    return hashlib.sha256(marshal.dumps(marks, 2)).hexdigest()[:16]
+
+
+def _engine_files(folder: str | Path) -> Iterator[os.DirEntry[str]]:
+    for entry in sorted(os.scandir(folder), key=attrgetter("name")):
+        if not entry.is_dir():
+            yield entry
+        elif entry.name not in ("bundled", "__pycache__"):
+            yield from _engine_files(entry.path)

@@ -40,9 +40,13 @@ def files_of(submission: Submission) -> list[tuple[Source, ...]]:
     return [sources for sources in files if sources]
 
 
+def all_pieces(submission: Submission, script: bool = False) -> list[pieces.CodePiece]:
+    return _pieces(tuple(files_of(submission)), script)
+
+
 def reached(submission: Submission, names: Collection[str], script: bool = False) -> list[pieces.CodePiece]:
     """The top-level statements that go into making `names`, or into running the main file as a script."""
-    return pieces.needed(_pieces(tuple(files_of(submission)), script), names)
+    return pieces.needed(all_pieces(submission, script), names)
 
 
 def definitions_reached(submission: Submission, names: Collection[str]) -> set[str]:

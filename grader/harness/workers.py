@@ -1,5 +1,6 @@
 """Runs jobs on this machine's cores. Each worker has its own fork server, and takes one job at a time."""
 
+import copyreg
 import multiprocessing
 import os
 import signal
@@ -11,6 +12,8 @@ from contextlib import contextmanager, suppress
 from multiprocessing.connection import wait
 from typing import Any, NamedTuple
 
+import msgspec
+
 from grader.harness.grading import Grader, Options
 from grader.harness.jobs import REFUSALS, Done, Job, attempt
 from grader.harness.whole import grader_error
@@ -18,6 +21,14 @@ from grader.key.model import Key
 
 PLENTY = 10  # jobs still waiting for each worker
 SLOW_SECONDS = 0.25  # a worker that has been on a job for this long, or twice that, gives back its next
+
+
+def _unset() -> msgspec.UnsetType:
+    return msgspec.UNSET
+
+
+# Left to itself, pickle looks for its name in every module that is loaded, for each result.
+copyreg.pickle(msgspec.UnsetType, lambda _: (_unset, ()))
 
 
 class _GivenBack(NamedTuple):

@@ -12,7 +12,7 @@ import msgspec
 from msgspec.msgpack import decode, encode
 from msgspec.structs import replace
 
-from grader.disk import cache_folder, drafted, engine_version, keep
+from grader.disk import cache_folder, drafted, installation_stamp, keep
 from grader.errors import UsageError
 from grader.key.model import FORMAT, ExerciseKey, Key
 from grader.key.secret import secret_for
@@ -87,7 +87,7 @@ def _digest(content: bytes) -> str:
 
 
 def cache_path(folder: Path) -> Path:
-    return cache_folder() / "keys" / f"{_digest(os.fsencode(folder.resolve()))}-{engine_version()}"
+    return cache_folder() / "keys" / f"{_digest(os.fsencode(folder.resolve()))}-{installation_stamp()}"
 
 
 def is_current(key: Key, folder: Path, secret: str) -> bool:

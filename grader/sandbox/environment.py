@@ -7,7 +7,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from grader.disk import cache_folder, engine_version
+from grader.disk import cache_folder, installation_stamp
 from grader.sandbox.launch import libraries
 
 _SETTINGS = ("GRADER_RUNNER", "GRADER_LANDLOCK_ABI", "TMPDIR", "LD_LIBRARY_PATH")
@@ -15,7 +15,7 @@ _SETTINGS = ("GRADER_RUNNER", "GRADER_LANDLOCK_ABI", "TMPDIR", "LD_LIBRARY_PATH"
 
 def memo_path(folder: str, *circumstances: object) -> Path:
     """The same path for the same grader, machine, Python, packages and `repr` of the circumstances."""
-    described = repr((circumstances, engine_version(), _machine(), *map(os.environ.get, _SETTINGS), _installed()))
+    described = repr((circumstances, installation_stamp(), _machine(), *map(os.environ.get, _SETTINGS), _installed()))
     return cache_folder() / folder / hashlib.sha256(described.encode()).hexdigest()[:32]
 
 

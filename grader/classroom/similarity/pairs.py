@@ -82,6 +82,16 @@ class FingerprintIndex:
         self.sizes = [sum(map(self.weights.__getitem__, held)) for held in self.held]
         self._shared = {each for each, holders in self.holders.items() if len(holders) > 1 and self.weights[each]}
         self._bits: dict[int, int] = {}
+        self.suspects = {author for author in range(len(authors)) if self._most_evidence(author) >= TELLING}
+
+    def _most_evidence(self, author: int) -> float:
+        """No match of this author's has more than one with a twin who holds just what this author shares."""
+        weights = [self.weights[each] for each in self.held[author] & self._shared]
+        evidence = WRONG_OUTPUT * self.rarity[len(self.givers.get(self.outputs[author], ()))] ** SHARPNESS
+        if weights:
+            overlap = 2 * sum(weights) / (self.sizes[author] + sum(weights))
+            evidence += overlap**SHARPNESS * max(max(weights), sum(weights) / LONG) * _substance(len(self.held[author]))
+        return evidence
 
     def neighbours(self, author: int) -> list[list[int]]:
         """Those who hold each of the rarest things that this author shares with anyone."""
@@ -127,9 +137,10 @@ def _pairs(authors: Sequence[Author], indexes: Sequence[FingerprintIndex]) -> li
     rarity = _rarities(len(authors), answered=len(authors))
     pairs = []
     for one, other in _candidates(authors, indexes):
-        found = [(index, match) for index in indexes if (match := index.match(one, other))]
-        if not any(match.evidence >= TELLING for _, match in found):
+        suspected = (index.match(one, other) for index in indexes if one in index.suspects and other in index.suspects)
+        if not any(match and match.evidence >= TELLING for match in suspected):
             continue
+        found = [(index, match) for index in indexes if (match := index.match(one, other))]
         # If many share all of it, then it is one common solution and not several coincidences.
         sharers = [index.holder_bits(match.rarest) for index, match in found if match.rarest is not None]
         limit = MOST * rarity[reduce(and_, sharers).bit_count() if sharers else 2] ** 2

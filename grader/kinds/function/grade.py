@@ -61,12 +61,15 @@ def first_run(observer: Observer, exercises: Sequence[FunctionKey]) -> Observati
 def lent_run(observer: Observer, exercise: FunctionKey, lent: list[Lent]) -> Observation:
     """Sparing a new child saves a tenth of the time of a class that has many carried faults.
 
-    An earlier run may have left something behind in a package, so such a run counts only if every case is right.
+    Code that keeps state may have left some behind in a package. Then such a run counts only if every case is right.
     """
+    from grader.kinds.function.helpers import may_leave_state
+
     again = observer.observe_in_same_child(exercise, lent)
-    if again and not wrong_outputs(exercise, again.outcomes[exercise.id]):
-        return again
-    return observer.observe([exercise], lent)
+    if again is None:
+        return observer.observe([exercise], lent)
+    is_doubtful = wrong_outputs(exercise, again.outcomes[exercise.id]) and may_leave_state(observer.attempt.submission)
+    return observer.observe([exercise], lent) if is_doubtful else again
 
 
 def _fails_quickly(exercise: FunctionKey, seen: Observation) -> bool:

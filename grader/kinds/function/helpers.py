@@ -4,7 +4,7 @@ import ast
 from collections.abc import Collection
 
 from grader.diagnosis.repair import pieces
-from grader.diagnosis.student_code import reached
+from grader.diagnosis.student_code import all_pieces, reached
 from grader.results import excerpts
 from grader.results.model import Excerpt
 from grader.sandbox.wire import Place
@@ -12,6 +12,7 @@ from grader.submission import outline
 from grader.submission.model import Submission
 
 MAX_HELPERS = 8
+_WAYS_IN = {"vars", "setattr", "getattr", "__dict__", "__import__", "exec", "eval", "os", "sys"}  # to a package's names
 
 
 def helpers_of(submission: Submission, names: list[str], others: Collection[str], shown: Excerpt) -> list[Excerpt]:
@@ -37,6 +38,12 @@ def may_vary(submission: Submission, names: list[str]) -> bool:
     """Whether `names` may answer one call in two ways, as code does that draws lots or keeps something."""
     needed = reached(submission, names)
     return not needed or any("random" in piece.text or pieces.may_keep_state(piece, needed) for piece in needed)
+
+
+def may_leave_state(submission: Submission) -> bool:
+    """Whether running any of it may change what outlasts a new load, such as a package."""
+    every = all_pieces(submission)
+    return not every or any(pieces.may_keep_state(each, every) or each.names.mentioned & _WAYS_IN for each in every)
 
 
 def _is_own_code(piece: pieces.CodePiece, others: Collection[str]) -> bool:

@@ -11,7 +11,7 @@ from io import FileIO
 
 import msgspec
 
-from grader.disk import cache_folder, engine_version, keep
+from grader.disk import cache_folder, installation_stamp, keep
 from grader.sandbox import scratch
 from grader.sandbox.backends.base import START_SECONDS, Layers, Runner, SandboxBroke, send_setup, with_new_scratch
 from grader.sandbox.launch import Server, can_fork
@@ -119,7 +119,7 @@ def _nameless_file() -> FileIO:
 def _call_filters() -> list[bytes]:
     """They are kept, as importing their compiler takes a twentieth of a cold check."""
     system = os.uname()
-    path = cache_folder() / "filters" / f"{system.machine}-{system.release}-{engine_version()}"
+    path = cache_folder() / "filters" / f"{system.machine}-{system.release}-{installation_stamp()}"
     with suppress(OSError, msgspec.DecodeError):
         if filters := msgspec.msgpack.decode(path.read_bytes(), type=list[bytes]):
             return filters
