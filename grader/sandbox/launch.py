@@ -60,6 +60,7 @@ def spawn(mode: str, channel: str, keep: tuple[int, ...] = (), wrapper: Sequence
             **{name: os.environ[name] for name in needed if name in os.environ},
             **ONE_THREAD,
             "MALLOC_ARENA_MAX": "1",
+            "LD_BIND_NOW": "1",
             "PYTHONHASHSEED": "0",  # the order of a set is the same in every run
             "JOBLIB_MULTIPROCESSING": "0",
             "MPLBACKEND": "Agg",

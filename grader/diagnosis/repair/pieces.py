@@ -100,7 +100,9 @@ def may_keep_state(piece: CodePiece, among: Sequence[CodePiece]) -> bool:
                 return all(isinstance(each, ast.Constant) for each in defaults)
             case ast.Assign([ast.Name(name)], ast.Constant()):
                 return not any(name in _globals_changed(other) for other in among)
-        return isinstance(statement, ast.Import | ast.ImportFrom)
+            case ast.Import() | ast.ImportFrom() | ast.Expr(ast.Constant()):
+                return True
+        return False
 
     return bool(_globals_changed(piece)) or not all(map(is_stateless, piece.statements))
 
