@@ -10,6 +10,7 @@ from contextlib import suppress
 
 from grader.console import fit_output
 from grader.errors import exit_status
+from grader.sandbox.launch import ONE_THREAD
 
 COMMANDS = {
     "check": "grade one submission and write its report",
@@ -27,6 +28,8 @@ def start() -> None:
     """The entry point of a process that does nothing else."""
     # Nearly all that a command allocates is modules. Searching them for garbage takes a tenth of a cold check.
     gc.set_threshold(200_000)
+    # The reference then computes as a child does, and numpy starts no thread that would rule out a fork.
+    os.environ.update(ONE_THREAD)
     status = main()
     with suppress(OSError):
         sys.stdout.flush()

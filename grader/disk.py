@@ -11,18 +11,19 @@ from pathlib import Path
 
 
 @contextmanager
-def drafted(path: Path) -> Iterator[Path]:
+def drafted(path: str | Path) -> Iterator[str]:
     """A file to write, which then takes the place of `path`: a kill leaves the old content or the new."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    folder, name = os.path.split(path)
+    draft = os.path.join(folder, f".{name}.{os.getpid()}.tmp")
     try:
         yield draft
         os.replace(draft, path)
     except BaseException:
-        draft.unlink(missing_ok=True)
+        Path(draft).unlink(missing_ok=True)
         raise
 
 
-def replace_file(path: Path, data: bytes, *, durable: bool = False) -> None:
+def replace_file(path: str | Path, data: bytes, *, durable: bool = False) -> None:
     """`durable` is for what cannot be made again, and must outlast a power cut too."""
     with drafted(path) as draft, open(draft, "wb") as file:
         file.write(data)

@@ -27,9 +27,7 @@ def keep_handed_in(place: StudentFiles, files: Files, submission: Submission, to
             left_out[path] = "it is a large data file, which only the download holds"
         else:
             kept[path] = data
-    copy = Path(place.handed_in)
-    copy.parent.mkdir(exist_ok=True)
-    replace_file(copy, msgspec.msgpack.encode(HandedIn(kept, left_out, submission.modules)))
+    replace_file(place.handed_in, msgspec.msgpack.encode(HandedIn(kept, left_out, submission.modules)))
 
 
 def load_handed_in(place: StudentFiles) -> HandedIn:

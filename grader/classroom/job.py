@@ -182,7 +182,7 @@ def publish(
     write_unrecorded(key, files, marked)
     scores = scores_of(marked)
     saved = Saved(work, applied, scores, particulars, result=result, fingerprinted=fingerprinted)
-    replace_file(Path(files.record), msgspec.msgpack.encode(saved))
+    replace_file(files.record, msgspec.msgpack.encode(saved))
     return Published(work, applied, scores, particulars)
 
 
@@ -194,7 +194,7 @@ def republish(key: Key, files: StudentFiles, saved: Saved, marks: list[Mark], pa
     marked = as_published(saved.result, applied, particulars)
     saved = replace(saved, marks=applied, scores=scores_of(marked), particulars=particulars)
     Path(files.folder, "result.json").unlink(missing_ok=True)
-    replace_file(Path(files.record), msgspec.msgpack.encode(saved))
+    replace_file(files.record, msgspec.msgpack.encode(saved))
     write_report(key, marked, Path(files.folder))
     return saved
 

@@ -69,7 +69,8 @@ class Output:
     def opened(self) -> Iterator[None]:
         """Hold the folder for one run."""
         try:
-            (self.state / "students").mkdir(parents=True, exist_ok=True)
+            for name in ("students", "handed-in"):
+                (self.state / name).mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise UsageError(f"cannot write in {self.folder}: {error.strerror}.") from None
         with open(self.state / "lock", "wb") as lock_file:
@@ -115,7 +116,7 @@ class Output:
         if not path.exists() or self.signature(name) != f"{signature} {path.stat().st_mtime_ns}":
             with self._noting_lock(name):
                 with drafted(path) as draft:
-                    make(draft)
+                    make(Path(draft))
                 self.sign(name, f"{signature} {path.stat().st_mtime_ns}")
 
     def remove(self, name: str) -> None:

@@ -43,8 +43,7 @@ def _marshalled(source: str, label: str, is_cell: bool) -> bytes:
         made = _statements(section, label, is_cell)
         is_stray_text = statements and trees and is_text(trees[0])
         statements += made[1:] if is_stray_text else made
-    placed = [each._replace(source=source, position=position) for position, each in enumerate(statements)]
-    return marshal.dumps(list(map(tuple, placed)))
+    return marshal.dumps([(source, position, *each[2:]) for position, each in enumerate(statements)])
 
 
 @lru_cache(MOST_KEPT)

@@ -30,6 +30,8 @@ CHUNK = 2**16  # cells that numpy compares at a time, so that its working copies
 
 
 def same(got: Value, want: Value, comparison: Comparison) -> bool:
+    if type(got) is float and type(want) is float:  # the commonest, and a wrong one is held against every mistake's
+        return _close(got, want, comparison)
     is_equal = got == want or _outermost(got, want, comparison, comparison.any_order) is None
     return is_equal and _wrong_type(got, want, comparison) is None
 

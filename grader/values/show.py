@@ -13,12 +13,12 @@ from grader.values.parts import cells, items, labels, length, number
 MAX_SOURCE = 20_000  # characters
 # The imports that shown source may need, by the text that gives them away.
 _IMPORTS = {
-    r"math\.": "import math",
-    r"datetime\.": "import datetime",
-    r"Decimal\(": "from decimal import Decimal",
-    r"Fraction\(": "from fractions import Fraction",
-    r"np\.": "import numpy as np",
-    r"pd\.": "import pandas as pd",
+    "math.": "import math",
+    "datetime.": "import datetime",
+    "Decimal(": "from decimal import Decimal",
+    "Fraction(": "from fractions import Fraction",
+    "np.": "import numpy as np",
+    "pd.": "import pandas as pd",
 }
 
 
@@ -32,7 +32,8 @@ def as_python(value: Value, digits: int | None = None, limit: int = MAX_SOURCE) 
 
 def imports_for(code: str) -> str:
     """The lines that must go before code with shown values in it."""
-    return "".join(f"{line}\n" for pattern, line in _IMPORTS.items() if re.search(rf"\b{pattern}", code))
+    used = (start for start in _IMPORTS if start in code and re.search(rf"\b{re.escape(start)}", code))
+    return "".join(f"{_IMPORTS[start]}\n" for start in used)
 
 
 def clipped(text: str, limit: int = 200) -> str:
