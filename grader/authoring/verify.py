@@ -22,8 +22,9 @@ def verify(assignment: Assignment, begin: Callable[[str], object] = lambda _: No
     """The checks that hold for any exercise, then each kind's own. `begin` is told of each step."""
     begin("Building the key")
     key = build_key(assignment)
-    rebuilt = _with_cases_drawn_again(assignment, key)
     with closing(Grader(key, Options(control=False))) as grader:
+        grader.warm_up()
+        rebuilt = _with_cases_drawn_again(assignment, key)
         begin("Grading the starter, the samples and the reference")
         found = [*_check_starter(assignment, grader), *check_samples(assignment.folder / "samples", grader)]
         failed = _lost_by_reference(grader)

@@ -169,10 +169,10 @@ class Reference:
         self, routine: Routine, names: dict[str, Any], cases: Sequence[dict[str, Value]], seed: int, seconds: float
     ) -> list[Outcome]:
         outcomes, origins = [], {str(self.path): (self.path.name, None)}
-        with _quiet(), self.reads.listening():
+        with _quiet(), self.reads.listening(), time_limit(seconds or PATIENCE * max(1, routine.seconds)) as restart:
             for inputs in cases:
-                with time_limit(seconds or PATIENCE * max(1, routine.seconds)):
-                    outcome = run_case(routine, names, inputs, origins, seed)
+                restart()
+                outcome = run_case(routine, names, inputs, origins, seed)
                 outcomes.append(outcome)
                 if outcome.failure and outcome.failure.type == "KeyboardInterrupt":
                     raise KeyboardInterrupt

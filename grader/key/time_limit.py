@@ -6,11 +6,12 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 
 PATIENCE = 10  # seconds of CPU, or this many times the exercise's limit, before the author's code counts as hung
+NEVER = 0  # as `setitimer` has it
 
 
 class Overrun(BaseException):
@@ -19,10 +20,13 @@ class Overrun(BaseException):
 
 
 @contextmanager
-def time_limit(seconds: float = PATIENCE) -> Iterator[None]:
-    """Raises Overrun after that much CPU time. Only the main thread can be interrupted."""
+def time_limit(seconds: float = PATIENCE) -> Iterator[Callable[[], None]]:
+    """Raises Overrun after that much CPU time, and gives the function that starts the count again.
+
+    Only the main thread can be interrupted.
+    """
     if threading.current_thread() is not threading.main_thread():
-        yield
+        yield lambda: None
         return
 
     def ring(*_: object) -> None:
@@ -30,9 +34,10 @@ def time_limit(seconds: float = PATIENCE) -> Iterator[None]:
 
     before = signal.signal(_SIGNAL, ring)
     try:
-        with _signal_after(seconds):
-            yield
+        _signal_after(seconds)
+        yield partial(_signal_after, seconds)
     finally:
+        _signal_after(NEVER)
         signal.signal(_SIGNAL, before)
 
 
@@ -55,21 +60,11 @@ if sys.platform == "win32":
 
     _timer = cache(_Timer)
 
-    @contextmanager
-    def _signal_after(seconds: float) -> Iterator[None]:
-        _timer().deadline = time.process_time() + seconds
-        try:
-            yield
-        finally:
-            _timer().deadline = math.inf
+    def _signal_after(seconds: float) -> None:
+        _timer().deadline = math.inf if seconds == NEVER else time.process_time() + seconds
 
 else:
     _SIGNAL = signal.SIGPROF
 
-    @contextmanager
-    def _signal_after(seconds: float) -> Iterator[None]:
+    def _signal_after(seconds: float) -> None:
         signal.setitimer(signal.ITIMER_PROF, seconds)
-        try:
-            yield
-        finally:
-            signal.setitimer(signal.ITIMER_PROF, 0)

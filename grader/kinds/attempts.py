@@ -100,7 +100,7 @@ def _reads_itself(path: str, text: str) -> bool:
 def _imported(text: str, allowed: list[str]) -> list[str]:
     """The modules of allowed packages that the text seems to import. Loading them is not the student's time."""
     modules: list[str] = []
-    for parent, listed in re.findall(r"(?:from +([\w.]+) +)?import +(\([\w,\s]{1,999}|[\w.,* ]{1,200})", text):
+    for parent, listed in re.findall(r"(?:from +([\w.]+) +import|import) +(\([\w,\s]{1,999}|[\w.,* ]{1,200})", text):
         names = [words[0] for words in map(str.split, listed.lstrip("(").split(",")) if words]
         modules += [parent, *(f"{parent}.{name}" for name in names)] if parent else names
     public = (name for name in dict.fromkeys(modules) if not re.search(r"\._|\.tests\b|\.conftest", name))

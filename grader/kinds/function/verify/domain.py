@@ -8,7 +8,7 @@ something else says that the author cares about them.
 import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
-from itertools import combinations, groupby, pairwise, permutations
+from itertools import combinations, filterfalse, groupby, pairwise, permutations
 from typing import Any
 
 Inputs = dict[str, Any]
@@ -34,11 +34,11 @@ _FEW = 8  # fewer values than this say little about a range
 
 
 def is_number(value: object) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool)
+    return isinstance(value, (int, float)) and not isinstance(value, bool)
 
 
 def is_sequence(value: object) -> bool:
-    return isinstance(value, list | tuple)
+    return isinstance(value, (list, tuple))
 
 
 class Domain:
@@ -105,22 +105,23 @@ class Domain:
 
     def strangeness(self, inputs: Inputs) -> int | None:
         """How many edges it has that no case has; None if it is not plausible at all."""
-        new = set(self._traits(inputs)) - self._seen
-        return len(new) if all(trait[0] in _EDGES for trait in new) else None
+        new = set()
+        for trait in filterfalse(self._seen.__contains__, self._traits(inputs)):
+            if trait[0] not in _EDGES:
+                return None
+            new.add(trait)
+        return len(new)
 
     def never(self, trait: str, role: Role) -> bool:
         return (trait, role) not in self._seen
 
     def _traits(self, inputs: Inputs) -> Iterator[Trait]:
         for route, role, value in self.walk(inputs):
-            yield (
-                "type",
-                role,
-                "number" if is_number(value) else "list" if is_sequence(value) else type(value),
-            )
             if is_number(value):
-                yield from ((trait, role) for trait in self._of_number(value, role))
-            elif is_sequence(value):
+                yield from self._of_number(value, role)
+                continue
+            yield "type", role, "list" if is_sequence(value) else type(value)
+            if is_sequence(value):
                 yield from ((trait, role) for trait in self._of_sequence(value, role))
             elif isinstance(value, dict):
                 yield ("keys", role[0], frozenset(value)) if not self.is_map(route) else ("map", role[0])
@@ -130,15 +131,15 @@ class Domain:
                 yield from (("text", role, pair) for pair in pairwise(words))
         yield from self._between(inputs)
 
-    def _of_number(self, value: float, role: Role) -> Iterator[str]:
+    def _of_number(self, value: float, role: Role) -> Iterator[Trait]:
         low, high = self.ranges.get(role, (0, 0))
-        tests = {
-            "negative": value < 0,
-            "zero": value == 0,
-            "fraction": value % 1,
-            "range": not low <= value <= high,
-        }
-        return (trait for trait, holds in tests.items() if holds)
+        yield "type", role, "number"
+        if value <= 0:
+            yield "negative" if value else "zero", role
+        if value % 1:
+            yield "fraction", role
+        if not low <= value <= high:
+            yield "range", role
 
     def _of_sequence(self, items: list[Any], role: Role) -> Iterator[str]:
         lengths = self._lengths.get(role, set())
@@ -152,9 +153,10 @@ class Domain:
         distinct = len(set(map(repr, items)))
         if distinct < len(items):
             yield from ["repeats", "constant"] if distinct == 1 else ["repeats"]
-        if items and all(map(is_number, items)) and abs(sum(items) - 1) > 1e-9:
+        are_numbers = all(map(is_number, items))
+        if items and are_numbers and abs(sum(items) - 1) > 1e-9:
             yield "sum is not 1"
-        if all(map(is_number, items)) or all(isinstance(item, str) for item in items):
+        if are_numbers or all(isinstance(item, str) for item in items):
             if role[0] not in self.source and (list(items) != sorted(items)):
                 yield "unsorted"
         elif all(map(is_sequence, items)):

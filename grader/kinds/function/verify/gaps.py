@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from grader.diagnosis.mistakes import alike, best, matching
 from grader.diagnosis.mutants import Mutant, mutants
-from grader.key.cases import Variant
+from grader.key.cases import Case, Variant
 from grader.key.model import Key
 from grader.key.notebooks import place_in
 from grader.key.recipes import Recipe, recipes_in
@@ -25,7 +25,7 @@ from grader.values.compare import among
 from grader.values.model import Value
 from grader.values.show import as_python
 
-LEAST_SECONDS = 0.15  # a mutant that needs this, and twenty times the reference's time, counts as hung
+LEAST_SECONDS = 0.06  # a mutant that needs this, and twenty times the reference's time, counts as hung
 AT_A_TIME = 20
 KEEPS_MARKS = "keeps full marks"
 ONLY_HIDDEN = "fails only hidden cases"
@@ -177,15 +177,12 @@ class Gaps:
         """With a time limit short enough that hung mutants cost little, if the reference itself keeps it."""
         seconds = min(exercise.routine.seconds, max(LEAST_SECONDS, 20 * self._slowest[exercise.id]))
         hurried = replace(exercise, routine=replace(exercise.routine, seconds=seconds))
-        return exercise if self._failed_cases(self._about(exercise.file).source, hurried) else hurried
+        return exercise if self._fails(self._about(exercise.file).source, hurried, hurried.cases) else hurried
 
-    def _failed_cases(self, source: str, exercise: FunctionKey) -> list[int]:
-        outcomes = self._bench.outcomes(source, exercise, [case.inputs for case in exercise.cases])
-        return [
-            index
-            for index, outcome in enumerate(outcomes)
-            if not among(outcome.output, exercise.cases[index].accepted, exercise.comparison)
-        ]
+    def _fails(self, source: str, exercise: FunctionKey, cases: list[Case]) -> bool:
+        outcomes = self._bench.outcomes(source, exercise, [case.inputs for case in cases])
+        pairs = zip(outcomes, cases, strict=True)
+        return not all(among(outcome.output, case.accepted, exercise.comparison) for outcome, case in pairs)
 
     def _place(self, mutant: Mutant, exercise: FunctionKey) -> str:
         return place_in(self._about(exercise.file).path, mutant.line)
@@ -199,15 +196,11 @@ class Gaps:
                 if outcome != NOT_RUN and search.is_wrong(probe, outcome.output):
                     yield probe, outcome.output
 
-        catching = []
-        for exercise in exercises:
-            wrong = self._failed_cases(mutant.source, exercise)
-            if not all(exercise.cases[index].hidden for index in wrong):
-                return True
-            if wrong:
-                catching.append(exercise)
         if not exercises:
             return False
+        if any(self._fails(mutant.source, each, [c for c in each.cases if not c.hidden]) for each in exercises):
+            return True
+        catching = [each for each in exercises if self._fails(mutant.source, each, each.cases)]
         what = f"{self._place(mutant, exercises[0])}, where {mutant.change}, {ONLY_HIDDEN if catching else KEEPS_MARKS}"
         searches = [self._searches[exercise.id] for exercise in catching or (exercises if search_all else [])]
         return any(

@@ -11,7 +11,7 @@ def size(value: Any) -> int:
     """Roughly how much there is to read."""
     if isinstance(value, dict):
         return sum(map(size, value.values())) + 4
-    if isinstance(value, list | tuple | set):
+    if isinstance(value, (list, tuple, set)):
         return sum(map(size, value)) + 4
     return 4 + len(str(value).removesuffix(".0"))
 
