@@ -5,6 +5,7 @@ import __future__
 import ast
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import cached_property
 from types import CodeType
 
 from grader.diagnosis.repair import pieces, stubs
@@ -60,8 +61,16 @@ class Program:
         }
         self.given = stubs.given(starters)
         self._binds = [piece.names.scope.bound for piece in self.pieces]
+        self._made: dict[int, tuple[CodeType, dict[str, object]]] = {}  # by piece: its first code, and what that bound
         self._codes: Sequence[CodeType] = ()
         self._namespaces_before: list[dict[str, object]] = []
+
+    @cached_property
+    def _stateless(self) -> set[int]:
+        """The pieces that bind the same each time. An import of the student's other file may not."""
+        if len(self.modules) > 1:
+            return set()
+        return {index for index, piece in enumerate(self.pieces) if not pieces.may_keep_state(piece, self.pieces)}
 
     def may_edit(self, piece: pieces.CodePiece) -> bool:
         """A constant that other code reads may be wrong by a slip. One that is itself the answer is a guess."""
@@ -98,11 +107,16 @@ class Program:
         for piece, names in zip(self.pieces, self._binds, strict=True):
             for name in names:
                 piece.module.namespace.pop(name, None)
-        for piece, code in zip(self.pieces, codes, strict=True):
-            if not piece.module.script:
+        for index, (piece, code) in enumerate(zip(self.pieces, codes, strict=True)):
+            namespace = piece.module.namespace
+            if index in self._made and self._made[index][0] is code:
+                namespace.update(self._made[index][1])
+            elif not piece.module.script:
                 # As in a notebook, what follows a statement that raises may still work.
                 with suppress(Exception):
-                    exec(code, piece.module.namespace)
+                    exec(code, namespace)
+                    if index in self._stateless and index not in self._made:
+                        self._made[index] = code, {name: namespace[name] for name in self._binds[index]}
         return True
 
     def run_script(self) -> None:

@@ -15,10 +15,10 @@ from grader.kinds.function.judge import judge_function, wrong_outputs
 from grader.kinds.function.key import FunctionKey
 from grader.kinds.function.lending import judge_after_lending, to_lend
 from grader.kinds.function.observation import Observation
-from grader.kinds.function.observe import Observer
+from grader.kinds.function.observe import Observer, ToTrace
 from grader.kinds.function.one_answer import judge_unshared, without_answer
 from grader.kinds.function.showing import with_exhibits
-from grader.kinds.function.tracing import traced
+from grader.kinds.function.tracing import likely_shown, traced
 from grader.kinds.function.variables import with_earlier_values
 from grader.kinds.groups import with_hidden_groups_pending
 from grader.kinds.leads import Lead
@@ -31,8 +31,9 @@ from grader.sandbox.wire import PRINT_LIMIT, Lent
 def grade_functions(exercises: list[FunctionKey], attempt: Attempt) -> Judged:
     results = dict(attempt.earlier)
     leads = []
+    to_trace = partial(likely_shown, attempt.submission) if attempt.key.search else None
     with closing(Observer(attempt, exercises)) as observer:
-        seen = first_run(observer, exercises) if attempt.submission.main else Observation()
+        seen = first_run(observer, exercises, to_trace) if attempt.submission.main else Observation()
         attempt.pool.learn(attempt.load.preload, seen.loaded.missing)
         seen = with_earlier_values(exercises, seen, observer)
         for exercise in exercises:
@@ -49,12 +50,12 @@ def grade_functions(exercises: list[FunctionKey], attempt: Attempt) -> Judged:
     return Judged(final, notes, seen.loaded.printed[:PRINT_LIMIT], leads)
 
 
-def first_run(observer: Observer, exercises: Sequence[FunctionKey]) -> Observation:
+def first_run(observer: Observer, exercises: Sequence[FunctionKey], to_trace: ToTrace | None = None) -> Observation:
     """Most slow statements are trial calls that hang, so they get more time only if points may rest on them."""
-    seen = observer.observe(exercises)
+    seen = observer.observe(exercises, to_trace=to_trace)
     if observer.stopped_early and any(_fails_quickly(exercise, seen) for exercise in exercises):
         observer.allow_all_the_time()
-        return observer.observe(exercises)
+        return observer.observe(exercises, to_trace=to_trace)
     return seen
 
 

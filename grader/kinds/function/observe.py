@@ -1,6 +1,6 @@
 """Takes one submission through the sandbox: loads it, runs the cases, and starts a new child after a stop."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import accumulate
 
@@ -26,7 +26,9 @@ LARGE_ROOM = 1_000_000
 QUICK_CHILD = 0.25  # seconds; beside more than this, the cost of a new child is nothing
 TRACE_BYTES = 100_000
 
-_Step = tuple[FunctionKey, int]  # an exercise, and the index of one of its cases
+Step = tuple[FunctionKey, int]  # an exercise, and the index of one of its cases
+# From the outcomes of the practice cases, by exercise, the cases to trace.
+ToTrace = Callable[[Sequence[FunctionKey], dict[str, list[Outcome]]], list[Step]]
 
 
 class Observer:
@@ -51,7 +53,9 @@ class Observer:
         self._loader.limits.allow_all_the_time()
         self._limits = CallLimits()
 
-    def observe(self, exercises: Sequence[FunctionKey], lent: Sequence[Lent] = ()) -> Observation:
+    def observe(
+        self, exercises: Sequence[FunctionKey], lent: Sequence[Lent] = (), to_trace: ToTrace | None = None
+    ) -> Observation:
         """Run the cases in a new child, with the reference's functions in `lent` in place of the student's."""
         self.close()
         self._begin(lent)
@@ -65,14 +69,12 @@ class Observer:
         written = {name for name, definition in loaded.definitions.items() if not definition.empty}
         attempted = [exercise for exercise in exercises if written.intersection(exercise.functions)]
         lost: set[Lot] = set()  # cases that are not run any further
+        self._run_all(_steps(attempted, hidden=False), outcomes, lost)
+        traces = self._trace(to_trace(attempted, outcomes)) if to_trace else {}
         # Hidden inputs go out only when all that a report may show has come back.
-        for hidden in (False, True):
-            steps = _steps(attempted, hidden)
-            while steps := [(exercise, index) for exercise, index in steps if exercise.lot(index) not in lost]:
-                done = self._run(_one_request(steps), outcomes, lost)
-                steps = steps[done:]
+        self._run_all(_steps(attempted, hidden=True), outcomes, lost)
         outcomes |= {exercise.id: self._with_verdicts(exercise, outcomes[exercise.id]) for exercise in attempted}
-        return Observation(loaded, outcomes)
+        return Observation(loaded, outcomes, traces=traces)
 
     def observe_in_same_child(self, exercise: FunctionKey, lent: Sequence[Lent]) -> Observation | None:
         """In the child that is running, if it is fit for that. It may hold leftovers."""
@@ -93,7 +95,7 @@ class Observer:
                 return Observation(loaded, {exercise.id: self._with_verdicts(exercise, outcomes)})
         return None
 
-    def replay(self, steps: list[_Step], traced: bool = False) -> list[Outcome]:
+    def replay(self, steps: list[Step], traced: bool = False) -> list[Outcome]:
         """Practice cases, in a new child: the last one may have kept hidden inputs. A stop ends the list."""
         self.close()
         self._begin(())
@@ -148,7 +150,23 @@ class Observer:
         self._loader.load = replace(self._loader.load, lent=list(lent))
         self._limits.begin_run()
 
-    def _run(self, steps: list[_Step], outcomes: dict[str, list[Outcome]], lost: set[Lot]) -> int:
+    def _trace(self, steps: list[Step]) -> dict[tuple[str, int], Outcome]:
+        """In the child that is running, if it is fit for that. A stop costs nothing but the traces."""
+        if not steps or (child := self._fit_child()) is None:
+            return {}
+        try:
+            outcomes = list(self._ask(child, _one_request(steps), traced=True))
+        except (Stopped, TryAgain):
+            self.close()
+            return {}
+        return {(exercise.id, index): outcome for (exercise, index), outcome in zip(steps, outcomes, strict=False)}
+
+    def _run_all(self, steps: list[Step], outcomes: dict[str, list[Outcome]], lost: set[Lot]) -> None:
+        while steps := [(exercise, index) for exercise, index in steps if exercise.lot(index) not in lost]:
+            done = self._run(_one_request(steps), outcomes, lost)
+            steps = steps[done:]
+
+    def _run(self, steps: list[Step], outcomes: dict[str, list[Outcome]], lost: set[Lot]) -> int:
         """Run steps until they are done or the child is ended, and say how many are dealt with."""
         done = 0
         try:
@@ -175,7 +193,7 @@ class Observer:
                 lost |= self._limits.note_stop(exercise, index, stop.failure)
         return done
 
-    def _ask(self, child: Child, steps: list[_Step], traced: bool = False) -> Iterator[Outcome]:
+    def _ask(self, child: Child, steps: list[Step], traced: bool = False) -> Iterator[Outcome]:
         """Each step's outcome, until one overruns or stops the child."""
         exercises = list({exercise.id: exercise for exercise, _ in steps}.values())
         position = {exercise.id: index for index, exercise in enumerate(exercises)}
@@ -199,7 +217,7 @@ class Observer:
         return not (crowded and self._visitors - {exercise.id})
 
 
-def _steps(exercises: Sequence[FunctionKey], hidden: bool) -> list[_Step]:
+def _steps(exercises: Sequence[FunctionKey], hidden: bool) -> list[Step]:
     return [
         (exercise, index)
         for exercise in exercises
@@ -216,7 +234,7 @@ def _without_copy(exercise: FunctionKey, index: int, outcome: Outcome) -> Outcom
     return replace(outcome, value=answers[0]) if among(outcome.output, answers, exercise.comparison) else outcome
 
 
-def _one_request(steps: list[_Step]) -> list[_Step]:
+def _one_request(steps: list[Step]) -> list[Step]:
     """The first steps, as many as surely fit in the exchange file with their replies."""
     sizes = accumulate(exercise.routine.case_bytes for exercise, _ in steps)
     return steps[: max(1, sum(size < FILE_SIZE for size in sizes))]

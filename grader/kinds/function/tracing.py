@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from grader.kinds.function.choice import case_to_show
+from grader.kinds.function.judge import wrong_outputs
 from grader.kinds.function.key import FunctionKey
 from grader.kinds.function.observation import Observation
-from grader.kinds.function.observe import Observer
+from grader.kinds.function.observe import Observer, Step
 from grader.kinds.function.replaying import as_given, may_be_tidied, with_calls_before
 from grader.results import excerpts
 from grader.results.model import ExerciseResult
@@ -17,6 +19,28 @@ from grader.values.model import Checked, encode
 _TRACED = ("exception", "shape", "changed", "timeout")
 
 
+def likely_shown(
+    submission: Submission, exercises: Sequence[FunctionKey], outcomes: dict[str, list[Outcome]]
+) -> list[Step]:
+    """Going by the practice cases. To trace these before a child has had hidden inputs spares a new one."""
+    failing: set[str] = set()
+    steps = []
+    for exercise in exercises:
+        if exercise.routine.check or exercise.has_one_answer:  # the first outcome is not yet the one that is judged
+            continue
+        own = outcomes[exercise.id]
+        wrong = [index for index in wrong_outputs(exercise, own) if not exercise.cases[index].hidden]
+        if (index := case_to_show(exercise, own, wrong, named=None)) is None:
+            continue
+        from grader.kinds.function.helpers import may_vary
+
+        may_carry = not failing.isdisjoint(exercise.builds_on)
+        failing.add(exercise.id)
+        if not may_carry and _can_be_traced(exercise, own[index]) and not may_vary(submission, exercise.routine.names):
+            steps.append((_stepping_over(exercise, exercises), index))
+    return steps
+
+
 def traced(
     exercises: Sequence[FunctionKey],
     results: Sequence[ExerciseResult],
@@ -24,16 +48,15 @@ def traced(
     observer: Observer,
     seen: Observation,
 ) -> list[ExerciseResult]:
-    """A trace takes a new child. So with the search off there is none, and only code that may vary is run again."""
+    """With the search off there is no trace, and only code that may vary is run again."""
     is_traced = observer.attempt.key.search
     asked = {name for exercise in exercises for name in exercise.functions}
     shown = {}
     for exercise, result in zip(exercises, results, strict=True):
-        if result.example and not result.example.hidden and result.status != "passed" and not exercise.routine.plot:
-            failure = seen.outcomes[exercise.id][result.example.case].failure
-            if failure is None or failure.cause in _TRACED:
-                routine = replace(exercise.routine, stepped_over=sorted(asked.difference(exercise.functions)))
-                shown[exercise.id] = replace(exercise, routine=routine), result.example.case
+        if result.example and not result.example.hidden and result.status != "passed":
+            index = result.example.case
+            if _can_be_traced(exercise, seen.outcomes[exercise.id][index]):
+                shown[exercise.id] = _stepping_over(exercise, exercises), index
     again = _run_again(shown, observer, seen) if shown else {}
     told = []
     for exercise, result in zip(exercises, results, strict=True):
@@ -55,10 +78,21 @@ def traced(
     return told
 
 
-def _run_again(shown: dict[str, tuple[FunctionKey, int]], observer: Observer, seen: Observation) -> dict[str, Outcome]:
-    """What the case shown gives in a new child, by exercise."""
+def _can_be_traced(exercise: FunctionKey, outcome: Outcome) -> bool:
+    return not exercise.routine.plot and (outcome.failure is None or outcome.failure.cause in _TRACED)
+
+
+def _stepping_over(exercise: FunctionKey, every: Sequence[FunctionKey]) -> FunctionKey:
+    others = {name for each in every for name in each.functions}.difference(exercise.functions)
+    return replace(exercise, routine=replace(exercise.routine, stepped_over=sorted(others)))
+
+
+def _run_again(shown: dict[str, Step], observer: Observer, seen: Observation) -> dict[str, Outcome]:
+    """What the case shown gives when it is run again, by exercise."""
     from grader.kinds.function.helpers import may_vary
 
+    if all((name, index) in seen.traces for name, (_, index) in shown.items()):
+        return {name: seen.traces[name, index] for name, (_, index) in shown.items()}
     attempt = observer.attempt
     names = [name for exercise, _ in shown.values() for name in exercise.routine.names]
     if attempt.key.search or may_vary(attempt.submission, names):

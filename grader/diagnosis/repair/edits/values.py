@@ -35,6 +35,14 @@ def other_number(code: EditScope, node: ast.Constant | ast.UnaryOp) -> Iterator[
         yield code.replace(node, 'float("-inf")', 5)
 
 
+@rule(ast.Attribute, ast.Call)
+def other_infinity(code: EditScope, node: ast.Attribute | ast.Call) -> Iterator[Edit]:
+    """`math.inf` becomes `-math.inf`."""
+    match node:
+        case ast.Attribute(_, "inf" | "maxsize") | ast.Call(ast.Name("float"), [ast.Constant("inf" | "-inf")]):
+            yield code.replace(node, f"-{code.of(node)}", 2.5, SIGN)
+
+
 @rule(ast.Constant)
 def other_truth(code: EditScope, node: ast.Constant) -> Iterator[Edit]:
     """`True` becomes `False`."""
