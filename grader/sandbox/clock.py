@@ -46,7 +46,8 @@ class Clock:
             with process.oneshot():
                 is_zombie = process.status() == psutil.STATUS_ZOMBIE
                 user, system, *_ = process.cpu_times()
-                self.threads, self.resident = process.num_threads(), process.memory_info().rss
+                self.threads = process.num_threads()
+                self.resident = process.memory_info().rss or self.resident  # one that is ending shows none
         except psutil.Error:  # macOS may deny access to a process that is ending
             return False
         self._first_resident = self._first_resident or self.resident
