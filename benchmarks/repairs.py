@@ -19,7 +19,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from grader.assignments import load_key
-from grader.harness.grading import Grader, Options
+from grader.harness.grading import Grader
+from grader.harness.options import Options
 from grader.sandbox.wire import Cell
 from grader.submission.model import Submission
 

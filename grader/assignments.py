@@ -17,7 +17,6 @@ from grader.key.store import HANDOUT_KEY, is_current, keep_in_cache, open_packed
 from grader.kinds import all_kinds, by_kind, kind_named
 from grader.submission.model import Asked, Files, Submission
 from grader.submission.names import ANSWERS
-from grader.submission.read import find_work
 from grader.waiting import waiting_for
 
 if TYPE_CHECKING:
@@ -96,6 +95,7 @@ def public(key: Key) -> Key:
 
 def read_submission(student: str, files: Files, key: Key) -> Submission:
     """The work that the assignment asks for, among a student's files."""
+    from grader.submission.read import find_work
 
     def answers_in(text: str) -> dict[str, str]:
         found: dict[str, str] = {}

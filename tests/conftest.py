@@ -91,7 +91,8 @@ def write():
 def grade(private_cache, write, tmp_path_factory):
     """Grade a path or a dict of files with no command started; give result.json, its exercises by id."""
     from grader.assignments import load_key, read_submission
-    from grader.harness.grading import Grader, Options
+    from grader.harness.grading import Grader
+    from grader.harness.options import Options
     from grader.submission.files import collect
 
     graders = {}

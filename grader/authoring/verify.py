@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from grader.assignments import build_key, read_submission
 from grader.authoring.samples import check_samples, graded
-from grader.harness.grading import Grader, Options
+from grader.harness.grading import Grader
+from grader.harness.options import Options
 from grader.key.model import Key
 from grader.key.reference import Reference
 from grader.kinds import by_kind

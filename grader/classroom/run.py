@@ -223,7 +223,7 @@ def _stands(record: Published | None, student: Student, stamp: str) -> bool:
 
 def _grade(key: Key, settings: BatchOptions, jobs: Mapping[str, Job]) -> dict[str, Result]:
     """Gives the grader errors. Every other job has left its record."""
-    from grader.harness.grading import Options
+    from grader.harness.options import Options
     from grader.harness.run import grade_all
 
     private = (settings.submissions, settings.output, *settings.sheets, *settings.earlier)

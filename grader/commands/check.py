@@ -49,7 +49,7 @@ def run(args: argparse.Namespace) -> int:
 def _check(args: argparse.Namespace) -> int:
     with closing(Server()) if can_fork() else nullcontext() as server:
         from grader.assignments import load_key
-        from grader.harness.grading import Options
+        from grader.harness.options import Options
         from grader.harness.single import check, student_at
         from grader.report.terminal import before_search, printable, render_terminal
 

@@ -11,8 +11,9 @@ from grader.assignments import unpack
 from grader.disk import engine_version
 from grader.errors import UsageError
 from grader.harness.addresses import require_private, scheduler_address
-from grader.harness.grading import Grader, Options
+from grader.harness.grading import Grader
 from grader.harness.jobs import Done, Job, attempt
+from grader.harness.options import Options
 from grader.key.model import Key
 from grader.key.packages import require_packages
 from grader.key.store import pack

@@ -8,9 +8,9 @@ import pytest
 
 from grader.assignments import load_key
 from grader.errors import ControlFailed, Exit, UsageError
-from grader.harness.grading import Options
 from grader.harness.items import Publisher, items_of, select
 from grader.harness.jobs import Done, in_background
+from grader.harness.options import Options
 from grader.harness.single import Feedback, grade_path, student_at
 from grader.report.terminal import total
 

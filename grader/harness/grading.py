@@ -1,14 +1,13 @@
 """The grading function: a submission in, a result out."""
 
-import os
 import sys
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.errors import ControlFailed, UsageError
 from grader.harness.control import run_control
+from grader.harness.options import Options
 from grader.harness.rules import under_rules
 from grader.harness.unconfined import refusal
 from grader.harness.whole import grader_error, whole_result
@@ -21,16 +20,6 @@ from grader.results.model import ExerciseResult, Note, Result
 from grader.sandbox.backends.base import SandboxBroke
 from grader.sandbox.launch import Server
 from grader.submission.model import Submission
-
-
-class Options(Struct, frozen=True, kw_only=True):
-    reveal: bool = False
-    confined: bool = False  # refuse to run unless the probe was refused everything
-    user: int | None = None  # run the child as this user; needs root
-    secrets: tuple[str | os.PathLike[str], ...] = ()  # what no child may read, beside the key's own sources
-    only: frozenset[str] | None = None  # the exercises that count
-    control: bool = True  # grade no one unless the reference earns its points here
-    before_search: Callable[[Result], object] | None = None  # is given the result so far, if a search follows
 
 
 class Grader:

@@ -4,15 +4,18 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from queue import SimpleQueue
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from grader.errors import ControlFailed, UsageError
-from grader.harness.grading import Grader, Options
+from grader.harness.options import Options
 from grader.harness.whole import grader_error
 from grader.key.model import Key
 from grader.results.model import Result
 from grader.sandbox.launch import Server
 from grader.submission.model import Submission
+
+if TYPE_CHECKING:
+    from grader.harness.grading import Grader
 
 Grade = Callable[[Submission], Result]
 Write = Callable[[Result], object]  # is given each submission's result, as pytest reported it
@@ -48,11 +51,19 @@ def saved(key: Key, result: Result, save: Save | None) -> Result:
     return result
 
 
-def in_background(key: Key, student: str, job: Job, options: Options, server: Server | None) -> Iterator[Done]:
-    """Start a lone job in a thread: it mostly waits for the sandbox, and a worker process would cost more."""
-    finished: SimpleQueue[Done | BaseException] = SimpleQueue()
+def warm_grader(key: Key, options: Options, server: Server | None) -> "Grader":
+    """Only a process that grades imports all that it takes."""
+    from grader.harness.grading import Grader
+
     grader = Grader(key, options)
     grader.warm_up(server)
+    return grader
+
+
+def in_background(key: Key, student: str, job: Job, options: Options, server: Server | None) -> Iterator[Done]:
+    """Start a lone job in a thread: it mostly waits for the sandbox, and a new Python would cost more."""
+    finished: SimpleQueue[Done | BaseException] = SimpleQueue()
+    grader = warm_grader(key, options, server)
 
     def work() -> None:
         try:

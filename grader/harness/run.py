@@ -5,8 +5,9 @@ from contextlib import ExitStack, closing
 
 from msgspec.structs import replace
 
-from grader.harness.grading import Options
 from grader.harness.jobs import Done, Job, Write, in_background
+from grader.harness.options import Options
+from grader.harness.workers import Workers, may_fork
 from grader.key.model import Key
 from grader.sandbox.launch import Server
 
@@ -23,7 +24,10 @@ def grade_all(
     server: Server | None = None,
     meanwhile: Callable[[], object] | None = None,
 ) -> None:
-    """`server` is a lone job's fork server, started early. `meanwhile` is called while the sandbox starts."""
+    """`server` is a lone job's fork server, started early. `meanwhile` is called while the sandbox starts.
+
+    Such a job gets a forked worker, which grades while this process imports pytest.
+    """
     with ExitStack() as exits:
 
         def start(only: frozenset[str] | None) -> Iterator[Done]:
@@ -32,11 +36,9 @@ def grade_all(
                 from grader.harness.cluster import Cluster
 
                 return exits.enter_context(closing(Cluster(key, jobs, chosen, cluster))).results()
-            if len(jobs) == 1:
+            if len(jobs) == 1 and not (server and may_fork()):
                 return in_background(key, *next(iter(jobs.items())), chosen, server)
-            from grader.harness.workers import Workers
-
-            return exits.enter_context(closing(Workers(key, jobs, chosen, workers))).results()
+            return exits.enter_context(closing(Workers(key, jobs, chosen, workers, server))).results()
 
         # With no exercises to choose, the jobs need not wait for pytest to be imported.
         started = None if select else start(None)

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from grader.assignments import read_submission
 from grader.errors import UsageError
-from grader.harness.grading import Options
 from grader.harness.jobs import Done, Grade
+from grader.harness.options import Options
 from grader.harness.run import grade_all
 from grader.key.model import Key
 from grader.results.model import Result

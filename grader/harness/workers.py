@@ -14,10 +14,11 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from grader.harness.grading import Grader, Options
-from grader.harness.jobs import REFUSALS, Done, Job, attempt
+from grader.harness.jobs import REFUSALS, Done, Job, attempt, warm_grader
+from grader.harness.options import Options
 from grader.harness.whole import grader_error
 from grader.key.model import Key
+from grader.sandbox.launch import Server
 
 PLENTY = 10  # jobs still waiting for each worker
 SLOW_SECONDS = 0.25  # a worker that has been on a job for this long, or twice that, gives back its next
@@ -44,13 +45,16 @@ class _Worker(NamedTuple):
 class Workers:
     """They start at once; `results` gives each student's as it is finished."""
 
-    def __init__(self, key: Key, jobs: Mapping[str, Job], options: Options, count: int) -> None:
+    def __init__(
+        self, key: Key, jobs: Mapping[str, Job], options: Options, count: int, server: Server | None = None
+    ) -> None:
+        """`server` is a fork server that is already starting, for a lone worker that can be forked."""
         self._key, self._jobs, self._options = key, jobs, options
         self._waiting = deque(jobs)
         self._retried: set[str] = set()
         self._workers: dict[Any, _Worker] = {}  # by our end of the pipe to each
         for core in _cores_for(min(count, len(jobs))):
-            self._hire(core)
+            self._hire(core, server)
 
     def results(self) -> Iterator[Done]:
         while busy := [pipe for pipe, worker in self._workers.items() if worker.students]:
@@ -60,15 +64,18 @@ class Workers:
                     yield outcome
 
     def close(self) -> None:
+        self._dismiss()
+        for pipe, worker in self._workers.items():
+            worker.process.join()
+            pipe.close()
+
+    def _dismiss(self) -> None:
         for pipe, worker in self._workers.items():
             if worker.students:
                 worker.process.kill()  # its fork server sees that, and clears up
             else:
                 with suppress(OSError):
                     pipe.send(None)
-        for pipe, worker in self._workers.items():
-            worker.process.join()
-            pipe.close()
 
     def _hear(self, pipe: Any) -> Done | None:
         students = self._workers[pipe].students
@@ -86,12 +93,14 @@ class Workers:
             return None
         students.popleft()
         self._assign(pipe)
+        if not any(worker.students for worker in self._workers.values()):
+            self._dismiss()  # they clear up while the last result is written
         return outcome
 
-    def _hire(self, core: int | None) -> None:
-        context: Any = multiprocessing.get_context("fork" if _may_fork() else "spawn")
+    def _hire(self, core: int | None, server: Server | None = None) -> None:
+        context: Any = multiprocessing.get_context("fork" if may_fork() else "spawn")
         pipe, theirs = context.Pipe()
-        process = context.Process(target=_work, args=(theirs, core, self._key, self._jobs, self._options))
+        process = context.Process(target=_work, args=(theirs, core, self._key, self._jobs, self._options, server))
         process.start()
         theirs.close()
         self._workers[pipe] = _Worker(process, core, deque())
@@ -127,17 +136,18 @@ def _cores_for(count: int) -> Sequence[int | None]:
     return [None] * count
 
 
-def _may_fork() -> bool:
+def may_fork() -> bool:
     return sys.platform == "linux" and len(os.listdir("/proc/self/task")) == 1
 
 
-def _work(pipe: Any, core: int | None, key: Key, jobs: Mapping[str, Job], options: Options) -> None:
+def _work(
+    pipe: Any, core: int | None, key: Key, jobs: Mapping[str, Job], options: Options, server: Server | None
+) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform == "linux" and core is not None:
         with suppress(OSError):
             os.sched_setaffinity(0, {core})
-    grader = Grader(key, options)
-    grader.warm_up()
+    grader = warm_grader(key, options, server)
     lookout = _Lookout(pipe)
     try:
         with suppress(EOFError, OSError):

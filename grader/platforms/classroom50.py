@@ -10,7 +10,7 @@ from pathlib import Path
 from grader.assignments import unpack
 from grader.disk import replace_file
 from grader.errors import Exit, exit_status
-from grader.harness.grading import Options
+from grader.harness.options import Options
 from grader.key.model import Key
 from grader.platforms import actions, feedback
 from grader.platforms.grading import grade_folder

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from grader.errors import GraderError
-from grader.harness.grading import Options
+from grader.harness.options import Options
 from grader.harness.single import check
 from grader.key.model import Key
 from grader.report.terminal import printable

@@ -5,7 +5,8 @@ from contextlib import closing
 import pytest
 
 from grader.assignments import load_key, public
-from grader.harness.grading import Grader, Options
+from grader.harness.grading import Grader
+from grader.harness.options import Options
 
 MIDPOINTS = "(values[:-1] + values[1:]) / 2"
 ORDERS = ["key=None", "key=lambda row: row[0]", "key=lambda row: row[0], reverse=True"]

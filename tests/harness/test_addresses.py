@@ -9,7 +9,7 @@ import pytest
 from grader.errors import UsageError
 from grader.harness.addresses import scheduler_address
 from grader.harness.cluster import Cluster
-from grader.harness.grading import Options
+from grader.harness.options import Options
 
 NAMES = {"here": ["::1", "127.0.0.1"], "there": ["192.0.2.1"], "both": ["127.0.0.1", "192.0.2.1"]}
 HERE = "tcp://127.0.0.1:8786"

@@ -14,7 +14,8 @@ from grader.disk import engine_version
 from grader.errors import ControlFailed
 from grader.harness import control
 from grader.harness.cluster import _Graders
-from grader.harness.grading import Grader, Options
+from grader.harness.grading import Grader
+from grader.harness.options import Options
 from grader.key.store import pack
 from grader.platforms import gradescope
 

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from grader.assignments import load_key, public
-from grader.harness.grading import Grader, Options
+from grader.harness.grading import Grader
+from grader.harness.options import Options
 from grader.kinds.function import limits
 from grader.kinds.function.key import FunctionKey
 from grader.kinds.function.limits import CallLimits

@@ -15,7 +15,8 @@ import pytest
 from msgspec.structs import replace
 
 from grader.assignments import load_key
-from grader.harness.grading import Grader, Options
+from grader.harness.grading import Grader
+from grader.harness.options import Options
 
 BATCH = ["batch", "-a", "twice", "--unconfined"]
 RIGHT = "def double(x):\n    return 2 * x\n"
@@ -162,7 +163,7 @@ def test_a_killed_process_is_a_clean_retry(write, tmp_path, victim):
 FATAL_JOB = """
 import os
 from functools import partial
-from grader.harness.grading import Options
+from grader.harness.options import Options
 from grader.harness.jobs import Done
 from grader.harness.run import grade_all
 from grader.assignments import load_key
@@ -187,7 +188,7 @@ def test_a_job_that_kills_its_worker_harms_none_that_waits_behind_it(write, tmp_
 SLOW_JOB = """
 import os, time
 from functools import partial
-from grader.harness.grading import Options
+from grader.harness.options import Options
 from grader.harness.jobs import Done
 from grader.harness.run import grade_all
 from grader.harness.whole import grader_error

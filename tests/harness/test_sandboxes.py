@@ -12,7 +12,8 @@ import psutil
 import pytest
 
 from grader.assignments import load_key
-from grader.harness.grading import Grader, Options
+from grader.harness.grading import Grader
+from grader.harness.options import Options
 from grader.sandbox.pool import MAX_EXTRA_SERVERS, POPULAR
 
 pytestmark = pytest.mark.needs_linux
@@ -49,7 +50,8 @@ def test_the_servers_are_few_whatever_a_class_imports(grader, as_submission):
 def test_a_killed_grader_leaves_no_scratch_folder(write, tmp_path):
     script = f"""
 import os
-from grader.harness.grading import Grader, Options
+from grader.harness.grading import Grader
+from grader.harness.options import Options
 from grader.assignments import load_key
 from grader.sandbox.wire import Cell
 from grader.submission.model import Submission

@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from grader.assignments import load_key, public
 from grader.classroom.exports.gradebooks import max_score
-from grader.harness.grading import Grader, Options
+from grader.harness.grading import Grader
+from grader.harness.options import Options
 from grader.key.store import pack
 from grader.platforms import classroom50, github, gradescope
 from grader.report.html import render_report

@@ -9,7 +9,8 @@ from msgspec.structs import replace
 
 from grader.assignments import load_key, public, read_submission
 from grader.classroom.job import scores_of
-from grader.harness.grading import Grader, Options
+from grader.harness.grading import Grader
+from grader.harness.options import Options
 from grader.kinds.load_limits import LoadLimits
 from grader.mending import searcher
 from grader.report.html import render_report

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from grader.errors import GraderError
-from grader.harness.grading import Options
+from grader.harness.options import Options
 from grader.platforms import actions, classroom50, feedback, github, gradescope, grading
 from grader.results.model import Example, Excerpt, PartResult
 from grader.sandbox.wire import Place

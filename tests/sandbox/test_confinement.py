@@ -11,7 +11,8 @@ from contextlib import ExitStack, closing
 import pytest
 
 from grader.assignments import load_key
-from grader.harness.grading import Grader, Options
+from grader.harness.grading import Grader
+from grader.harness.options import Options
 from grader.values.parts import items
 
 NEWEST = pytest.param("", id="newest", marks=pytest.mark.needs_confinement)

@@ -6,7 +6,8 @@ import pytest
 from msgspec.structs import replace
 
 from grader.assignments import load_key
-from grader.harness.grading import Grader, Options
+from grader.harness.grading import Grader
+from grader.harness.options import Options
 from grader.kinds import load_limits
 from grader.sandbox.watch import Child
 

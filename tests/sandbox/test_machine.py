@@ -14,7 +14,8 @@ import psutil
 import pytest
 
 from grader.assignments import load_key
-from grader.harness.grading import Grader, Options
+from grader.harness.grading import Grader
+from grader.harness.options import Options
 from grader.sandbox import clock, scratch, space
 from grader.sandbox.watch import Child
 

@@ -9,7 +9,8 @@ import pytest
 
 from grader.assignments import load_key
 from grader.errors import ControlFailed, UsageError
-from grader.harness.grading import Grader, Options
+from grader.harness.grading import Grader
+from grader.harness.options import Options
 from grader.sandbox.backends import macos
 from grader.sandbox.backends.linux.runner import ForkRunner
 from grader.sandbox.wire import ACTS

@@ -9,7 +9,8 @@ import yaml
 from nbclient import NotebookClient
 
 from grader.assignments import load_key, read_submission
-from grader.harness.grading import Grader, Options
+from grader.harness.grading import Grader
+from grader.harness.options import Options
 
 STYLES = yaml.safe_load(Path(__file__).with_name("notebook_styles.yaml").read_text(encoding="utf-8"))
 ASSIGNMENT = {

@@ -9,7 +9,8 @@ from grader.authoring.scaffold import copied_files
 from grader.authoring.verify import verify
 from grader.classroom.marks.work import work_hashes
 from grader.errors import SpecError
-from grader.harness.grading import Grader, Options
+from grader.harness.grading import Grader
+from grader.harness.options import Options
 from grader.platforms.notebook import make_notebook
 from grader.submission.model import Files
 

@@ -8,15 +8,14 @@ from msgspec.structs import replace
 
 from grader.key.cases import Case
 from grader.key.model import Key
-from grader.kinds.attempts import Attempt
 from grader.kinds.base import Judged, Kind, Verifying, by_file
-from grader.kinds.function.grade import grade_functions
 from grader.kinds.function.key import FunctionKey
 from grader.results.model import ExerciseResult
 from grader.values.model import Checked, NoAnswer, Value
 
 if TYPE_CHECKING:
     from grader.key.build import Building
+    from grader.kinds.attempts import Attempt
     from grader.kinds.function.build import Owners
     from grader.kinds.function.spec import FunctionExercise
     from grader.results.findings import Review
@@ -75,6 +74,8 @@ class FunctionKind(Kind["FunctionExercise", FunctionKey]):
         return from_format_1(stored)
 
     def grade(self, exercises: list[FunctionKey], attempt: Attempt) -> Judged:
+        from grader.kinds.function.grade import grade_functions
+
         return grade_functions(exercises, attempt)
 
     def show(self, exercise: FunctionKey, result: ExerciseResult, key: Key) -> str | None:

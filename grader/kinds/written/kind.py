@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from grader.key.model import Key
-from grader.kinds.attempts import Attempt
 from grader.kinds.base import Judged, Kind
 from grader.kinds.written.answers.read import read_answers
 from grader.kinds.written.judge import judge_written
@@ -17,6 +16,7 @@ from grader.submission.names import ANSWERS
 
 if TYPE_CHECKING:
     from grader.key.build import Building
+    from grader.kinds.attempts import Attempt
     from grader.kinds.written.spec import WrittenExercise
     from grader.spec.checks import Checking
     from grader.spec.model import Assignment

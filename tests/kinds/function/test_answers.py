@@ -9,7 +9,8 @@ from msgspec.structs import replace
 
 from grader.assignments import load_key, public, unpack
 from grader.errors import SpecError
-from grader.harness.grading import Grader, Options
+from grader.harness.grading import Grader
+from grader.harness.options import Options
 from grader.key.store import pack
 
 REFERENCE = """

@@ -9,7 +9,8 @@ from msgspec.structs import replace
 
 from grader.assignments import load_key
 from grader.diagnosis.mutants import mutants
-from grader.harness.grading import Grader, Options
+from grader.harness.grading import Grader
+from grader.harness.options import Options
 
 SAMPLES = "exercises/decision-trees/samples"
 FUNCTIONS = ["entropy", "information_gain", "best_split", "fit_tree"]  # each calls the one before it

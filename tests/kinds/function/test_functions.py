@@ -5,7 +5,8 @@ from contextlib import closing
 import pytest
 
 from grader.assignments import load_key
-from grader.harness.grading import Grader, Options
+from grader.harness.grading import Grader
+from grader.harness.options import Options
 from grader.kinds import loading
 from grader.kinds.compiling import compiled_to_lend
 from grader.kinds.function.grade import lent_run

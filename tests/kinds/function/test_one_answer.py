@@ -7,7 +7,8 @@ import pytest
 from msgspec.structs import replace
 
 from grader.assignments import load_key, public
-from grader.harness.grading import Grader, Options
+from grader.harness.grading import Grader
+from grader.harness.options import Options
 from grader.key.store import pack
 from grader.report.html import render_report
 from grader.report.terminal import render_terminal

@@ -8,7 +8,8 @@ import pytest
 from grader.assignments import build_key, load_assignment, load_key, public, read_submission
 from grader.authoring.verify import verify
 from grader.errors import SpecError
-from grader.harness.grading import Grader, Options
+from grader.harness.grading import Grader
+from grader.harness.options import Options
 from grader.key.store import pack
 from grader.platforms.feedback import explanation
 from grader.report.html import render_report

@@ -9,7 +9,8 @@ import pytest
 
 from grader.assignments import load_key, public, read_submission
 from grader.errors import SpecError
-from grader.harness.grading import Grader, Options
+from grader.harness.grading import Grader
+from grader.harness.options import Options
 from grader.key.store import pack
 from grader.kinds.suite import weights
 from grader.kinds.suite.model import Test as Planned

@@ -6,7 +6,8 @@ from types import SimpleNamespace
 import pytest
 
 from grader.assignments import load_key, read_submission
-from grader.harness.grading import Grader, Options
+from grader.harness.grading import Grader
+from grader.harness.options import Options
 from grader.kinds.suite.pipe import Pipe, RunSuite
 from grader.kinds.suite.transcripts import Transcripts, sees_only_answers
 from grader.sandbox.launch import can_fork

@@ -2,6 +2,7 @@
 
 import os
 import select
+import signal
 import socket
 import sys
 import tempfile
@@ -49,7 +50,8 @@ class ForkRunner(Runner):
         with suppress(OSError):
             if word := self._channel.recv(64):
                 return word.decode()
-        self._server.process.kill()
+        with suppress(ProcessLookupError):  # not `Popen.kill`, which does nothing in a worker that was handed it
+            os.kill(self._server.process.pid, signal.SIGKILL)
         assert self._server.process.stdout
         last_words = self._server.process.stdout.read().decode(errors="replace").strip().rpartition("\n")[2]
         raise SandboxBroke(f"the fork server stopped. {last_words}".strip())
