@@ -11,7 +11,8 @@ from importlib.util import source_from_cache
 from pathlib import Path
 from typing import Any
 
-from grader.disk import cache_folder
+from grader.disk import PACKAGE, cache_folder
+from grader.sandbox.launch import libraries
 
 _SYSTEM = ("/dev", "/etc", "/proc", "/sys", "/usr/lib", "/usr/share", "/var/cache")
 _LISTING = ("os.listdir", "os.scandir")
@@ -22,7 +23,7 @@ class Reads:
     """`folders` are the author's own. `work` is the temporary folder in which their code runs."""
 
     def __init__(self, folders: list[Path], work: Path) -> None:
-        installed = [sys.prefix, sys.base_prefix, site.getusersitepackages(), str(Path(__file__).parent.parent)]
+        installed = [sys.prefix, sys.base_prefix, site.getusersitepackages(), *libraries(), str(PACKAGE)]
         libraries_own = [Path.home() / ".cache", Path.home() / ".matplotlib"]
         foreign: list[str | Path] = [*installed, *libraries_own, *_SYSTEM, cache_folder(), work]
         self._is_authors = {Path(folder).resolve(): False for folder in foreign} | dict.fromkeys(folders, True)

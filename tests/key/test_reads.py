@@ -45,3 +45,10 @@ def test_what_it_writes_or_takes_from_python_does_not(build, tmp_path):
     code = f"{HERE}import colorsys, this\n(HERE / 'log').write_text('1')\n(HERE / 'log').read_text()\nf = abs\n"
     key = build({"course/solution.py": code, "course/unread.py": ""})
     assert set(key.sources) == {str(tmp_path.resolve() / name) for name in FILES}
+
+
+def test_nor_does_a_package_from_another_environment(build, write, tmp_path, monkeypatch):
+    """As with `uv run --with`. No child could import it, since a key's sources are closed to them."""
+    monkeypatch.syspath_prepend(write(tmp_path / "other/site-packages", {"from_elsewhere.py": "f = abs\n"}))
+    key = build({"course/solution.py": "from from_elsewhere import f\n"})
+    assert set(key.sources) == {str(tmp_path.resolve() / name) for name in FILES}
