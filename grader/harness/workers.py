@@ -103,6 +103,8 @@ class Workers:
         process = context.Process(target=_work, args=(theirs, core, self._key, self._jobs, self._options, server))
         process.start()
         theirs.close()
+        if server:
+            server.channel.close()  # it is the worker's now, and ends with it
         self._workers[pipe] = _Worker(process, core, deque())
         self._assign(pipe)
 

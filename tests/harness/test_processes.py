@@ -19,6 +19,7 @@ from grader.harness.grading import Grader
 from grader.harness.options import Options
 
 BATCH = ["batch", "-a", "twice", "--unconfined"]
+CHECK = [sys.executable, "-m", "grader", "check", "-a", "twice"]
 RIGHT = "def double(x):\n    return 2 * x\n"
 # While it loads, it waits for the test to remove a file that it leaves in its scratch folder.
 GATED = f"""
@@ -158,6 +159,40 @@ def test_a_killed_process_is_a_clean_retry(write, tmp_path, victim):
         open_gates_until(lambda: grader.poll() is not None)
     result = result_in("out/students/gated")
     assert (result["score"], result["notes"]) == (4, [])
+
+
+@pytest.mark.needs_linux
+@pytest.mark.parametrize("victim", ["server", "child", "worker"])
+def test_a_killed_process_is_a_clean_retry_in_a_check(write, tmp_path, victim):
+    work = write(tmp_path / "work", {"solution.py": GATED})
+    with subprocess.Popen([*CHECK, work], stdout=subprocess.DEVNULL) as grader:
+        child = waiting_child()
+        (worker,) = (each for each in psutil.Process(grader.pid).children() if each != child.parent())
+        {"child": child, "server": child.parent(), "worker": worker}[victim].kill()
+        until(lambda: is_gone(child))
+        open_gates_until(lambda: grader.poll() is not None)
+    result = result_in("feedback")
+    assert (result["score"], result["notes"], os.listdir("tmp")) == (4, [], [])
+
+
+@pytest.mark.needs_linux
+@pytest.mark.parametrize("blow", [signal.SIGINT, signal.SIGTERM, 9], ids=["Ctrl-C", "term", "kill"])
+def test_a_stopped_check_leaves_no_process(write, tmp_path, blow):
+    work = write(tmp_path / "stuck", {"solution.py": "open('gate-0', 'w').close()\nx = 9**9**9"})
+    with subprocess.Popen([*CHECK, work], stderr=subprocess.PIPE, start_new_session=True) as grader:
+        until(gates)
+        family = psutil.Process(grader.pid).children(recursive=True)
+        (os.killpg if blow == signal.SIGINT else os.kill)(grader.pid, blow)
+        assert b"Traceback" not in grader.stderr.read()
+    until(lambda: all(map(is_gone, family)))
+    assert not os.listdir("tmp")
+
+
+def test_a_check_prints_the_score_so_far_once_and_first(write, tmp_path):
+    work = write(tmp_path / "slip", {"solution.py": "def double(x):\n    return 3 * x\n"})
+    printed = subprocess.run([*CHECK, work], capture_output=True, text=True, encoding="utf-8", check=False).stdout
+    assert printed.count("so far") == 1
+    assert printed.index("so far") < printed.index("One small edit")
 
 
 FATAL_JOB = """

@@ -193,6 +193,20 @@ def test_a_process_sleeps_only_if_all_its_threads_do(work, is_idle):
 
 
 @pytest.mark.needs_linux
+def test_a_child_that_is_ending_still_counts_for_the_memory_that_it_had():
+    code = "import sys; print(flush=True); input(); kept = b'x' * 10**8; print(flush=True); input()"
+    with subprocess.Popen([sys.executable, "-c", code], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        watch = clock.Clock(process.pid)
+        for _ in range(2):
+            process.stdout.readline()
+            watch.look()
+            os.write(process.stdin.fileno(), b"\n")
+        os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT)
+        watch.look()
+    assert watch.memory_gained > 0.9 * 10**8
+
+
+@pytest.mark.needs_linux
 def test_ruled_folders_are_held_open_for_as_long_as_the_sandbox_lives(as_submission):
     def held():
         return {os.path.realpath(entry.path) for entry in os.scandir("/proc/self/fd")}

@@ -12,7 +12,8 @@ from grader.submission import outline
 from grader.submission.model import Submission
 
 MAX_HELPERS = 8
-_WAYS_IN = {"vars", "setattr", "getattr", "__dict__", "__import__", "exec", "eval", "os", "sys"}  # to a package's names
+# With these, code can keep something where no assignment shows it.
+_WAYS_IN = {"vars", "setattr", "getattr", "__dict__", "__import__", "exec", "eval", "open", "os", "sys"}
 
 
 def helpers_of(submission: Submission, names: list[str], others: Collection[str], shown: Excerpt) -> list[Excerpt]:
@@ -37,13 +38,20 @@ def helpers_of(submission: Submission, names: list[str], others: Collection[str]
 def may_vary(submission: Submission, names: list[str]) -> bool:
     """Whether `names` may answer one call in two ways, as code does that draws lots or keeps something."""
     needed = reached(submission, names)
-    return not needed or any("random" in piece.text or pieces.may_keep_state(piece, needed) for piece in needed)
+    return not needed or any("random" in piece.text for piece in needed) or _may_keep_state(needed)
 
 
 def may_leave_state(submission: Submission) -> bool:
     """Whether running any of it may change what outlasts a new load, such as a package."""
     every = all_pieces(submission)
-    return not every or any(pieces.may_keep_state(each, every) or each.names.mentioned & _WAYS_IN for each in every)
+    return not every or _may_keep_state(every)
+
+
+def _may_keep_state(code: list[pieces.CodePiece]) -> bool:
+    return any(
+        pieces.may_keep_state(piece, code) or piece.names.mentioned & _WAYS_IN or "global" in piece.text
+        for piece in code
+    )
 
 
 def _is_own_code(piece: pieces.CodePiece, others: Collection[str]) -> bool:

@@ -1,12 +1,13 @@
 """Which pairs are listed, with fingerprints given as plain numbers."""
 
 import random
+from itertools import combinations
 
 import pytest
 
 from grader.classroom.similarity.model import Author, FingerprintedAnswer, MatchedSpan, Passage
 from grader.classroom.similarity.page import PAIRS_SHOWN, render_similarity
-from grader.classroom.similarity.pairs import compare_authors, find_groups
+from grader.classroom.similarity.pairs import TELLING, FingerprintIndex, compare_authors, find_groups
 
 
 def answer(style, size=60, wrong_output=""):
@@ -74,6 +75,22 @@ def test_a_copy_comes_first_wherever_it_stands_among_honest_work(seed):
     one, other = sorted(rng.sample(range(150), 2))
     work[one][1:] = work[other][1:] = [answer(50, 25)] * 2
     assert listed(work)[0] == (f"s{one}", f"s{other}")
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_no_telling_match_lies_outside_the_suspects(seed):
+    rng = random.Random(seed)
+
+    def author(number):
+        start, length = rng.choice([0, 0, 0, 50, 100, 150, 200 + 60 * number]), rng.randrange(60)
+        held = [MatchedSpan(0, 0, [start + each]) for each in range(length) if rng.random() < 0.95]
+        found = FingerprintedAnswer([Passage("solution.py", 1, "", held)], rng.choice(["", "", *"abcdef"]))
+        return Author(f"s{number}", "", "class", {"a": found})
+
+    index = FingerprintIndex("a", [author(number) for number in range(14)], set())
+    matches = {pair: index.match(*pair) for pair in combinations(range(14), 2)}
+    telling = {each for pair, match in matches.items() if match and match.evidence >= TELLING for each in pair}
+    assert set() < telling <= index.suspects
 
 
 def test_the_list_and_the_page_stay_small_when_everyone_copies(key):

@@ -13,7 +13,7 @@ from grader.kinds.function.grade import lent_run
 from grader.kinds.function.judge import wrong_outputs
 from grader.kinds.function.observe import Observer
 from grader.sandbox.watch import Child
-from grader.sandbox.wire import Lent
+from grader.sandbox.wire import Calls, Lent
 
 RIGHT = "-sum(n / len(y) * math.log2(n / len(y)) for n in Counter(y).values())"
 HEAD = f"import math\nfrom collections import Counter\ndef right(y): return {RIGHT}\n"
@@ -115,6 +115,53 @@ def test_a_carried_fault_takes_a_new_child_only_if_the_old_one_keeps_it(grade, m
     assert (gain["status"], gain["carried"], len(started)) == ("passed", ["entropy"], children)
 
 
+@pytest.mark.parametrize(
+    ("helper", "children"),
+    [
+        ("def H(y): return entropy(y)", 1),
+        ("def H(y): return vars(math).setdefault(str(y), entropy(y))", 3),
+        ("math.kept = {}\ndef H(y): return math.kept.setdefault(str(y), entropy(y))", 3),
+    ],
+    ids=["no state", "a module's names", "a module's attribute"],
+)
+def test_a_mistake_behind_a_carried_fault_is_named_in_whichever_child(grade, monkeypatch, helper, children):
+    started = []
+    grade({"solution.py": ""})  # the control run takes a child too
+    monkeypatch.setattr(loading, "Child", lambda *args: started.append(args) or Child(*args))
+    code = f"{HEAD}def entropy(y): return right(y) ** 2\n{helper}\n"
+    result = grade({"solution.py": f"{code}def information_gain(p, a, b): return H(p) - H(a) - H(b)"})
+    assert (result["exercises"]["information-gain"]["mistakes"], len(started)) == (["unweighted-children"], children)
+
+
+NATURAL_LOG = "def entropy(y):\n    nats = right(y) * math.log(2)\n    return nats\n"
+
+
+@pytest.mark.parametrize(
+    ("code", "requests"),
+    [
+        (NATURAL_LOG, ["load", "practice", "trace", "hidden"]),
+        (NATURAL_LOG.replace("(y):", "(y, kept=[]):"), ["load", "practice", "hidden", "load", "trace"]),
+    ],
+    ids=["no state", "a default"],
+)
+def test_no_child_traces_once_it_has_had_hidden_inputs(grade, monkeypatch, code, requests):
+    cases = next(each for each in load_key("decision-trees").exercises if each.id == "entropy").cases
+    sent, ask = [], Child.ask
+
+    def kind_of(request):
+        if not isinstance(request, Calls):
+            return "load"
+        if request.traced:
+            return "trace"
+        return "practice" if request.cases[0][1] == cases[0].inputs else "hidden"
+
+    grade({"solution.py": ""}, search=True)
+    monkeypatch.setattr(Child, "ask", lambda child, one, most: sent.append(kind_of(one)) or ask(child, one, most))
+    entropy = grade({"solution.py": HEAD + code}, search=True)["exercises"]["entropy"]
+    assert sent == requests
+    assert [step["code"] for step in entropy["steps"]][-1] == "return nats"
+
+
 def test_with_the_search_off_a_wrong_answer_has_no_trace(grade):
     work = {"solution.py": f"{HEAD}def entropy(y): return right(y) ** 2\n"}
     assert grade(work, search=True)["exercises"]["entropy"]["steps"]
@@ -127,11 +174,14 @@ def test_with_the_search_off_a_wrong_answer_has_no_trace(grade):
         "def entropy(y, calls=[]):\n    calls.append(1)\n    return right(y) + (len(calls) > 1)",
         "calls = []\ndef entropy(y):\n    calls.append(1)\n    return right(y) + (len(calls) > 1)",
         "def entropy(y):\n    entropy.n = getattr(entropy, 'n', 0) + 1\n    return right(y) + (entropy.n > 1)",
+        "def entropy(y):\n    d = vars(math)\n    n = d['n'] = d.get('n', 0) + 1\n    return right(y) + (n > 1)",
+        "n = 0\ndef entropy(y):\n    def up(): global n; n += 1\n    up()\n    return right(y) + (n > 1)",
     ],
-    ids=["a default", "a variable", "an attribute"],
+    ids=["a default", "a variable", "an attribute", "a module's names", "an inner function"],
 )
-def test_code_that_keeps_something_between_calls_is_told_so_with_the_search_off(grade, code):
-    message = grade({"solution.py": f"{HEAD}{code}\n"})["exercises"]["entropy"]["message"]
+@pytest.mark.parametrize("search", [False, True])
+def test_code_that_keeps_something_between_calls_is_told_so(grade, code, search):
+    message = grade({"solution.py": f"{HEAD}{code}\n"}, search=search)["exercises"]["entropy"]["message"]
     assert "keeps something from one call to the next" in message
 
 
