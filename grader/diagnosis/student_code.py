@@ -15,6 +15,11 @@ from grader.submission import outline
 from grader.submission.model import Submission
 
 LONGEST_CODE = 200_000  # characters; a submission with more is not looked into
+# Packages with no settings for code to change, but those that `may_keep_state` knows of.
+_FORGETFUL = frozenset(
+    "bisect cmath collections copy fractions functools heapq itertools math numpy operator re statistics "  # noqa: SIM905
+    "string typing".split()
+)
 
 
 def files_of(submission: Submission) -> list[tuple[Source, ...]]:
@@ -40,13 +45,9 @@ def files_of(submission: Submission) -> list[tuple[Source, ...]]:
     return [sources for sources in files if sources]
 
 
-def all_pieces(submission: Submission, script: bool = False) -> list[pieces.CodePiece]:
-    return _pieces(tuple(files_of(submission)), script)
-
-
 def reached(submission: Submission, names: Collection[str], script: bool = False) -> list[pieces.CodePiece]:
     """The top-level statements that go into making `names`, or into running the main file as a script."""
-    return pieces.needed(all_pieces(submission, script), names)
+    return pieces.needed(_pieces(tuple(files_of(submission)), script), names)
 
 
 def definitions_reached(submission: Submission, names: Collection[str]) -> set[str]:
@@ -58,6 +59,16 @@ def definitions_reached(submission: Submission, names: Collection[str]) -> set[s
 def names_mentioned(submission: Submission, names: Collection[str]) -> set[str]:
     """What the code behind `names` may take from the rest, whether or not that is there."""
     return {name for piece in reached(submission, names) for name in piece.names.mentioned}
+
+
+def may_vary(submission: Submission, names: Collection[str] | None = None) -> bool:
+    """Whether `names`, or else any of the code, may answer otherwise in a used child than in a new one.
+
+    Any function may have left something for them: in a variable, or in a package.
+    """
+    every = _pieces(tuple(files_of(submission)), False)
+    code = every if names is None else pieces.needed(every, names)
+    return not code or any(pieces.may_keep_state(piece, every) or piece.names.imported - _FORGETFUL for piece in code)
 
 
 @lru_cache(maxsize=2)

@@ -112,6 +112,14 @@ class NamesUsed:
         return {name: Body(function) for name, function in self.scope.functions.items()}
 
     @cached_property
+    def imported(self) -> set[str]:
+        """The packages that they import, in their functions too."""
+        nodes = [node for statement in self.statements for node in ast.walk(statement)]
+        modules = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
+        modules += [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)]
+        return {module.partition(".")[0] for module in modules}
+
+    @cached_property
     def mentioned(self) -> set[str]:
         """The names that they may take from the rest of the code."""
         names: set[str] = set()

@@ -1,6 +1,7 @@
 """Cuts a student's sources into top-level pieces, and finds those that an exercise depends on."""
 
 import ast
+import re
 from collections.abc import Collection, Iterator, Sequence
 
 from msgspec import Struct
@@ -91,7 +92,7 @@ def needed(pieces: Sequence[CodePiece], asked: Collection[str], lent: Collection
 
 
 def may_keep_state(piece: CodePiece, among: Sequence[CodePiece]) -> bool:
-    """False for imports, plain functions that change no global, and constants that nothing `among` them changes."""
+    """False for imports, trial calls, plain functions, and constants that nothing `among` them changes."""
 
     def is_stateless(statement: ast.stmt) -> bool:
         match statement:
@@ -100,11 +101,18 @@ def may_keep_state(piece: CodePiece, among: Sequence[CodePiece]) -> bool:
                 return all(isinstance(each, ast.Constant) for each in defaults)
             case ast.Assign([ast.Name(name)], ast.Constant()):
                 return not any(name in _globals_changed(other) for other in among)
-            case ast.Import() | ast.ImportFrom() | ast.Expr(ast.Constant()):
+            case ast.Import() | ast.ImportFrom() | ast.Assert() | ast.Expr(ast.Constant() | ast.Call(ast.Name())):
                 return True
         return False
 
-    return bool(_globals_changed(piece)) or not all(map(is_stateless, piece.statements))
+    return bool(_globals_changed(piece) or _has_hidden_way(piece.text)) or not all(map(is_stateless, piece.statements))
+
+
+@once_for_each
+def _has_hidden_way(text: str) -> bool:
+    """To keep something, that is, with no global name to show it. One is to set any attribute."""
+    words = r"globals?|vars|[gs]etattr|exec|eval|open|random|seterr|set_printoptions"
+    return bool(re.search(rf"\b(?:{words})\b|__|\.\w+ *[-+*/]?=(?!=)", text))
 
 
 def _globals_changed(piece: CodePiece) -> set[str]:

@@ -26,8 +26,8 @@ class Program:
     `lent` names keep the values that they have. What the `proven` names call is edited last,
     and what the `failing` names of other exercises call too is edited first.
 
-    Each candidate runs those top-level statements afresh, so globals, caches, default arguments
-    and aliases are as after a new import. A case must look its names up each time that it runs.
+    Each candidate runs afresh those top-level statements that may keep state, so globals, caches, default
+    arguments and aliases are as after a new import. A case must look its names up each time that it runs.
     """
 
     def __init__(

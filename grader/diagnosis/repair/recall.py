@@ -20,7 +20,7 @@ LEAST_WORTH = 150  # steps; a quicker call is not remembered
 QUICK_CALLS = 20  # a function whose first calls are all that quick is left alone
 LARGEST = 8_000  # bytes of the arguments, and of the answer
 
-_OUTSIDE_WORLD = re.compile(r"random|\b(?:print|input|open|sys|time|plt|sns|plot)\b")
+_OUTSIDE_WORLD = re.compile(r"random|\b(?:print|input|sys|time|plt|sns|plot)\b")
 
 
 class Recall:

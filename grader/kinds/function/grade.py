@@ -7,6 +7,7 @@ from itertools import takewhile
 
 from msgspec.structs import replace
 
+from grader.diagnosis.student_code import may_vary
 from grader.key.model import Key
 from grader.kinds.attempts import Attempt
 from grader.kinds.base import Judged
@@ -64,12 +65,10 @@ def lent_run(observer: Observer, exercise: FunctionKey, lent: list[Lent]) -> Obs
 
     Code that keeps state may have left some behind in a package. Then such a run counts only if every case is right.
     """
-    from grader.kinds.function.helpers import may_leave_state
-
     again = observer.observe_in_same_child(exercise, lent)
     if again is None:
         return observer.observe([exercise], lent)
-    is_doubtful = wrong_outputs(exercise, again.outcomes[exercise.id]) and may_leave_state(observer.attempt.submission)
+    is_doubtful = wrong_outputs(exercise, again.outcomes[exercise.id]) and may_vary(observer.attempt.submission)
     return observer.observe([exercise], lent) if is_doubtful else again
 
 

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Collection
 
 from grader.diagnosis.repair import pieces
-from grader.diagnosis.student_code import all_pieces, reached
+from grader.diagnosis.student_code import reached
 from grader.results import excerpts
 from grader.results.model import Excerpt
 from grader.sandbox.wire import Place
@@ -12,8 +12,6 @@ from grader.submission import outline
 from grader.submission.model import Submission
 
 MAX_HELPERS = 8
-# With these, code can keep something where no assignment shows it.
-_WAYS_IN = {"vars", "setattr", "getattr", "__dict__", "__import__", "exec", "eval", "open", "os", "sys"}
 
 
 def helpers_of(submission: Submission, names: list[str], others: Collection[str], shown: Excerpt) -> list[Excerpt]:
@@ -33,25 +31,6 @@ def helpers_of(submission: Submission, names: list[str], others: Collection[str]
             if not _is_within(start, last, shown) and (excerpt := excerpts.lines_from(submission, start, last)):
                 found.append(excerpt)
     return found[:MAX_HELPERS]
-
-
-def may_vary(submission: Submission, names: list[str]) -> bool:
-    """Whether `names` may answer one call in two ways, as code does that draws lots or keeps something."""
-    needed = reached(submission, names)
-    return not needed or any("random" in piece.text for piece in needed) or _may_keep_state(needed)
-
-
-def may_leave_state(submission: Submission) -> bool:
-    """Whether running any of it may change what outlasts a new load, such as a package."""
-    every = all_pieces(submission)
-    return not every or _may_keep_state(every)
-
-
-def _may_keep_state(code: list[pieces.CodePiece]) -> bool:
-    return any(
-        pieces.may_keep_state(piece, code) or piece.names.mentioned & _WAYS_IN or "global" in piece.text
-        for piece in code
-    )
 
 
 def _is_own_code(piece: pieces.CodePiece, others: Collection[str]) -> bool:

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from grader.diagnosis.student_code import may_vary
 from grader.kinds.function.choice import case_to_show
+from grader.kinds.function.helpers import helpers_of
 from grader.kinds.function.judge import wrong_outputs
 from grader.kinds.function.key import FunctionKey
 from grader.kinds.function.observation import Observation
@@ -32,8 +34,6 @@ def likely_shown(
         wrong = [index for index in wrong_outputs(exercise, own) if not exercise.cases[index].hidden]
         if (index := case_to_show(exercise, own, wrong, named=None)) is None:
             continue
-        from grader.kinds.function.helpers import may_vary
-
         may_carry = not failing.isdisjoint(exercise.builds_on)
         failing.add(exercise.id)
         if not may_carry and _can_be_traced(exercise, own[index]) and not may_vary(submission, exercise.routine.names):
@@ -61,8 +61,6 @@ def traced(
     told = []
     for exercise, result in zip(exercises, results, strict=True):
         if result.source and result.status not in ("passed", "missing"):
-            from grader.kinds.function.helpers import helpers_of
-
             others = asked.difference(exercise.functions)
             result = replace(result, helpers=helpers_of(submission, exercise.functions, others, result.source))
         if result.example and exercise.id in again:
@@ -89,8 +87,6 @@ def _stepping_over(exercise: FunctionKey, every: Sequence[FunctionKey]) -> Funct
 
 def _run_again(shown: dict[str, Step], observer: Observer, seen: Observation) -> dict[str, Outcome]:
     """What the case shown gives when it is run again, by exercise."""
-    from grader.kinds.function.helpers import may_vary
-
     if all((name, index) in seen.traces for name, (_, index) in shown.items()):
         return {name: seen.traces[name, index] for name, (_, index) in shown.items()}
     attempt = observer.attempt

@@ -43,6 +43,21 @@ def test_a_slip_is_located_and_mended(right, wrong, line, phrase):
     assert first.sources[0].text == TOTAL
 
 
+@pytest.mark.parametrize("memo", ["f.__dict__.setdefault('memo', {})", "vars(f)", "same.memo = getattr(f, 'memo', {})"])
+def test_a_function_that_remembers_its_answers_forgets_them_for_each_candidate(memo):
+    caller = f"def f(xs):\n    same = f\n    memo = {memo}\n    return memo.setdefault(str(xs), g(xs))\n"
+    helper = TOTAL.replace("def f", "def g")
+    assert next(proposals([helper.replace("+=", "-="), caller])).sources[0].text == helper
+
+
+def test_a_start_at_the_wrong_infinity_is_mended():
+    text = (
+        "import math\ndef f(xs):\n    most = math.inf\n    for x in xs:\n        most = max(most, x)\n    return most"
+    )
+    first = next(proposals([text], lambda xs: max(xs, default=float("-inf"))))
+    assert [(change.lines, change.phrase) for change in first.changes] == [((3,), "look at this assignment")]
+
+
 def test_a_second_edit_is_placed_in_the_text_as_handed_in():
     text = "def f(xs):\n    best = xs[0]\n    for x in xs:\n        if x < best:\n            best = x\n    return best"
     first = next(proposals([text], lambda xs: max(xs, default=0)))

@@ -133,6 +133,23 @@ def test_a_mistake_behind_a_carried_fault_is_named_in_whichever_child(grade, mon
     assert (result["exercises"]["information-gain"]["mistakes"], len(started)) == (["unweighted-children"], children)
 
 
+@pytest.mark.parametrize(
+    "setting", ["getcontext().prec = 2", "context = getcontext(); context.prec = 2", "_ = setcontext(Context(2))"]
+)
+def test_a_setting_that_a_faulty_function_leaves_in_a_package_is_charged_once(grade, setting):
+    code = f"{HEAD}from decimal import *\ndef entropy(y):\n    {setting}\n    return float(+Decimal(right(y)))\n"
+    code += f"def H(y): return float(+Decimal(entropy(y)))\n{GAIN}"
+    gain = grade({"solution.py": code})["exercises"]["information-gain"]
+    assert (gain["status"], gain["carried"]) == ("passed", ["entropy"])
+
+
+@pytest.mark.parametrize("search", [False, True])
+def test_what_another_exercise_left_behind_is_not_shown_as_a_plain_wrong_answer(grade, search):
+    code = f"{HEAD}left = 0\ndef entropy(y):\n    global left\n    left = 1\n    return right(y)\n"
+    code += "def entropy_bits(y): return right(y) + left"
+    assert "after other calls" in grade({"solution.py": code}, search=search)["exercises"]["log-vs-log2"]["message"]
+
+
 NATURAL_LOG = "def entropy(y):\n    nats = right(y) * math.log(2)\n    return nats\n"
 
 

@@ -40,7 +40,7 @@ def other_infinity(code: EditScope, node: ast.Attribute | ast.Call) -> Iterator[
     """`math.inf` becomes `-math.inf`."""
     match node:
         case ast.Attribute(_, "inf" | "maxsize") | ast.Call(ast.Name("float"), [ast.Constant("inf" | "-inf")]):
-            yield code.replace(node, f"-{code.of(node)}", 2.5, SIGN)
+            yield code.replace(node, f"-{code.of(node)}", 2.5, SIGN, place=code.statement(node))
 
 
 @rule(ast.Constant)
