@@ -1,6 +1,6 @@
 """What a kind hands to the repair search for an exercise that lost points."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from msgspec import Struct
 
@@ -8,6 +8,7 @@ from grader.key.model import CodeKey
 from grader.kinds.attempts import Attempt
 from grader.results.model import ExerciseResult
 from grader.sandbox.wire import Lent, Skipped
+from grader.values.model import Value
 
 
 class Search(Struct, frozen=True, kw_only=True):
@@ -17,11 +18,14 @@ class Search(Struct, frozen=True, kw_only=True):
     lent: list[Lent] = []
     stops: list[Skipped] = []  # top-level statements that are known to stop a child
     resembles: set[str] = set()  # known mistakes that the code's own outputs bear out
+    # From the wrong outputs of edited code that a known mistake explains: whether the edit did any good.
+    is_headway: Callable[[Mapping[int, Value]], bool]
 
 
 class Lead(Struct, frozen=True, kw_only=True):
     exercise: CodeKey
     result: ExerciseResult  # on the cases that the key has, with no hidden group pending
+    wrong: Mapping[int, Value]  # what the code gave on each case that it failed
     # Makes the exercise's final result of such a one.
     finish: Callable[[ExerciseResult], ExerciseResult] | None = None
     names: list[str]  # those of the student's that the cases use

@@ -31,6 +31,7 @@ class _Confirmed(Struct, frozen=True):
     proposal: Proposal
     mended: Mended
     result: ExerciseResult  # of the mended code
+    is_nearer: bool  # whether that passes, or is a step forward to a known mistake
 
 
 class Mender:
@@ -117,9 +118,9 @@ class Mender:
                 if lead.exercise.broken_rule(base.plus(self._own(lead), proposal.sources).apply(self._own(lead))):
                     continue
                 tried = self._confirm(lead, base, proposal)
-                if tried.result.mistakes and _writes_much(program, proposal):
+                if tried.result.mistakes and (not tried.is_nearer or _writes_much(program, proposal)):
                     continue  # the mistake would be the search's own, not the student's
-                if tried.result.status == "passed" or tried.result.mistakes:
+                if tried.is_nearer:
                     return self._through_a_mistake(lead, base, program, tried) or tried
                 if partial is None and len(proposal.changes) == 1 and telling.groups_gained(now, tried.result):
                     partial = replace(tried, proposal=replace(proposal, complete=False))
@@ -127,7 +128,10 @@ class Mender:
 
     def _confirm(self, lead: Lead, base: Mended, proposal: Proposal) -> _Confirmed:
         mended = base.plus(self._own(lead), proposal.sources)
-        return _Confirmed(replace(proposal, complete=True), mended, self._regrade(lead, mended)[0])
+        result, left = self._regrade(lead, mended)
+        assert lead.search
+        is_nearer = result.status == "passed" or bool(result.mistakes and left and lead.search.is_headway(left.wrong))
+        return _Confirmed(replace(proposal, complete=True), mended, result, is_nearer)
 
     def _through_a_mistake(self, lead: Lead, base: Mended, program: Program, whole: _Confirmed) -> _Confirmed | None:
         """A known mistake may keep less than a slip does. Then a slip on top of it must not pass for two slips."""

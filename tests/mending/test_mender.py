@@ -336,3 +336,36 @@ def test_trial_calls_that_hang_are_not_waited_for_again_with_each_repair(key, mo
     with closing(Grader(replace(key, load_seconds=1), Options(before_search=watch))) as grader:
         assert scores(graded(grader, text)) == [4, 8, 8]
     assert max(limits, default=0) < 0.1
+
+
+CONSTANT_MISTAKE = {
+    "assignment.yaml": """\
+id: constant
+title: Constant
+reference: right
+packages: [numpy]
+mistakes:
+  - {id: nan, title: NaN, hint: a, credit: 0.5, change: {in: spread, from: "max(xs) - min(xs)", to: "-math.inf * 0"}}
+  - {id: never, title: Never, hint: b, credit: 0.5, change: {in: is_wide, from: "len(xs) > 2", to: "len(xs) < 0"}}
+  - {id: mute, title: Mute, hint: c, credit: 0.5, change: {in: echo.py, from: "print(word * 3)", to: "print('')"}}
+""",
+    "right/solution.py": "import math\ndef spread(xs):\n    return (max(xs) - min(xs)) ** 0.5\n"
+    "def is_wide(xs):\n    return len(xs) > 2\n",
+    "right/echo.py": "word = input()\nprint(word * 3)\n",
+    "1.yaml": spec("spread").replace("[]", "[2, 9, 4]"),
+    "2.yaml": spec("is_wide"),
+    "3.yaml": "id: echo\ntitle: echo\nkind: program\nfile: echo.py\nprompt: Do it.\nnear_miss: 0.5\n"
+    "groups: [{name: all, points: 8, cases: [{stdin: [ab]}, {stdin: [c]}, {stdin: [def]}]}]",
+}
+
+
+def test_an_edit_that_only_breaks_code_into_a_known_mistakes_one_output_earns_nothing(write, tmp_path):
+    files = {
+        "solution.py": b"import numpy as np\ndef spread(xs):\n    return np.sqrt(np.abs(xs) + 1).sum()\n"
+        b"def is_wide(xs):\n    return str(xs).upper() == xs[9]\n",
+        "echo.py": b"word = input()\nprint(word.title().center(7, '*') + 1)\n",
+    }
+    with closing(Grader(load_key(str(write(tmp_path, CONSTANT_MISTAKE))), Options())) as grader:
+        result = grader(read_submission("student", Files(files), grader.key))
+    assert scores(result) == [0, 0, 0]
+    assert not any(exercise.look_at for exercise in result.exercises)

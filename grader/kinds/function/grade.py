@@ -109,15 +109,20 @@ def _grade(
         result = without_answer(exercise, result, seen)
     if result.status == "passed" or not is_attempted or not key.search:
         return result, None
-    search = None
+    search, wrong = None, wrong_outputs(exercise, last_seen.outcomes[exercise.id])
     if not result.mistakes:
         from grader.kinds.function.leads import search_for
 
-        search = search_for(exercise, last_seen, lent)
-    regrade = partial(_regrade, exercise.id, seen)
-    finish = partial(with_hidden_groups_pending, exercise.cases, exercise.groups)
-    names = exercise.routine.names
-    return result, Lead(exercise=exercise, result=result, finish=finish, names=names, regrade=regrade, search=search)
+        search = search_for(exercise, last_seen, wrong, lent)
+    return result, Lead(
+        exercise=exercise,
+        result=result,
+        wrong=wrong,
+        finish=partial(with_hidden_groups_pending, exercise.cases, exercise.groups),
+        names=exercise.routine.names,
+        regrade=partial(_regrade, exercise.id, seen),
+        search=search,
+    )
 
 
 def _regrade(exercise_id: str, first: Observation, attempt: Attempt) -> tuple[ExerciseResult, Lead | None]:

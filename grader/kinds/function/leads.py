@@ -1,13 +1,13 @@
 """What the repair search is given of a function exercise."""
 
 from collections.abc import Mapping
+from functools import partial
 
 import msgspec
 
 from grader.diagnosis import mistakes
 from grader.diagnosis.call_search import Practice
 from grader.key.cases import Case, Variant
-from grader.kinds.function.judge import wrong_outputs
 from grader.kinds.function.key import FunctionKey
 from grader.kinds.function.observation import Observation
 from grader.kinds.leads import Search
@@ -20,9 +20,8 @@ PLOT_EFFORT = 4  # the usual budget would pay for only a dozen figures
 _STOPS = ("timeout", "waiting", "memory", "disk", "threads", "crash", "garbled")
 
 
-def search_for(exercise: FunctionKey, seen: Observation, lent: list[Lent]) -> Search | None:
+def search_for(exercise: FunctionKey, seen: Observation, wrong: Mapping[int, Value], lent: list[Lent]) -> Search | None:
     """`seen` is the run with `lent`. A child that is told an exercise's one answer could make it the edit."""
-    wrong = wrong_outputs(exercise, seen.outcomes[exercise.id])
     practice = [index for index, case in enumerate(exercise.cases) if not case.hidden and _is_small(case)]
     if exercise.has_one_answer or wrong.keys().isdisjoint(practice):
         return None
@@ -31,10 +30,8 @@ def search_for(exercise: FunctionKey, seen: Observation, lent: list[Lent]) -> Se
     # Failing a whole repair, one that leaves a known mistake counts. Code that only raises may hide any.
     gives_values = any(_is_telling(wrong[index]) for index in practice if index in wrong)
     variants = resembling if gives_values and resembling else exercise.variants
-    # An edit can always make code give nothing, which a mistake in an earlier function may give too.
-    variants = [
-        each for each in variants if not (each.distance and mistakes.is_one_output(exercise, each.wrong.values()))
-    ]
+    is_headway = partial(mistakes.is_headway, exercise, wrong)
+    variants = [each for each in variants if is_headway(each.wrong)]
     known = {index: [each.wrong[index] for each in variants if index in each.wrong] for index in practice}
     aims = [right]
     if any(known.values()):
@@ -46,6 +43,7 @@ def search_for(exercise: FunctionKey, seen: Observation, lent: list[Lent]) -> Se
         lent=lent,
         stops=[skipped for skipped in seen.loaded.skipped if skipped.failure.cause in _STOPS],
         resembles={mistake for each in resembling if _is_evident(exercise, each, wrong) for mistake in each.mistakes},
+        is_headway=is_headway,
     )
 
 

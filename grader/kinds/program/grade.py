@@ -1,14 +1,16 @@
 """Grades one program exercise: runs it in the sandbox, then has what was seen judged."""
 
+from collections.abc import Collection
 from functools import partial
 
 import msgspec
 from msgspec.structs import replace
 
+from grader.diagnosis import mistakes
 from grader.kinds.attempts import Attempt
 from grader.kinds.groups import group_results, with_hidden_groups_pending
 from grader.kinds.leads import Lead, Search
-from grader.kinds.program.judge import faults_in, judge, judge_unshared
+from grader.kinds.program.judge import faults_in, judge, judge_unshared, wrong_outputs
 from grader.kinds.program.key import ProgramKey
 from grader.kinds.program.observe import observe
 from grader.kinds.program.outputs import known_output
@@ -30,24 +32,26 @@ def grade_program(exercise: ProgramKey, attempt: Attempt) -> tuple[ExerciseResul
     attempt.pool.learn(attempt.load.preload, attempt.load.preload)
     if exercise.cases and exercise.cases[0].right is None:
         return judge_unshared(exercise, attempt, seen[0]), None
-    result = judge(exercise, attempt, seen)
+    faults = faults_in(exercise, seen)
+    result = judge(exercise, attempt, seen, faults)
     if result.status == "passed" or not attempt.key.search:
         return result, None
     return result, Lead(
         exercise=exercise,
         result=result,
+        wrong=wrong_outputs(exercise, seen, faults),
         finish=partial(with_hidden_groups_pending, exercise.cases, exercise.groups),
         names=[],
         script=True,
         regrade=partial(grade_program, exercise),
-        search=None if result.mistakes else _search(exercise, seen),
+        search=None if result.mistakes else _search(exercise, seen, faults),
     )
 
 
-def _search(exercise: ProgramKey, seen: list[Ran]) -> Search | None:
+def _search(exercise: ProgramKey, seen: list[Ran], failed: Collection[int]) -> Search | None:
     """A child that is told an exercise's one answer could make it the edit."""
     practice = exercise.without_hidden()
-    wrong = faults_in(practice, seen)
+    wrong = [index for index in failed if not exercise.cases[index].hidden]
     if exercise.has_one_answer or not wrong:
         return None
     resembling = [
@@ -65,6 +69,7 @@ def _search(exercise: ProgramKey, seen: list[Ran]) -> Search | None:
         aims=[msgspec.msgpack.encode(aim) for aim in aims],
         effort=EFFORT,
         resembles={mistake for variant in evident for mistake in variant.mistakes},
+        is_headway=partial(mistakes.is_headway, exercise, failed),
     )
 
 

@@ -28,19 +28,22 @@ def faults_in(exercise: ProgramKey, seen: list[Ran]) -> dict[int, Fault]:
     return {index: fault for index, fault in found.items() if fault}
 
 
-def judge(exercise: ProgramKey, attempt: Attempt, seen: list[Ran]) -> ExerciseResult:
+def wrong_outputs(exercise: ProgramKey, seen: list[Ran], faults: dict[int, Fault]) -> dict[int, Value]:
+    return {
+        index: known_output(exercise, index, seen[index]) or output_of(exercise, seen[index], fault.got)
+        for index, fault in faults.items()
+    }
+
+
+def judge(exercise: ProgramKey, attempt: Attempt, seen: list[Ran], faults: dict[int, Fault]) -> ExerciseResult:
     full = points(exercise.points)
-    faults = faults_in(exercise, seen)
     groups = group_results(exercise.cases, exercise.groups, faults)
     result = ExerciseResult(id=exercise.id, status="passed", score=full, max_score=full, groups=groups)
     if not faults:
         return result
 
     earned = sum(points_earned(exercise.cases, exercise.groups, faults).values())
-    wrong = {
-        index: known_output(exercise, index, seen[index]) or output_of(exercise, seen[index], fault.got)
-        for index, fault in faults.items()
-    }
+    wrong = wrong_outputs(exercise, seen, faults)
     charged = _charged_already(exercise, attempt)
     found = mistakes.best(mistakes.matching(exercise, wrong), charged)
     carried = list(dict.fromkeys(charged[each] for each in found.mistakes if each in charged)) if found else []

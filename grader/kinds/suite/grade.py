@@ -1,16 +1,18 @@
 """Grades the suites of one submission. A failure is always from a fresh child, which has seen no other suite."""
 
 from contextlib import closing
+from functools import partial
 
 import msgspec
 from msgspec.structs import replace
 
+from grader.diagnosis import mistakes
 from grader.key.model import Key
 from grader.kinds.attempts import Attempt
 from grader.kinds.base import Judged
 from grader.kinds.leads import Lead, Search
 from grader.kinds.load_limits import SLOW
-from grader.kinds.suite.judge import judge, judge_absent
+from grader.kinds.suite.judge import judge, judge_absent, wrong_outputs
 from grader.kinds.suite.key import SuiteKey
 from grader.kinds.suite.model import Suite, SuiteRun
 from grader.kinds.suite.runner import SuiteRunner
@@ -75,12 +77,15 @@ def _lead(
         return replace(judged.results[0], groups=groups), next(iter(judged.leads), None)
 
     cases = {test.id: test.steps for test in exercise.plan.tests if test.steps}
-    search = None
+    search, wrong = None, wrong_outputs(run)
     if not result.mistakes and any(outcome.test.id in cases for outcome in run.failed):
         aim = msgspec.msgpack.encode(list(cases.values()))
         stops = code.loader.limits.stops
-        search = Search(service="grader.diagnosis.step_search", aims=[aim], effort=EFFORT, stops=stops)
-    return Lead(exercise=exercise, result=result, names=list(exercise.asks_for), regrade=regrade, search=search)
+        is_headway = partial(mistakes.is_headway, exercise, wrong)
+        service = "grader.diagnosis.step_search"
+        search = Search(service=service, aims=[aim], effort=EFFORT, stops=stops, is_headway=is_headway)
+    names = list(exercise.asks_for)
+    return Lead(exercise=exercise, result=result, wrong=wrong, names=names, regrade=regrade, search=search)
 
 
 def _fails_quickly(run: SuiteRun) -> bool:
