@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from grader.diagnosis.repair.edits.code import LOOSE, Edit, is_simple, rule, thing
 from grader.diagnosis.repair.edits.scope import ITEMS, EditScope
+from grader.diagnosis.repair.names import FunctionScope
 from grader.diagnosis.repair.splices import Splice
 
 
@@ -73,10 +74,16 @@ def other_keyword(code: EditScope, node: ast.If | ast.While) -> Iterator[Edit]:
             yield code.splice(node, start, code.text.find(":", code.span(node.test)[1]), "else", 4)
     else:
         if not node.orelse:
-            yield code.splice(node, start, start + len("if"), "while", 4.5)
+            yield code.splice(node, start, start + len("if"), "while", 2 if _changes_its_test(node) else 4.5)
         block = code.block(node)
         if node is not block[0] and isinstance(block[block.index(node) - 1], ast.If):
             yield code.splice(node, start, start + len("if"), "elif", 3.5)
+
+
+def _changes_its_test(node: ast.If) -> bool:
+    """As the body of a loop must."""
+    body = FunctionScope(node.body)
+    return not FunctionScope([node.test]).mentioned().isdisjoint(body.bound | body.changed)
 
 
 @rule(ast.Expr, ast.Assign, ast.AugAssign, ast.Return, ast.Break, ast.Continue, ast.Raise, ast.Delete, ast.If)
