@@ -70,7 +70,7 @@ def carried(own: ExerciseResult, after: ExerciseResult, shared: Sequence[tuple[s
         return replace(after, carried=causes, message=message, printed=own.printed)
     if (after.score, after.mistakes) == (own.score, own.mistakes):
         return own
-    message = f"The fault at {where} is not charged again here, but this exercise has one of its own as well."
+    message = f"The fault at {where} is not charged again here, but this exercise shows another as well."
     verdict = {"status": after.status, "score": after.score, "groups": after.groups, "mistakes": after.mistakes}
     if after.mistakes:
         message = f"{after.message} {message}"

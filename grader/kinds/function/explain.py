@@ -98,7 +98,13 @@ def carried(exercise: FunctionKey, exercises: list[str], whole: bool) -> str:
     names = " and ".join(f"`{name}`" for name, owner in exercise.uses.items() if owner in exercises)
     if whole:
         return f"This goes wrong only through the fault in {names}, which is not charged again here."
-    return f"The fault in {names} is not charged again here, but this exercise has one of its own as well."
+    return f"The fault in {names} is not charged again here, but this exercise shows another as well."
+
+
+def doubted(names: list[str]) -> str:
+    """Theirs may be right in another way that this exercise's code does not allow for, so it blames neither."""
+    listed = " and ".join(f"`{name}`" for name in names)
+    return f"It passes with your instructor's {listed} in place of yours, so check what yours gives here too."
 
 
 def _has_figure(definition: Definition, heading: str, submission: Submission) -> bool:

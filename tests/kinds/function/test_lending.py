@@ -112,3 +112,46 @@ def test_a_function_is_lent_with_what_it_read_from_a_file_that_students_do_not_g
     }
     results = grade({"solution.py": f"def rate():\n    return 0.5\n{code}"}, write(tmp_path, files))["exercises"]
     assert (results["tax"]["score"], results["gross"]["score"]) == (0, 1)
+
+
+THINLY_TESTED = {
+    "assignment.yaml": "id: thin\ntitle: Thin\nreference: right.py\n",
+    "right.py": "def digit_sum(n):\n    return sum(map(int, str(n)))\n"
+    "def doubled(n):\n    return 2 * digit_sum(n)\n"
+    "def best(ns):\n    return max(doubled(n) for n in ns)\n",
+    **{
+        f"{place}.yaml": f"id: {name.replace('_', '-')}\ntitle: T\nkind: function\nprompt: Do it.\n{rest}\n"
+        f"groups: [{{name: all, points: 4, cases: {cases}}}]"
+        for place, (name, rest, cases) in enumerate(
+            [
+                ("digit_sum", "call: digit_sum(n)\ninputs: {n: plain}", "[{n: 7}, {n: 42}]"),
+                ("doubled", "call: doubled(n)\ninputs: {n: plain}\nuses: [digit_sum]", "[{n: 8}, {n: 31}]"),
+                (
+                    "best",
+                    "call: best(ns)\ninputs: {ns: plain}\nuses: [digit_sum, doubled]",
+                    "[{ns: [5, 482]}, {ns: [9076]}, {ns: [3, 12]}]",
+                ),
+            ]
+        )
+    },
+}
+
+
+@pytest.mark.parametrize(
+    ("edits", "is_doubted"),
+    [
+        ([("sum(map(int, str(n)))", "n // 10 + n % 10")], True),
+        ([("max(", "min(")], False),
+        ([("sum(map(int, str(n)))", "n // 10 + n % 10"), ("max(", "min(")], False),
+    ],
+    ids=["only in the earlier function", "in its own", "in both"],
+)
+def test_a_fault_that_an_earlier_exercise_missed_is_put_down_to_the_function_called(
+    grade, write, tmp_path, edits, is_doubted
+):
+    code = THINLY_TESTED["right.py"]
+    for old, new in edits:
+        code = code.replace(old, new)
+    results = grade({"solution.py": code}, str(write(tmp_path, THINLY_TESTED)), search=True)["exercises"]
+    assert [each["score"] for each in results.values()] == [4, 4, 0]
+    assert ("It passes with your instructor's `doubled` in place of yours" in results["best"]["message"]) == is_doubted
