@@ -61,12 +61,6 @@ def names_mentioned(submission: Submission, names: Collection[str]) -> set[str]:
     return {name for piece in reached(submission, names) for name in piece.names.mentioned}
 
 
-def called_directly(submission: Submission, names: Collection[str], among: Collection[str]) -> set[str]:
-    """Those `among` these functions that the code behind `names` uses itself, and not only through another of them."""
-    own = pieces.needed(_pieces(tuple(files_of(submission)), False), names, lent=among)
-    return {name for piece in own for name in piece.names.mentioned if name in among}
-
-
 def may_vary(submission: Submission, names: Collection[str] | None = None) -> bool:
     """Whether `names`, or else any of the code, may answer otherwise in a used child than in a new one.
 

@@ -101,12 +101,6 @@ def carried(exercise: FunctionKey, exercises: list[str], whole: bool) -> str:
     return f"The fault in {names} is not charged again here, but this exercise shows another as well."
 
 
-def doubted(names: list[str]) -> str:
-    """Theirs may be right in another way that this exercise's code does not allow for, so it blames neither."""
-    listed = " and ".join(f"`{name}`" for name in names)
-    return f"It passes with your instructor's {listed} in place of yours, so check what yours gives here too."
-
-
 def _has_figure(definition: Definition, heading: str, submission: Submission) -> bool:
     """Under the heading; or anywhere, in a file that lacks the heading."""
     has_heading = any(cell.is_under(heading) for cell in submission.modules[submission.main or ""])

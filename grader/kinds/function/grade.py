@@ -14,7 +14,7 @@ from grader.kinds.base import Judged
 from grader.kinds.function import explain
 from grader.kinds.function.judge import judge_function, wrong_outputs
 from grader.kinds.function.key import FunctionKey
-from grader.kinds.function.lending import judge_after_lending, to_doubt, to_lend
+from grader.kinds.function.lending import judge_after_lending, to_lend
 from grader.kinds.function.observation import Observation
 from grader.kinds.function.observe import Observer, ToTrace
 from grader.kinds.function.one_answer import judge_unshared, without_answer
@@ -27,8 +27,6 @@ from grader.kinds.load_limits import SLOW
 from grader.results.failures import skipped_notes
 from grader.results.model import ExerciseResult
 from grader.sandbox.wire import PRINT_LIMIT, Lent
-
-DOUBTED_EFFORT = 1 / 8  # of the search's budget, where the fault seems to lie in a function that it may not edit
 
 
 def grade_functions(exercises: list[FunctionKey], attempt: Attempt) -> Judged:
@@ -68,13 +66,10 @@ def lent_run(observer: Observer, exercise: FunctionKey, lent: list[Lent]) -> Obs
     Code that keeps state may have left some behind in a package. Then such a run counts only if every case is right.
     """
     again = observer.observe_in_same_child(exercise, lent)
-    if not again or (wrong_outputs(exercise, again.outcomes[exercise.id]) and may_vary(observer.attempt.submission)):
-        again = observer.observe([exercise], lent)
-    return with_earlier_values([exercise], again, observer, lent)
-
-
-def _passes(observer: Observer, exercise: FunctionKey, lent: list[Lent]) -> bool:
-    return not wrong_outputs(exercise, lent_run(observer, exercise, lent).outcomes[exercise.id])
+    if again is None:
+        return observer.observe([exercise], lent)
+    is_doubtful = wrong_outputs(exercise, again.outcomes[exercise.id]) and may_vary(observer.attempt.submission)
+    return observer.observe([exercise], lent) if is_doubtful else again
 
 
 def _fails_quickly(exercise: FunctionKey, seen: Observation) -> bool:
@@ -104,7 +99,7 @@ def _grade(
             result = judge_function(key, exercise, submission, seen, earlier, reveal)
     last_seen = seen
     if lent := to_lend(key, exercise, seen, result, earlier):
-        last_seen = lent_run(observer, exercise, lent)
+        last_seen = with_earlier_values([exercise], lent_run(observer, exercise, lent), observer, lent)
         result = judge_after_lending(key, exercise, submission, seen, last_seen, result, earlier, reveal)
     if may_share and result.status != "passed":
         wrong = wrong_outputs(exercise, seen.outcomes[exercise.id])
@@ -119,10 +114,6 @@ def _grade(
         from grader.kinds.function.leads import search_for
 
         search = search_for(exercise, last_seen, wrong, lent)
-        doubted = to_doubt(key, exercise, submission, seen, earlier) if search else []
-        if search and doubted and _fails_quickly(exercise, last_seen) and _passes(observer, exercise, lent + doubted):
-            result = replace(result, message=f"{result.message} {explain.doubted([each.name for each in doubted])}")
-            search = replace(search, effort=search.effort * DOUBTED_EFFORT)
     return result, Lead(
         exercise=exercise,
         result=result,

@@ -3,11 +3,10 @@
 To *lend* a function is to run the student's code with the reference's version in place of their own.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from grader.diagnosis.student_code import called_directly
 from grader.key.model import Key
 from grader.kinds.compiling import compiled_to_lend
 from grader.kinds.function import explain
@@ -27,28 +26,15 @@ def to_lend(
     key: Key, exercise: FunctionKey, seen: Observation, own: ExerciseResult, earlier: Mapping[str, ExerciseResult]
 ) -> list[Lent]:
     """The faulty functions that the exercise builds on, if they may be why it got `own`."""
-    if not (own.fix_first or own.carried):
+    if not (own.fix_first or own.carried) or not key.lendable:
         return []
     faulty = faulty_among(earlier, exercise)
-    return _lent(key, exercise, seen, [name for name, owner in exercise.uses.items() if owner in faulty])
-
-
-def to_doubt(
-    key: Key, exercise: FunctionKey, submission: Submission, seen: Observation, earlier: Mapping[str, ExerciseResult]
-) -> list[Lent]:
-    """The functions that the exercise calls and that passed their own, whose cases may have missed a fault."""
-    called = called_directly(submission, exercise.routine.names, exercise.uses)
-    passed = {result.id for result in earlier.values() if result.status == "passed"}
-    names = [name for name, owner in exercise.uses.items() if name in called and owner in passed]
-    return _lent(key, exercise, seen, names)
-
-
-def _lent(key: Key, exercise: FunctionKey, seen: Observation, names: Collection[str]) -> list[Lent]:
-    if not key.lendable:  # as in a public handout
-        return []
-    by_id = {each.id: each for each in key.exercises if isinstance(each, FunctionKey)}
-    owners = {name: by_id[exercise.uses[name]] for name in names}
-    return [_lent_for(name, key.lendable[lent_name(owner.file, name)], owner, seen) for name, owner in owners.items()]
+    owners = {each.id: each for each in key.exercises if isinstance(each, FunctionKey)}
+    return [
+        _lent_for(name, key.lendable[lent_name(owners[owner].file, name)], owners[owner], seen)
+        for name, owner in exercise.uses.items()
+        if owner in faulty
+    ]
 
 
 def judge_after_lending(
