@@ -38,7 +38,11 @@ def grade_functions(exercises: list[FunctionKey], attempt: Attempt) -> Judged:
         attempt.pool.learn(attempt.load.preload, seen.loaded.missing)
         seen = with_earlier_values(exercises, seen, observer)
         for exercise in exercises:
-            results[exercise.id], lead = _grade(exercise, attempt, observer, seen, results)
+            result, lead = _grade(exercise, attempt, observer, seen, results)
+            if result.status != "passed" and (better := _better_alone(exercise, seen, observer)):
+                seen = better
+                result, lead = _grade(exercise, attempt, observer, seen, results)
+            results[exercise.id] = result
             if lead:
                 leads.append(lead)
         own = traced(exercises, [results[exercise.id] for exercise in exercises], attempt.submission, observer, seen)
@@ -70,6 +74,23 @@ def lent_run(observer: Observer, exercise: FunctionKey, lent: list[Lent]) -> Obs
         return observer.observe([exercise], lent)
     is_doubtful = wrong_outputs(exercise, again.outcomes[exercise.id]) and may_vary(observer.attempt.submission)
     return observer.observe([exercise], lent) if is_doubtful else again
+
+
+def _better_alone(exercise: FunctionKey, seen: Observation, observer: Observer) -> Observation | None:
+    """Hidden cases run last, when other exercises may have changed what the code keeps, such as a cached list.
+
+    So an exercise that fails only those is run again in a child of its own.
+    """
+    if exercise.lacks_answer or len(seen.outcomes) < 2:
+        return None
+    wrong = wrong_outputs(exercise, seen.outcomes[exercise.id])
+    if not all(exercise.cases[index].hidden for index in wrong) or not _fails_quickly(exercise, seen):
+        return None
+    if not may_vary(observer.attempt.submission, exercise.routine.names):
+        return None
+    alone = observer.observe([exercise]).outcomes
+    is_better = wrong_outputs(exercise, alone[exercise.id]).keys() < wrong.keys()
+    return replace(seen, outcomes=seen.outcomes | alone) if is_better else None
 
 
 def _fails_quickly(exercise: FunctionKey, seen: Observation) -> bool:

@@ -245,3 +245,23 @@ def test_a_second_mistake_is_named_behind_an_unforeseen_one(grade, honest):
 def test_a_faulty_helper_does_not_excuse_a_function_that_is_wrong_by_itself(grade):
     code = "def entropy(y): return -1\ndef information_gain(p, a, b): return 5"
     assert grade({"solution.py": code})["score"] == 0
+
+
+FACTORS = {
+    "assignment.yaml": "id: factors\ntitle: Factors\nreference: right.py\n",
+    "right.py": "def factors(n):\n    return [k for k in range(1, n) if n % k == 0]\n"
+    "def largest(n):\n    return factors(n).pop()\n",
+    **{
+        f"{place}.yaml": f"id: {name}\ntitle: T\nkind: function\nprompt: Do it.\ncall: {name}(n)\n"
+        f"inputs: {{n: plain}}\ngroups: [{{name: all, points: 4, cases: {cases}}}]"
+        for place, (name, cases) in enumerate(
+            [("factors", "[{n: 6}, {n: 28, hidden: true}]"), ("largest", "[{n: 28}, {n: 9, hidden: true}]")]
+        )
+    },
+}
+
+
+@pytest.mark.parametrize(("limit", "score"), [("n", 4), ("min(n, 10)", 0)], ids=["right", "wrong alone too"])
+def test_what_a_later_exercise_changed_does_not_fail_a_hidden_case(grade, write, tmp_path, limit, score):
+    code = "import functools\n@functools.cache\n" + FACTORS["right.py"].replace("(1, n)", f"(1, {limit})")
+    assert grade({"solution.py": code}, write(tmp_path, FACTORS))["exercises"]["factors"]["score"] == score
