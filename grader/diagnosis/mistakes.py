@@ -1,13 +1,13 @@
 """Finds the known mistakes that a submission's outputs match."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import combinations
 from typing import Protocol
 
 from grader.key.cases import MOST_TOGETHER, Case, GroupKey, Variant, is_edge, share_earned
-from grader.values.compare import among, same
+from grader.values.compare import same
 from grader.values.model import Comparison, Crash, Value
 
 # These say that the code is unfinished or mistyped, whatever case they are met on.
@@ -85,20 +85,6 @@ def is_one_output(exercise: WithCases, outputs: Iterable[Value]) -> bool:
     """Many faults give the same, such as an empty list, so it is weak evidence of any."""
     first, *others = outputs
     return all(alike(exercise, first, other) for other in others)
-
-
-def is_headway(exercise: WithCases, failed: Collection[int], wrong: Mapping[int, Value]) -> bool:
-    """Whether code with the `wrong` outputs of a known mistake is nearer right than code that `failed` those cases.
-
-    An edit can make almost any code give NaN, `None` or `False`. So a mistake with one output counts only
-    if the edit also mends a case, and the code does not give that same output everywhere.
-    """
-    if not is_one_output(exercise, wrong.values()):
-        return True
-    output = next(iter(wrong.values()))
-    right = [case for index, case in enumerate(exercise.cases) if index not in wrong]
-    varies = any(not among(output, case.accepted, exercise.comparison) for case in right)
-    return varies and any(index not in wrong for index in failed)
 
 
 def _tied(exercise: WithCases) -> set[int]:

@@ -67,10 +67,6 @@ class VariantsKey(CodeKey, frozen=True, kw_only=True):
     def known_mistakes(self) -> set[str]:
         return {mistake for variant in self.variants for mistake in variant.shares}
 
-    @property
-    def least_credit(self) -> float:
-        return min((variant.credit for variant in self.variants), default=1)
-
 
 def points_earned(cases: Sequence[Case], groups: list[GroupKey], wrong: Iterable[int]) -> dict[int, float]:
     """For each group that has cases, by code that is wrong on the cases with these indexes."""
@@ -86,8 +82,8 @@ def points_earned(cases: Sequence[Case], groups: list[GroupKey], wrong: Iterable
 
 def is_edge(variant: Variant, cases: Sequence[Case]) -> bool:
     """Whether it is one mistake that gives one output on a few cases, such as a crash on no input."""
-    first, *others = map(encode, variant.wrong.values())
-    return len(variant.shares) == 1 and 2 * len(variant.wrong) <= len(cases) and all(each == first for each in others)
+    is_small = len(variant.shares) == 1 and 2 * len(variant.wrong) <= len(cases)
+    return is_small and len(set(map(encode, variant.wrong.values()))) == 1
 
 
 def share_earned(cases: Sequence[Case], groups: list[GroupKey], wrong: Iterable[int]) -> float:

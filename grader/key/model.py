@@ -122,11 +122,6 @@ class CodeKey(ExerciseKey, frozen=True, kw_only=True):
     near_miss: float = 0
 
     @property
-    def least_credit(self) -> float:
-        """The smallest share that a known mistake keeps."""
-        return 1
-
-    @property
     def start(self) -> EntryPoint:
         return EntryPoint(list(self.asks_for))
 

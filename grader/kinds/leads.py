@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 
 from msgspec import Struct
 
+from grader.diagnosis.headway import Headway
 from grader.key.model import CodeKey
 from grader.kinds.attempts import Attempt
 from grader.results.model import ExerciseResult
@@ -18,8 +19,7 @@ class Search(Struct, frozen=True, kw_only=True):
     lent: list[Lent] = []
     stops: list[Skipped] = []  # top-level statements that are known to stop a child
     resembles: set[str] = set()  # known mistakes that the code's own outputs bear out
-    # From the wrong outputs of edited code that a known mistake explains: whether the edit did any good.
-    is_headway: Callable[[Mapping[int, Value]], bool]
+    headway: Headway
 
 
 class Lead(Struct, frozen=True, kw_only=True):

@@ -130,15 +130,17 @@ class Mender:
         mended = base.plus(self._own(lead), proposal.sources)
         result, left = self._regrade(lead, mended)
         assert lead.search
-        is_nearer = result.status == "passed" or bool(result.mistakes and left and lead.search.is_headway(left.wrong))
-        return _Confirmed(replace(proposal, complete=True), mended, result, is_nearer)
+        is_headway = bool(result.mistakes and left and lead.search.headway.is_made(left.wrong))
+        return _Confirmed(replace(proposal, complete=True), mended, result, result.status == "passed" or is_headway)
 
     def _through_a_mistake(self, lead: Lead, base: Mended, program: Program, whole: _Confirmed) -> _Confirmed | None:
-        """A known mistake may keep less than a slip does. Then a slip on top of it must not pass for two slips."""
-        if len(whole.proposal.changes) > 1 and lead.exercise.least_credit < lead.exercise.near_miss:
+        """A known mistake keeps its own share, so a slip on top of it must not pass for two slips."""
+        exercise = lead.exercise
+        if len(whole.proposal.changes) > 1 and exercise.near_miss and exercise.known_mistakes:
             for lesser in with_one_edit_less(program, whole.proposal):
                 tried = self._confirm(lead, base, lesser)
-                if tried.result.mistakes and _score(tried.result) < lead.exercise.near_miss * lead.exercise.points:
+                keeps_less = _score(tried.result) < exercise.near_miss * _score(whole.result)
+                if tried.result.mistakes and (tried.is_nearer or keeps_less):
                     return tried
         return None
 

@@ -369,3 +369,27 @@ def test_an_edit_that_only_breaks_code_into_a_known_mistakes_one_output_earns_no
         result = grader(read_submission("student", Files(files), grader.key))
     assert scores(result) == [0, 0, 0]
     assert not any(exercise.look_at for exercise in result.exercises)
+
+
+GUARDED = {
+    "assignment.yaml": """\
+id: guarded
+title: Guarded
+reference: right.py
+mistakes:
+  - {id: silent, title: No return, hint: a, credit: 0.8, change: {in: mean, from: "return sum", to: "sum"}}
+  - {id: zero, title: Zero for none, hint: b, credit: 0.8, change: {in: mean, from: "return -1", to: "return 0"}}
+""",
+    "right.py": "def mean(xs):\n    if len(xs) == 0:\n        return -1\n    return sum(xs) / len(xs)\n",
+    "1.yaml": spec("mean"),
+}
+
+
+@pytest.mark.parametrize(
+    ("body", "score"),
+    [("return 'banana'", 0), ("return sum(xs) * len(xs)", 3.2), ("return sum(xs) / len(xs)", 6.4)],
+    ids=["nothing like it", "a slip", "no other fault"],
+)
+def test_a_mistake_at_an_edge_keeps_its_share_only_of_what_the_rest_is_worth(write, tmp_path, body, score):
+    with closing(Grader(load_key(str(write(tmp_path, GUARDED))), Options())) as grader:
+        assert scores(graded(grader, f"def mean(xs):\n    if len(xs) == 0:\n        return 0\n    {body}\n")) == [score]

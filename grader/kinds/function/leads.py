@@ -1,12 +1,12 @@
 """What the repair search is given of a function exercise."""
 
 from collections.abc import Mapping
-from functools import partial
 
 import msgspec
 
 from grader.diagnosis import mistakes
 from grader.diagnosis.call_search import Practice
+from grader.diagnosis.headway import Headway
 from grader.key.cases import Case, Variant
 from grader.kinds.function.key import FunctionKey
 from grader.kinds.function.observation import Observation
@@ -30,8 +30,8 @@ def search_for(exercise: FunctionKey, seen: Observation, wrong: Mapping[int, Val
     # Failing a whole repair, one that leaves a known mistake counts. Code that only raises may hide any.
     gives_values = any(_is_telling(wrong[index]) for index in practice if index in wrong)
     variants = resembling if gives_values and resembling else exercise.variants
-    is_headway = partial(mistakes.is_headway, exercise, wrong)
-    variants = [each for each in variants if is_headway(each.wrong)]
+    headway = Headway(exercise, wrong)
+    variants = [each for each in variants if headway.is_made(each.wrong)]
     known = {index: [each.wrong[index] for each in variants if index in each.wrong] for index in practice}
     aims = [right]
     if any(known.values()):
@@ -43,7 +43,7 @@ def search_for(exercise: FunctionKey, seen: Observation, wrong: Mapping[int, Val
         lent=lent,
         stops=[skipped for skipped in seen.loaded.skipped if skipped.failure.cause in _STOPS],
         resembles={mistake for each in resembling if _is_evident(exercise, each, wrong) for mistake in each.mistakes},
-        is_headway=is_headway,
+        headway=headway,
     )
 
 

@@ -6,7 +6,7 @@ from functools import partial
 import msgspec
 from msgspec.structs import replace
 
-from grader.diagnosis import mistakes
+from grader.diagnosis.headway import Headway
 from grader.kinds.attempts import Attempt
 from grader.kinds.groups import group_results, with_hidden_groups_pending
 from grader.kinds.leads import Lead, Search
@@ -69,7 +69,7 @@ def _search(exercise: ProgramKey, seen: list[Ran], failed: Collection[int]) -> S
         aims=[msgspec.msgpack.encode(aim) for aim in aims],
         effort=EFFORT,
         resembles={mistake for variant in evident for mistake in variant.mistakes},
-        is_headway=partial(mistakes.is_headway, exercise, failed),
+        headway=Headway(exercise, failed),
     )
 
 

@@ -1,12 +1,11 @@
 """Grades the suites of one submission. A failure is always from a fresh child, which has seen no other suite."""
 
 from contextlib import closing
-from functools import partial
 
 import msgspec
 from msgspec.structs import replace
 
-from grader.diagnosis import mistakes
+from grader.diagnosis.headway import Headway
 from grader.key.model import Key
 from grader.kinds.attempts import Attempt
 from grader.kinds.base import Judged
@@ -81,9 +80,8 @@ def _lead(
     if not result.mistakes and any(outcome.test.id in cases for outcome in run.failed):
         aim = msgspec.msgpack.encode(list(cases.values()))
         stops = code.loader.limits.stops
-        is_headway = partial(mistakes.is_headway, exercise, wrong)
         service = "grader.diagnosis.step_search"
-        search = Search(service=service, aims=[aim], effort=EFFORT, stops=stops, is_headway=is_headway)
+        search = Search(service=service, aims=[aim], effort=EFFORT, stops=stops, headway=Headway(exercise, wrong))
     names = list(exercise.asks_for)
     return Lead(exercise=exercise, result=result, wrong=wrong, names=names, regrade=regrade, search=search)
 
