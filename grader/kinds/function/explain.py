@@ -94,6 +94,13 @@ def only_hidden(outcomes: list[Outcome]) -> str:
     )
 
 
+def after_other_calls(exercise: FunctionKey) -> str:
+    return (
+        f"{subject(exercise)} is right when it is tested alone, but failed a hidden case after the calls of the other "
+        "exercises. Look for something that is kept between calls, such as a cached list that a caller changes."
+    )
+
+
 def carried(exercise: FunctionKey, exercises: list[str], whole: bool) -> str:
     names = " and ".join(f"`{name}`" for name, owner in exercise.uses.items() if owner in exercises)
     if whole:

@@ -38,11 +38,7 @@ def grade_functions(exercises: list[FunctionKey], attempt: Attempt) -> Judged:
         attempt.pool.learn(attempt.load.preload, seen.loaded.missing)
         seen = with_earlier_values(exercises, seen, observer)
         for exercise in exercises:
-            result, lead = _grade(exercise, attempt, observer, seen, results)
-            if result.status != "passed" and (better := _better_alone(exercise, seen, observer)):
-                seen = better
-                result, lead = _grade(exercise, attempt, observer, seen, results)
-            results[exercise.id] = result
+            results[exercise.id], lead = _grade(exercise, attempt, observer, seen, results)
             if lead:
                 leads.append(lead)
         own = traced(exercises, [results[exercise.id] for exercise in exercises], attempt.submission, observer, seen)
@@ -76,21 +72,15 @@ def lent_run(observer: Observer, exercise: FunctionKey, lent: list[Lent]) -> Obs
     return observer.observe([exercise], lent) if is_doubtful else again
 
 
-def _better_alone(exercise: FunctionKey, seen: Observation, observer: Observer) -> Observation | None:
-    """Hidden cases run last, when other exercises may have changed what the code keeps, such as a cached list.
-
-    So an exercise that fails only those is run again in a child of its own.
-    """
-    if exercise.lacks_answer or len(seen.outcomes) < 2:
-        return None
-    wrong = wrong_outputs(exercise, seen.outcomes[exercise.id])
-    if not all(exercise.cases[index].hidden for index in wrong) or not _fails_quickly(exercise, seen):
-        return None
+def _is_spoilt_by_others(exercise: FunctionKey, result: ExerciseResult, seen: Observation, observer: Observer) -> bool:
+    """Hidden cases run last, when other exercises' calls may have changed what the code keeps."""
+    if result.status == "passed" or result.mistakes or len(seen.outcomes) < 2 or not _fails_quickly(exercise, seen):
+        return False
+    if not all(exercise.cases[index].hidden for index in wrong_outputs(exercise, seen.outcomes[exercise.id])):
+        return False
     if not may_vary(observer.attempt.submission, exercise.routine.names):
-        return None
-    alone = observer.observe([exercise]).outcomes
-    is_better = wrong_outputs(exercise, alone[exercise.id]).keys() < wrong.keys()
-    return replace(seen, outcomes=seen.outcomes | alone) if is_better else None
+        return False
+    return not wrong_outputs(exercise, observer.observe([exercise]).outcomes[exercise.id])
 
 
 def _fails_quickly(exercise: FunctionKey, seen: Observation) -> bool:
@@ -125,6 +115,8 @@ def _grade(
     if may_share and result.status != "passed":
         wrong = wrong_outputs(exercise, seen.outcomes[exercise.id])
         result = sharing.without_shared_mistake(key, exercise, submission, result, wrong, earlier)
+    if not lent and _is_spoilt_by_others(exercise, result, seen, observer):
+        result = replace(result, message=explain.after_other_calls(exercise))
     result = with_exhibits(exercise, result, seen, observer)
     if exercise.has_one_answer and not reveal:
         result = without_answer(exercise, result, seen)

@@ -261,7 +261,9 @@ FACTORS = {
 }
 
 
-@pytest.mark.parametrize(("limit", "score"), [("n", 4), ("min(n, 10)", 0)], ids=["right", "wrong alone too"])
-def test_what_a_later_exercise_changed_does_not_fail_a_hidden_case(grade, write, tmp_path, limit, score):
+@pytest.mark.parametrize(("limit", "told"), [("n", "right when it is tested alone"), ("min(n, 10)", "in general")])
+def test_a_cached_list_that_a_caller_changes_is_charged_once_and_explained(grade, write, tmp_path, limit, told):
     code = "import functools\n@functools.cache\n" + FACTORS["right.py"].replace("(1, n)", f"(1, {limit})")
-    assert grade({"solution.py": code}, write(tmp_path, FACTORS))["exercises"]["factors"]["score"] == score
+    factors, largest = grade({"solution.py": code}, write(tmp_path, FACTORS))["exercises"].values()
+    assert (factors["score"], largest["score"]) == (0, 4)
+    assert told in factors["message"]
