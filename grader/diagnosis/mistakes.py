@@ -1,13 +1,13 @@
 """Finds the known mistakes that a submission's outputs match."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import combinations
 from typing import Protocol
 
 from grader.key.cases import MOST_TOGETHER, Case, GroupKey, Variant, is_edge, share_earned
-from grader.values.compare import same
+from grader.values.compare import among, same
 from grader.values.model import Comparison, Crash, Value
 
 # These say that the code is unfinished or mistyped, whatever case they are met on.
@@ -85,6 +85,26 @@ def is_one_output(exercise: WithCases, outputs: Iterable[Value]) -> bool:
     """Many faults give the same, such as an empty list, so it is weak evidence of any."""
     first, *others = outputs
     return all(alike(exercise, first, other) for other in others)
+
+
+def is_constant(exercise: WithCases, wrong: Mapping[int, Value]) -> bool:
+    """Whether code with those `wrong` outputs gives one output, right or wrong, whatever its input is."""
+    edges = [variant for variant in exercise.variants if is_edge(variant, exercise.cases)]
+    return any(_gives_only(exercise, wrong, output, edges) for output in wrong.values())
+
+
+def _gives_only(exercise: WithCases, wrong: Mapping[int, Value], output: Value, edges: list[Variant]) -> bool:
+    """On most cases, and on all but edges such as no input: a guard decides those, whatever the rest does."""
+
+    def gives(index: int) -> bool:
+        if index in wrong:
+            return alike(exercise, wrong[index], output)
+        return among(output, exercise.cases[index].accepted, exercise.comparison)
+
+    others = [edge for edge in edges if not alike(exercise, output, next(iter(edge.wrong.values())))]
+    guarded = {index for edge in others for index in edge.wrong}
+    every = range(len(exercise.cases))
+    return all(gives(index) for index in every if index not in guarded) and 2 * sum(map(gives, every)) > len(every)
 
 
 def _tied(exercise: WithCases) -> set[int]:

@@ -91,8 +91,10 @@ class Mender:
             if found.result.status == "passed" or told.mistakes:
                 return told
         gap = likeliest_gap(program, work.starters, _failing(now))
+        if gap is None or (found and any(gap.meets(change) for change in found.proposal.changes)):
+            return told
         own = self._own(lead)
-        return telling.with_gap(told, own, base.as_handed_in(own, gap)) if gap else told
+        return telling.with_gap(told, own, base.as_handed_in(own, gap))
 
     def _work(self, lead: Lead, search: Search, base: Mended) -> SearchEffort:
         return SearchEffort(

@@ -233,8 +233,8 @@ class _Search:
             self.best_partial = version, failing
 
     def _fewest_edits(self, version: Version) -> Version:
-        """Drops any edit that the later ones have made needless."""
-        for dropped in range(len(version.steps) - 1):
+        """Drops any edit that is needless. Even the last may be, if the code was given too few steps without it."""
+        for dropped in range(len(version.steps)):
             steps = versions.without_step(version, dropped)
             shorter = versions.ancestor(version, 0) if steps else None
             for step in steps or ():

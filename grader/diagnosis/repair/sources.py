@@ -29,3 +29,6 @@ class Change(Struct, frozen=True):
     lines: tuple[int, ...]  # counted from 1, in the file or cell as it was handed in
     phrase: str  # what kind of thing is there, never the fix: "look at this comparison"
     rule: str  # for staff: the name of the function that made the edit
+
+    def meets(self, other: "Change") -> bool:
+        return (self.file, self.cell) == (other.file, other.cell) and not set(self.lines).isdisjoint(other.lines)

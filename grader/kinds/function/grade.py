@@ -12,7 +12,7 @@ from grader.key.model import Key
 from grader.kinds.attempts import Attempt
 from grader.kinds.base import Judged
 from grader.kinds.function import explain
-from grader.kinds.function.judge import judge_function, wrong_outputs
+from grader.kinds.function.judge import judge_function, mistakes_not_made, wrong_outputs
 from grader.kinds.function.key import FunctionKey
 from grader.kinds.function.lending import judge_after_lending, to_lend
 from grader.kinds.function.observation import Observation
@@ -126,7 +126,7 @@ def _grade(
     if not result.mistakes:
         from grader.kinds.function.leads import search_for
 
-        search = search_for(exercise, last_seen, wrong, lent)
+        search = search_for(exercise, last_seen, wrong, lent, mistakes_not_made(key, exercise, submission, earlier))
     return result, Lead(
         exercise=exercise,
         result=result,

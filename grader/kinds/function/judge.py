@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from grader.diagnosis import mistakes
 from grader.key.cases import points_earned
-from grader.key.model import ExerciseKey, Key
+from grader.key.model import Key
 from grader.kinds.function import explain, remarks
 from grader.kinds.function.choice import case_to_show
 from grader.kinds.function.diagnose import diagnose
@@ -62,8 +62,9 @@ def judge_function(
     refuted = {mistake for each in attempted for mistake in each.known_mistakes}
     variants = mistakes.matching(exercise, wrong)
     if any(variant.distance for variant in variants) and mistakes.is_one_output(exercise, wrong.values()):
-        sound = _called_and_right(key, exercise, submission, earlier)
-        refuted |= {mistake for each in sound for mistake in each.known_mistakes}
+        refuted |= mistakes_not_made(key, exercise, submission, earlier)
+        if not exercise.has_one_answer and mistakes.is_constant(exercise, wrong):
+            refuted |= {mistake for variant in variants for mistake in variant.mistakes}
     found = mistakes.best(mistakes.credible(exercise, variants, charged, refuted), charged)
     carried = [used for used in faulty if found and set(found.mistakes) & set(earlier[used].mistakes)]
     named = found and found.without(charged)
@@ -119,16 +120,16 @@ def wrong_outputs(exercise: FunctionKey, outcomes: list[Outcome]) -> dict[int, V
     return wrong
 
 
-def _called_and_right(
+def mistakes_not_made(
     key: Key, exercise: FunctionKey, submission: Submission, earlier: Mapping[str, ExerciseResult]
-) -> list[ExerciseKey]:
-    """The exercises that this one builds on, whose functions the student has right and calls here."""
+) -> set[str]:
+    """Those of the earlier functions that the student has right and calls here."""
     from grader.diagnosis.student_code import definitions_reached
 
     called = definitions_reached(submission, exercise.routine.names)
     owners = {owner for name, owner in exercise.uses.items() if name in called}
     right = {each.id for each in earlier.values() if each.status == "passed" and not each.carried}
-    return [each for each in key.exercises if each.id in owners & right]
+    return {mistake for each in key.exercises if each.id in owners & right for mistake in each.known_mistakes}
 
 
 def _raised_while_loading(seen: Observation, place: Place | None) -> bool:

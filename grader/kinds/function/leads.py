@@ -1,6 +1,6 @@
 """What the repair search is given of a function exercise."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 
 import msgspec
 
@@ -20,16 +20,19 @@ PLOT_EFFORT = 4  # the usual budget would pay for only a dozen figures
 _STOPS = ("timeout", "waiting", "memory", "disk", "threads", "crash", "garbled")
 
 
-def search_for(exercise: FunctionKey, seen: Observation, wrong: Mapping[int, Value], lent: list[Lent]) -> Search | None:
+def search_for(
+    exercise: FunctionKey, seen: Observation, wrong: Mapping[int, Value], lent: list[Lent], not_made: Set[str]
+) -> Search | None:
     """`seen` is the run with `lent`. A child that is told an exercise's one answer could make it the edit."""
     practice = [index for index, case in enumerate(exercise.cases) if not case.hidden and _is_small(case)]
     if exercise.has_one_answer or wrong.keys().isdisjoint(practice):
         return None
     right = {index: exercise.cases[index].accepted for index in practice}
-    resembling = [variant for variant in exercise.variants if _shared_outputs(exercise, variant, wrong)]
+    possible = [each for each in exercise.variants if not each.distance or not_made.isdisjoint(each.mistakes)]
+    resembling = [variant for variant in possible if _shared_outputs(exercise, variant, wrong)]
     # Failing a whole repair, one that leaves a known mistake counts. Code that only raises may hide any.
     gives_values = any(_is_telling(wrong[index]) for index in practice if index in wrong)
-    variants = resembling if gives_values and resembling else exercise.variants
+    variants = resembling if gives_values and resembling else possible
     headway = Headway(exercise, wrong)
     variants = [each for each in variants if headway.is_made(each.wrong)]
     known = {index: [each.wrong[index] for each in variants if index in each.wrong] for index in practice}
