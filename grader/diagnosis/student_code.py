@@ -1,5 +1,6 @@
 """A student's code as the repair search sees it: which parts an exercise reaches, and the edits made so far."""
 
+import ast
 import difflib
 from collections.abc import Collection, Iterable
 from functools import lru_cache
@@ -59,6 +60,13 @@ def definitions_reached(submission: Submission, names: Collection[str]) -> set[s
 def names_mentioned(submission: Submission, names: Collection[str]) -> set[str]:
     """What the code behind `names` may take from the rest, whether or not that is there."""
     return {name for piece in reached(submission, names) for name in piece.names.mentioned}
+
+
+def has_a_loop(submission: Submission, names: Collection[str], apart_from: Collection[str]) -> bool:
+    """In the code behind `names`, but for the functions that are `apart_from` it."""
+    own = [piece for piece in reached(submission, names) if piece.names.scope.bound.isdisjoint(apart_from)]
+    nodes = (node for piece in own for statement in piece.statements for node in ast.walk(statement))
+    return any(isinstance(node, ast.For | ast.While | ast.comprehension) for node in nodes)
 
 
 def may_vary(submission: Submission, names: Collection[str] | None = None) -> bool:

@@ -63,7 +63,7 @@ def judge_function(
     variants = mistakes.matching(exercise, wrong)
     if any(variant.distance for variant in variants) and mistakes.is_one_output(exercise, wrong.values()):
         refuted |= mistakes_not_made(key, exercise, submission, earlier)
-        if not exercise.has_one_answer and mistakes.is_constant(exercise, wrong):
+        if _is_mere_constant(exercise, submission, wrong):
             refuted |= {mistake for variant in variants for mistake in variant.mistakes}
     found = mistakes.best(mistakes.credible(exercise, variants, charged, refuted), charged)
     carried = [used for used in faulty if found and set(found.mistakes) & set(earlier[used].mistakes)]
@@ -130,6 +130,15 @@ def mistakes_not_made(
     owners = {owner for name, owner in exercise.uses.items() if name in called}
     right = {each.id for each in earlier.values() if each.status == "passed" and not each.carried}
     return {mistake for each in key.exercises if each.id in owners & right for mistake in each.known_mistakes}
+
+
+def _is_mere_constant(exercise: FunctionKey, submission: Submission, wrong: Mapping[int, Value]) -> bool:
+    """Code with a loop may be constant because it writes an earlier function anew, with its mistake."""
+    from grader.diagnosis.student_code import has_a_loop
+
+    if exercise.has_one_answer or not mistakes.is_constant(exercise, wrong):
+        return False
+    return not has_a_loop(submission, exercise.routine.names, apart_from=exercise.uses)
 
 
 def _raised_while_loading(seen: Observation, place: Place | None) -> bool:

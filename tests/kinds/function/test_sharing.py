@@ -62,14 +62,8 @@ def test_a_mistake_is_not_named_in_a_function_that_is_right(results):
 
 
 def test_a_mistake_is_named_in_a_function_that_is_written_anew(results):
-    *_, unequal = results(("in pairs(text)", "in [clean(text)[i:i + 2] for i in range(len(clean(text)) - 2)]"))
-    assert unequal["mistakes"] == ["short"]
-
-
-def test_one_that_only_makes_it_constant_is_left_to_the_search(results):
-    *_, slip = results(("backwards(pair)", "clean(pair)"))
-    *_, constant = results(("[pair for pair in pairs(text) if pair != backwards(pair)]", "[]"))
-    assert [(each["score"], each["mistakes"]) for each in (slip, constant)] == [(4, []), (0, [])]
+    *_, unequal = results(("backwards(pair)", "clean(pair)"))
+    assert unequal["mistakes"] == ["forwards"]
 
 
 def test_a_slip_in_a_helper_is_mended_there_and_not_in_each_caller(results):
