@@ -36,6 +36,12 @@ class _GivenBack(NamedTuple):
     student: str
 
 
+class _Brief(NamedTuple):
+    key: Key
+    jobs: Mapping[str, Job]
+    options: Options
+
+
 class _Worker(NamedTuple):
     process: Any
     core: int | None
@@ -49,7 +55,7 @@ class Workers:
         self, key: Key, jobs: Mapping[str, Job], options: Options, count: int, server: Server | None = None
     ) -> None:
         """`server` is a fork server that is already starting, for a lone worker that can be forked."""
-        self._key, self._jobs, self._options = key, jobs, options
+        self._brief = _Brief(key, jobs, options)
         self._waiting = deque(jobs)
         self._retried: set[str] = set()
         self._workers: dict[Any, _Worker] = {}  # by our end of the pipe to each
@@ -98,11 +104,15 @@ class Workers:
         return outcome
 
     def _hire(self, core: int | None, server: Server | None = None) -> None:
-        context: Any = multiprocessing.get_context("fork" if may_fork() else "spawn")
+        forks = may_fork()
+        context: Any = multiprocessing.get_context("fork" if forks else "spawn")
         pipe, theirs = context.Pipe()
-        process = context.Process(target=_work, args=(theirs, core, self._key, self._jobs, self._options, server))
+        process = context.Process(target=_work, args=(theirs, core, self._brief if forks else None, server))
         process.start()
         theirs.close()
+        if not forks:  # `start` would wait for ever to hand large arguments to a worker that has died
+            with suppress(OSError):
+                pipe.send(self._brief)
         if server:
             server.channel.close()  # it is the worker's now, and ends with it
         self._workers[pipe] = _Worker(process, core, deque())
@@ -128,7 +138,8 @@ class Workers:
             self._waiting.appendleft(student)
         if self._waiting:
             self._hire(worker.core)
-        return None if first else Done(grader_error(self._key, student, "its worker died twice.", self._options.only))
+        key, _, options = self._brief
+        return None if first else Done(grader_error(key, student, "its worker died twice.", options.only))
 
 
 def _cores_for(count: int) -> Sequence[int | None]:
@@ -142,10 +153,9 @@ def may_fork() -> bool:
     return sys.platform == "linux" and len(os.listdir("/proc/self/task")) == 1
 
 
-def _work(
-    pipe: Any, core: int | None, key: Key, jobs: Mapping[str, Job], options: Options, server: Server | None
-) -> None:
+def _work(pipe: Any, core: int | None, inherited: _Brief | None, server: Server | None) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    key, jobs, options = inherited or pipe.recv()
     if sys.platform == "linux" and core is not None:
         with suppress(OSError):
             os.sched_setaffinity(0, {core})

@@ -220,6 +220,31 @@ def test_a_job_that_kills_its_worker_harms_none_that_waits_behind_it(write, tmp_
     assert subprocess.check_output([sys.executable, script], text=True) == "40 ['s0']\n"
 
 
+DYING_WORKERS = """
+import os, threading
+if __name__ != "__main__":
+    os._exit(1)  # a worker that is spawned imports this file first
+
+from functools import partial
+from grader.harness.options import Options
+from grader.harness.run import grade_all
+from grader.assignments import load_key
+
+key = load_key("twice")
+threading.Thread(target=threading.Event().wait, daemon=True).start()  # with a second thread, workers are not forked
+more_than_a_pipe_holds = partial(print, "x" * 2**20)
+results = []
+grade_all(key, dict.fromkeys(["s0", "s1"], more_than_a_pipe_holds), Options(), results.append, workers=2)
+print([result.score for result in results])
+"""
+
+
+@pytest.mark.needs_posix
+def test_a_worker_that_dies_as_it_starts_is_a_grader_error(write, tmp_path):
+    script = write(tmp_path, {"dying.py": DYING_WORKERS}) / "dying.py"
+    assert subprocess.check_output([sys.executable, script], text=True, timeout=30) == "[None, None]\n"
+
+
 SLOW_JOB = """
 import os, time
 from functools import partial
