@@ -17,7 +17,7 @@ from grader.submission.model import Submission
 
 LONGEST_CODE = 200_000  # characters; a submission with more is not looked into
 # Packages with no settings for code to change, but those that `may_keep_state` knows of.
-_FORGETFUL = frozenset(
+_WITHOUT_SETTINGS = frozenset(
     "bisect cmath collections copy fractions functools heapq itertools math numpy operator re statistics "  # noqa: SIM905
     "string typing".split()
 )
@@ -76,7 +76,8 @@ def may_vary(submission: Submission, names: Collection[str] | None = None) -> bo
     """
     every = _pieces(tuple(files_of(submission)), False)
     code = every if names is None else pieces.needed(every, names)
-    return not code or any(pieces.may_keep_state(piece, every) or piece.names.imported - _FORGETFUL for piece in code)
+    may_set_a_package = any(piece.names.imported - _WITHOUT_SETTINGS for piece in code)
+    return not code or may_set_a_package or any(pieces.may_keep_state(piece, every) for piece in code)
 
 
 @lru_cache(maxsize=2)
