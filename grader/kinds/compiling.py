@@ -3,12 +3,13 @@
 A new child takes thrice as long over that, there may be several, and classmates share much of their code.
 """
 
+import ast
 import marshal
 import warnings
 from contextlib import suppress
 from functools import lru_cache
 
-from grader.sandbox.child.statements import Statement, is_text, label_of, split
+from grader.sandbox.child.statements import Statement, is_text, label_of, split, statement_of
 from grader.sandbox.wire import Cell
 from grader.submission.sections import MOST_KEPT, Section, sections, statements_of
 
@@ -48,7 +49,12 @@ def _marshalled(source: str, label: str, is_cell: bool) -> bytes:
 
 @lru_cache(MOST_KEPT)
 def _statements(section: Section, label: str, is_cell: bool) -> list[Statement]:
+    source = "\n" * section.offset + section.text
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        found = split("\n" * section.offset + section.text, label, is_cell)
-    return [each for each in found if isinstance(each, Statement)]
+        match statements_of(section.text):
+            case [ast.FunctionDef() | ast.ClassDef() as tree]:  # most of a file, and quicker from its text
+                with suppress(SyntaxError, RecursionError):
+                    code = compile(source, label, "exec", dont_inherit=True, optimize=0)
+                    return [statement_of(tree, code, source, 0, section.offset)]
+        return [each for each in split(source, label, is_cell) if isinstance(each, Statement)]

@@ -67,20 +67,24 @@ def split(source: str, label: str, is_cell: bool) -> list[Statement | Broken]:
         code = None
         with suppress(SyntaxError, RecursionError):
             code = _compiled(tree, label, is_cell)
-        members = tree.body if isinstance(tree, ast.ClassDef) else []
-        statement = Statement(
-            source=source,
-            position=position,
-            line=tree.lineno,
-            last_line=tree.end_lineno or tree.lineno,
-            names=_bound_names(tree)[:MAX_NAMES],
-            is_definition=isinstance(tree, DEFINITIONS),
-            is_empty=_is_empty(tree),
-            methods=[member.name for member in members if isinstance(member, ast.FunctionDef)],
-            code=code,
-        )
-        statements.append(statement)
+        statements.append(statement_of(tree, code, source, position))
     return statements
+
+
+def statement_of(tree: ast.stmt, code: CodeType | None, source: str, position: int, offset: int = 0) -> Statement:
+    """`offset` is added to the tree's line numbers."""
+    members = tree.body if isinstance(tree, ast.ClassDef) else []
+    return Statement(
+        source=source,
+        position=position,
+        line=offset + tree.lineno,
+        last_line=offset + (tree.end_lineno or tree.lineno),
+        names=_bound_names(tree)[:MAX_NAMES],
+        is_definition=isinstance(tree, DEFINITIONS),
+        is_empty=_is_empty(tree),
+        methods=[member.name for member in members if isinstance(member, ast.FunctionDef)],
+        code=code,
+    )
 
 
 def expects_failed_import(source: str, line: int) -> bool:
