@@ -4,6 +4,7 @@ A step is one line or one turn of a loop. Nothing here reads a clock, so load ch
 """
 
 import gc
+import math
 import sys
 from collections.abc import Callable
 from types import FrameType
@@ -14,8 +15,8 @@ from msgspec import Struct
 FILE_PREFIX = "<repair "  # code compiled under such a file name is the student's
 MARK = "__repair__"  # a name among the globals of that code; to ask a frame for its file name is slower
 LIBRARY_CALL_STEPS = 40
-BYTES_PER_STEP = 100  # how large a variable may grow, for each step that the run is allowed
 WEIGH_EVERY = 8  # steps; often enough to catch a value that doubles on each turn of a loop
+_GROWING = (list, int, str, tuple, bytes)
 
 Line = tuple[str, int]  # a file name and a line in it
 
@@ -39,6 +40,7 @@ class MeteredRun(Struct, frozen=True):
     raised_at: Line | None = None
     inner_calls: int = 0  # of functions that are not the student's
     spared: int = 0  # those of the steps that were counted and not taken
+    largest: float = 0  # bytes of any variable
 
 
 class Notes(Struct):
@@ -79,20 +81,23 @@ class Paused:
             sys.settrace(self._tracer)
 
 
-def measure(action: Callable[[], bool], limit: int, notes: Notes | None = None) -> MeteredRun:
-    """Calls `action`, which says whether the student's code was right, within `limit` steps."""
+def measure(action: Callable[[], bool], limit: int, room: float, notes: Notes | None = None) -> MeteredRun:
+    """Calls `action`, which says whether the student's code was right, within `limit` steps.
+
+    `room` is how many bytes a variable may grow by.
+    """
     steps = inner_calls = spared = 0
     next_check = 0
-    usual_bytes = 0
+    usual = largest = 0.0
 
     def count(frame: FrameType, event: str, _: object) -> Any:
-        nonlocal steps, next_check, usual_bytes
+        nonlocal steps, next_check, usual, largest
         steps += 1
         if steps > next_check:
             next_check = steps + WEIGH_EVERY
-            held = _largest_variable(frame)
-            usual_bytes = usual_bytes or held  # a large input is no fault of the code's
-            if steps > limit or held > 4 * usual_bytes + limit * BYTES_PER_STEP:
+            largest = _largest_variable(frame, largest)
+            usual = usual or largest  # a large input is no fault of the code's
+            if steps > limit or largest >= 4 * usual + room:
                 cut()
         return tracer
 
@@ -141,14 +146,19 @@ def measure(action: Callable[[], bool], limit: int, notes: Notes | None = None) 
             gc.enable()
     if was_cut:
         return MeteredRun(False, max(steps, limit), cut=True, inner_calls=inner_calls, spared=spared)
-    return MeteredRun(right, steps, error=error, raised_at=raised_at, inner_calls=inner_calls, spared=spared)
+    return MeteredRun(
+        right, steps, error=error, raised_at=raised_at, inner_calls=inner_calls, spared=spared, largest=largest
+    )
 
 
-def _largest_variable(frame: FrameType) -> int:
-    largest = 1
+def _largest_variable(frame: FrameType, so_far: float) -> float:
+    """A list that has been added to itself has no end: numpy spends seconds in one step on it."""
+    largest = so_far or 1
     for value in frame.f_locals.values():
-        if type(value) in (list, int, str, tuple, bytes):
-            largest = max(largest, value.__sizeof__())
+        if type(value) is list and value and value[-1] is value:
+            return math.inf
+        if type(value) in _GROWING and (size := value.__sizeof__()) > largest:
+            largest = size
     return largest
 
 

@@ -20,6 +20,7 @@ STEPS_PER_INNER_CALL = 2
 STEPS_PER_TOP_LEVEL_CALL = 300
 GUARDING_FACTOR = 2  # compiling costs a step a character, and this many with guards
 LEAST_LIMIT = 300
+BYTES_PER_STEP = 100  # how much a variable may grow, for each step that a run is allowed
 
 
 class Survey(Struct, frozen=True):
@@ -39,6 +40,7 @@ class Trials:
         self.left = budget
         self.longest_limit = budget // 8
         self.limit = LEAST_LIMIT  # for one case; it grows with the longest run that was seen to end
+        self._largest = 0.0  # bytes of a variable, in the surveyed runs that ended
         self.types: set[tuple[str, type]] = set()
         self._install_steps = STEPS_PER_TOP_LEVEL_CALL * program.top_level_calls()
         self._install_limit = self.longest_limit
@@ -62,7 +64,8 @@ class Trials:
         return Version(tuple(texts), tuple(codes), (*version.steps, step), version)
 
     def install(self, version: Version, notes: Notes | None = None) -> bool:
-        run = measure(partial(self.program.install, version.codes), self._install_limit, notes)
+        limit = self._install_limit
+        run = measure(partial(self.program.install, version.codes), limit, limit * BYTES_PER_STEP, notes)
         self.left -= run.steps + self._install_steps
         if not version.steps and run.right:
             self._install_limit = LEAST_LIMIT + 4 * run.steps
@@ -71,8 +74,12 @@ class Trials:
         return run.right
 
     def run(self, case: int, limit: int, notes: Notes | None = None) -> MeteredRun:
-        """Runs a case on the version that was last installed."""
-        run = measure(self.cases[case], limit, notes)
+        """Runs a case on the version that was last installed.
+
+        A candidate that is given more steps gets no more room: most never end, and each step on a long list is slow.
+        """
+        room = 4 * self._largest + BYTES_PER_STEP * (self.limit if notes is None else limit)
+        run = measure(self.cases[case], limit, room, notes)
         self.left -= STEPS_PER_CASE + run.steps - run.spared
         self.left -= run.inner_calls * STEPS_PER_INNER_CALL if self._is_warm else 0
         if run.right or (notes is not None and not run.cut and not run.error):
@@ -89,6 +96,7 @@ class Trials:
             notes = Notes(set(at_import.lines), self.types)
             run = self.run(case, self.longest_limit // 2 if patient else self.limit, notes)
             self.left -= run.steps  # watching doubles the cost
+            self._largest = max(self._largest, run.largest)
             patient = patient and not run.cut
             runs.append(run)
             lines.append(notes.lines)

@@ -146,8 +146,24 @@ def test_a_search_repeats_exactly_and_leaves_the_namespace_as_it_was():
         "sum(range(10 ** 12))",
         "xs = [1]\nwhile True: xs += xs",
         "n = 3\nwhile True: n *= n",
+        "xs = []\nfor _ in 'abcdefgh':\n    xs.append(xs)",
     ],
 )
 def test_code_without_end_is_cut(text):
     code = compile_guarded(text, f"{FILE_PREFIX}0>", 0)
-    assert measure(lambda: exec(code, dict(GUARDS)), 500).cut
+    assert measure(lambda: exec(code, dict(GUARDS)), 500, 50_000).cut
+
+
+def test_a_candidate_that_fills_a_list_for_ever_is_stopped_while_it_is_short():
+    text = "def f(xs):\n    seen = watched()\n    while len(seen) < 0:\n        seen.append(0)\n    return 777 * 13\n"
+    lists = []
+    names = {"watched": lambda: lists.append([]) or lists[-1]}
+    assert not list(proposals([text], lambda xs: "out of reach", namespace=names, budget=1_000_000))
+    assert 1_000 < max(map(len, lists)) < 5_000
+
+
+def test_code_that_raises_after_making_a_long_list_is_mended():
+    text = TOTAL.replace(
+        "    for x in xs", "    spare = [0] * 20_000\n    for _ in 'abcdefgh':\n        pass\n    for x in ys"
+    )
+    assert next(proposals([text])).sources[0].text == text.replace("in ys", "in xs")
