@@ -1,4 +1,4 @@
-"""What a kind hands to the repair search for an exercise that lost points."""
+"""What a kind hands to the repair search for an exercise whose code it ran."""
 
 from collections.abc import Callable, Mapping
 
@@ -30,6 +30,6 @@ class Lead(Struct, frozen=True, kw_only=True):
     finish: Callable[[ExerciseResult], ExerciseResult] | None = None
     names: list[str]  # those of the student's that the cases use
     script: bool = False  # whether the cases run the whole file
-    # Grades this exercise alone and afresh, on all cases. It gives a new lead unless that is passed.
+    # Grades this exercise alone and afresh, on all cases, and gives a new lead.
     regrade: Callable[[Attempt], "tuple[ExerciseResult, Lead | None]"]
     search: Search | None  # None if a known mistake explains it, or no practice case fails

@@ -44,13 +44,16 @@ class Mender:
         self._mended = Mended()
         self._after_edits = dict(results)  # what the mended code gets
         self._edits: list[tuple[str, Change]] = []  # each with the exercise that is charged for it
+        self._leads: list[Lead] = []
         self._unmended: list[Lead] = []
         self._known_hangs = 0
 
     def mend(self, leads: Iterable[Lead]) -> dict[str, ExerciseResult]:
-        """Each one's result by id, with what the search adds."""
+        """The result by id of each that lost points, with what the search adds."""
         order = [exercise.id for exercise in self._key.exercises]
-        leads = sorted(leads, key=lambda lead: order.index(lead.exercise.id))
+        self._leads = sorted(leads, key=lambda lead: order.index(lead.exercise.id))
+        self._after_edits |= {lead.exercise.id: lead.result for lead in self._leads}
+        leads = [lead for lead in self._leads if lead.result.status != "passed"]
         self._known_hangs = max((count_slow(lead.search.stops) for lead in leads if lead.search), default=0)
         results = {lead.exercise.id: self._mend(lead) for lead in leads}
         # A fault that was hidden behind another may have been found since, in a later exercise.
@@ -122,11 +125,22 @@ class Mender:
                 tried = self._confirm(lead, base, proposal)
                 if tried.result.mistakes and (not tried.is_nearer or _writes_much(program, proposal)):
                     continue  # the mistake would be the search's own, not the student's
+                is_gain = partial is None and len(proposal.changes) == 1 and telling.groups_gained(now, tried.result)
+                if not (tried.is_nearer or is_gain) or self._breaks_another(lead, base, program, tried):
+                    continue
                 if tried.is_nearer:
                     return self._through_a_mistake(lead, base, program, tried) or tried
-                if partial is None and len(proposal.changes) == 1 and telling.groups_gained(now, tried.result):
-                    partial = replace(tried, proposal=replace(proposal, complete=False))
+                partial = replace(tried, proposal=replace(proposal, complete=False))
         return partial
+
+    def _breaks_another(self, lead: Lead, base: Mended, program: Program, tried: _Confirmed) -> bool:
+        """An edit of code that has served another exercise well must leave that one right."""
+        tested = [program.pieces[index] for index in program.tested]
+        helpers = [piece for piece in tested if piece.names.scope.bound.isdisjoint(lead.names)]
+        inside = [change for change in tried.proposal.changes if any(piece.holds(change) for piece in helpers)]
+        changes = [base.as_handed_in(self._own(lead), change) for change in inside]
+        touched = [each for each in self._passing() if any(self._reaches(each, change) for change in changes)]
+        return any(self._regrade(each, tried.mended)[0].status != "passed" for each in touched)
 
     def _confirm(self, lead: Lead, base: Mended, proposal: Proposal) -> _Confirmed:
         mended = base.plus(self._own(lead), proposal.sources)
@@ -205,13 +219,12 @@ class Mender:
 
         A class may serve this exercise too.
         """
-        results = [(each, self._after_edits.get(each.id)) for each in self._key.exercises]
-        passed = [
-            each
-            for each, result in results
-            if result and result.status == "passed" and not (unaided and result.carried)
-        ]
+        passed = [each.exercise for each in self._passing()]
+        passed = [each for each in passed if not (unaided and self._after_edits[each.id].carried)]
         return [name for each in passed for name in each.asks_for if name not in lead.exercise.asks_for]
+
+    def _passing(self) -> list[Lead]:
+        return [lead for lead in self._leads if self._after_edits[lead.exercise.id].status == "passed"]
 
 
 def _writes_much(program: Program, proposal: Proposal) -> bool:

@@ -393,3 +393,33 @@ mistakes:
 def test_a_mistake_at_an_edge_keeps_its_share_only_of_what_the_rest_is_worth(write, tmp_path, body, score):
     with closing(Grader(load_key(str(write(tmp_path, GUARDED))), Options())) as grader:
         assert scores(graded(grader, f"def mean(xs):\n    if len(xs) == 0:\n        return 0\n    {body}\n")) == [score]
+
+
+THINLY_TESTED = {
+    "assignment.yaml": "id: thin\ntitle: Thin\nreference: right.py\n",
+    "right.py": RIGHT,
+    "0.yaml": spec("positives").replace(CASES, "[{xs: [2, 3]}, {xs: [-4, 5, 0]}, {xs: [0, -2]}]"),
+    "1.yaml": spec("total"),
+    "2.yaml": spec("count"),
+}
+
+
+@pytest.fixture(scope="module")
+def thin_key(write, tmp_path_factory):
+    return load_key(str(write(tmp_path_factory.mktemp("thin"), THINLY_TESTED)))
+
+
+@pytest.mark.parametrize("as_given", [lambda key: key, public], ids=["staff", "handout"])
+def test_a_fault_that_its_own_exercise_misses_is_charged_once_and_shown_where_it_is(thin_key, as_given):
+    with closing(Grader(as_given(thin_key), Options())) as grader:
+        result = graded(grader, edited(("x > 0", "x > 1")))
+    assert scores(result) == [8, 4, 8]
+    assert (result.exercises[1].repair.lines, result.exercises[2].carried) == ([2], ["total"])
+
+
+def test_a_right_function_is_not_broken_to_suit_a_wrong_caller(write, tmp_path):
+    right = RIGHT.replace("len(positives(xs)) * 10", "len([x for x in xs if x < 0]) * 10")
+    with closing(Grader(load_key(str(write(tmp_path, THINLY_TESTED | {"right.py": right}))), Options())) as grader:
+        result = graded(grader, RIGHT)
+    assert scores(result) == [8, 8, 0]
+    assert 2 not in [pointer.source.marked for pointer in result.exercises[2].look_at]

@@ -22,9 +22,9 @@ class Program:
 
     `modules` are in the order of import, a module after those that it imports. `asked` are the
     top-level names that the cases use. A definition that is as in one of the `starters` is never
-    edited, nor is one named in `sound`: a helper that passed an exercise of its own. The
-    `lent` names keep the values that they have. What the `proven` names call is edited last,
-    and what the `failing` names of other exercises call too is edited first.
+    edited. The `lent` names keep the values that they have. The `sound` names, which passed exercises
+    of their own, are edited last, and so is what the `proven` names call. What the `failing` names of
+    other exercises call too is edited first.
 
     Each candidate runs afresh those top-level statements that may keep state, so globals, caches, default
     arguments and aliases are as after a new import. A case must look its names up each time that it runs.
@@ -46,14 +46,12 @@ class Program:
         self.pieces = pieces.needed(every_piece, asked, lent)
         self.files = [f"{FILE_PREFIX}{index}>" for index in range(len(self.pieces))]
         self.asked = frozenset(asked)
-        self.sound, self.lent = frozenset(sound), frozenset(lent)
+        self.lent = frozenset(lent)
         under_proven = {id(piece) for piece in pieces.needed(every_piece, proven)}
         self.tested = {
             index
             for index, piece in enumerate(self.pieces)
-            if id(piece) in under_proven
-            and isinstance(piece.statements[0], ast.FunctionDef)
-            and not piece.module.script
+            if not piece.names.scope.bound.isdisjoint(sound) or (id(piece) in under_proven and _is_function(piece))
         }
         under_failing = {id(piece) for piece in pieces.needed(every_piece, failing, lent=asked)} - under_proven
         self.suspect = {
@@ -74,7 +72,7 @@ class Program:
 
     def may_edit(self, piece: pieces.CodePiece) -> bool:
         """A constant that other code reads may be wrong by a slip. One that is itself the answer is a guess."""
-        if len(piece.text) > LONGEST_PIECE or not self.sound.isdisjoint(piece.names.scope.bound):
+        if len(piece.text) > LONGEST_PIECE:
             return False
         is_answer = piece.module.script or not self.asked.isdisjoint(piece.names.scope.bound)
         if is_answer:
@@ -152,6 +150,10 @@ class Program:
             for module, before in zip(self.modules, self._namespaces_before, strict=True):
                 module.namespace.clear()
                 module.namespace.update(before)
+
+
+def _is_function(piece: pieces.CodePiece) -> bool:
+    return isinstance(piece.statements[0], ast.FunctionDef) and not piece.module.script
 
 
 def _statements(among: list[pieces.CodePiece], module: Module) -> list[ast.stmt]:

@@ -120,10 +120,11 @@ def _grade(
     result = with_exhibits(exercise, result, seen, observer)
     if exercise.has_one_answer and not reveal:
         result = without_answer(exercise, result, seen)
-    if result.status == "passed" or not is_attempted or not key.search:
+    if not is_attempted or not key.search:
         return result, None
-    search, wrong = None, wrong_outputs(exercise, last_seen.outcomes[exercise.id])
-    if not result.mistakes:
+    wrong = {} if result.status == "passed" else wrong_outputs(exercise, last_seen.outcomes[exercise.id])
+    search = None
+    if wrong and not result.mistakes:
         from grader.kinds.function.leads import search_for
 
         search = search_for(exercise, last_seen, wrong, lent, mistakes_not_made(key, exercise, submission, earlier))

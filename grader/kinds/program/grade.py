@@ -34,7 +34,7 @@ def grade_program(exercise: ProgramKey, attempt: Attempt) -> tuple[ExerciseResul
         return judge_unshared(exercise, attempt, seen[0]), None
     faults = faults_in(exercise, seen)
     result = judge(exercise, attempt, seen, faults)
-    if result.status == "passed" or not attempt.key.search:
+    if not attempt.key.search:
         return result, None
     return result, Lead(
         exercise=exercise,
@@ -44,7 +44,7 @@ def grade_program(exercise: ProgramKey, attempt: Attempt) -> tuple[ExerciseResul
         names=[],
         script=True,
         regrade=partial(grade_program, exercise),
-        search=None if result.mistakes else _search(exercise, seen, faults),
+        search=None if result.status == "passed" or result.mistakes else _search(exercise, seen, faults),
     )
 
 

@@ -66,7 +66,7 @@ def _lead(
     exercise: SuiteKey, result: ExerciseResult, run: SuiteRun, attempt: Attempt, code: Sandboxed, runner: SuiteRunner
 ) -> Lead | None:
     """For the repair search, whose child replays what the public tests did with the reference."""
-    if result.status in ("passed", "missing", "pending") or code.not_loaded or not attempt.key.search:
+    if result.status in ("missing", "pending") or code.not_loaded or not attempt.key.search:
         return None
 
     def regrade(mended: Attempt) -> tuple[ExerciseResult, Lead | None]:
@@ -77,7 +77,7 @@ def _lead(
 
     cases = {test.id: test.steps for test in exercise.plan.tests if test.steps}
     search, wrong = None, wrong_outputs(run)
-    if not result.mistakes and any(outcome.test.id in cases for outcome in run.failed):
+    if result.status != "passed" and not result.mistakes and any(outcome.test.id in cases for outcome in run.failed):
         aim = msgspec.msgpack.encode(list(cases.values()))
         stops = code.loader.limits.stops
         service = "grader.diagnosis.step_search"

@@ -110,12 +110,14 @@ def test_the_starter_is_never_mended():
     assert not list(proposals([starter], starters=[starter]))
 
 
-def test_a_helper_known_to_be_sound_is_left_alone():
+def test_a_helper_known_to_be_sound_is_edited_last():
     text, namespace = TOTAL.replace("+=", "-=") + "def g(xs):\n    return f(xs)\n", {}
     exec(text, namespace)
     program = Program([Module((Source("a.py", text),), namespace)], ["g"], sound=["f"])
-    first = next(search(program, len(LISTS), lambda i: namespace["g"](LISTS[i]) == sum(LISTS[i])))
-    assert [change.lines for change in first.changes] == [(7,)]
+    found = search(program, len(LISTS), lambda i: namespace["g"](list(LISTS[i])) == sum(LISTS[i]))
+    lines = [[change.lines for change in each.changes] for each in found]
+    assert lines[0] == [(7,)]
+    assert [(4,)] in lines
 
 
 def test_right_code_gets_no_proposal():
