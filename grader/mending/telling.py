@@ -5,6 +5,7 @@ import hashlib
 import keyword
 import re
 from collections.abc import Mapping, Sequence
+from itertools import groupby
 
 import msgspec
 from msgspec.structs import replace
@@ -109,9 +110,12 @@ def repair_of(before: Submission, after: Submission, changes: list[Change], reve
 
 def _pointing(own: ExerciseResult, claim: str, submission: Submission, changes: list[Change]) -> ExerciseResult:
     changes = sorted(changes, key=lambda change: (change.file, change.cell or 0, change.lines))
-    phrases = {(_place(change), change.phrase): None for change in changes}
-    advice = "; ".join(f"{phrase} ({place})" for place, phrase in phrases)
-    around = [(phrase, excerpts.around(submission, place, LINES_AROUND)) for place, phrase in phrases]
+    phrases = {
+        place: ", and ".join(dict.fromkeys(change.phrase for change in there))
+        for place, there in groupby(changes, _place)
+    }
+    advice = "; ".join(f"{phrase} ({place})" for place, phrase in phrases.items())
+    around = [(phrase, excerpts.around(submission, place, LINES_AROUND)) for place, phrase in phrases.items()]
     pointers = [Pointer(f"{phrase[0].upper()}{phrase[1:]}.", excerpt) for phrase, excerpt in around if excerpt]
     return replace(own, message=f"{own.message} {claim}: {advice}.", look_at=[*own.look_at, *pointers])
 

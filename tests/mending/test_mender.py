@@ -144,6 +144,13 @@ def test_each_fault_is_charged_once_and_a_further_one_never_pays(grader, edits, 
     assert scores(graded(grader, edited(*edits))) == expected
 
 
+def test_two_edits_on_one_line_show_that_line_once(grader):
+    count = graded(grader, edited(("* 10", "* 11"), ("len(positives(xs))", "len(positive(xs))"))).exercises[1]
+    (pointer,) = count.look_at
+    assert pointer.advice.lower().count("look at") == 2
+    assert pointer.source.marked == 11
+
+
 def test_a_later_edit_is_placed_in_the_file_as_it_was_handed_in(grader):
     text = edited(("    return [x for x in xs if x > 0]", "    kept = [x for x in xs if x > 0]"), ("* 10", "* 11"))
     text = text.replace("    result = 0\n", "")
