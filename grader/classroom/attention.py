@@ -78,7 +78,7 @@ def about_student(grade: Grade) -> Iterator[Item]:
     if grade.scores.total == 0 and grade.state == FINAL:
         nothing = all(line.status == "missing" for line in grade.scores.exercises)
         detail = "the late penalty took every point" if grade.scores.late_penalty else ""
-        yield item("zero", "no solution and no answer was found" if nothing else detail)
+        yield item("zero", "no exercise is begun, or no work was found" if nothing else detail)
 
 
 def about_strays(marks: Mapping[str, list[Mark]]) -> Iterator[Item]:

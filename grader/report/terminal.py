@@ -55,7 +55,7 @@ def render_terminal(key: Key, result: Result, colour: bool) -> str:
         lines.append(printable(_one_line(f"Marker's adjustment: {change.points:+g}. {change.comment}", 300)))
     lines.append(paint(total(result), "1" if result.score is not None else "1;31"))
     if first := first_to_fix(result):
-        its_id = "" if first.id in unbegun else f" ({first.id})"
+        its_id = "" if first.id in unbegun or first.id == titles[first.id] else f" ({first.id})"
         lines.append(printable(f"Fix first: {titles[first.id]}{its_id}"))
     return "\n".join(lines)
 

@@ -8,7 +8,7 @@ from grader.results.model import ExerciseResult, Result, Status, TestDetail, poi
 WORDS: dict[Status, str] = {
     "passed": "Correct",
     "partial": "Partly right",
-    "pending": "Waiting for a marker",
+    "pending": "Not fully marked yet",
     "missing": "Not done yet",
     "timeout": "Ran out of time",
     "error": "Stopped with an error",
