@@ -13,8 +13,12 @@ class Headway:
         self._exercise, self._failed = exercise, set(failed)
 
     def is_made(self, wrong: Mapping[int, Value]) -> bool:
-        """By edited code that has the `wrong` outputs of a known mistake."""
-        if is_constant(self._exercise, wrong):
+        """By edited code that has the `wrong` outputs of a known mistake.
+
+        A slip may hide the mistake on a few cases by chance, but hardly on most of them.
+        """
+        broken = wrong.keys() - self._failed
+        if 2 * len(broken) > len(wrong) or is_constant(self._exercise, wrong):
             return False
         mends_a_case = not self._failed <= wrong.keys()
         return mends_a_case or not is_one_output(self._exercise, wrong.values())
