@@ -2,7 +2,7 @@
 
 import ast
 import difflib
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
 from pathlib import PurePosixPath
 
@@ -10,6 +10,8 @@ from msgspec.structs import replace
 
 from grader.diagnosis.repair import pieces
 from grader.diagnosis.repair.sources import Change, Module, Source
+from grader.key.model import Key
+from grader.results.model import ExerciseResult
 from grader.sandbox.child.recovery import DEFINITIONS
 from grader.sandbox.wire import Cell
 from grader.submission import outline
@@ -46,9 +48,11 @@ def files_of(submission: Submission) -> list[tuple[Source, ...]]:
     return [sources for sources in files if sources]
 
 
-def reached(submission: Submission, names: Collection[str], script: bool = False) -> list[pieces.CodePiece]:
+def reached(
+    submission: Submission, names: Collection[str], script: bool = False, apart_from: Collection[str] = ()
+) -> list[pieces.CodePiece]:
     """The top-level statements that go into making `names`, or into running the main file as a script."""
-    return pieces.needed(_pieces(tuple(files_of(submission)), script), names)
+    return pieces.needed(_pieces(tuple(files_of(submission)), script), names, apart_from)
 
 
 def definitions_reached(submission: Submission, names: Collection[str]) -> set[str]:
@@ -60,6 +64,23 @@ def definitions_reached(submission: Submission, names: Collection[str]) -> set[s
 def names_mentioned(submission: Submission, names: Collection[str]) -> set[str]:
     """What the code behind `names` may take from the rest, whether or not that is there."""
     return {name for piece in reached(submission, names) for name in piece.names.mentioned}
+
+
+def blanks_called(
+    key: Key,
+    results: Mapping[str, ExerciseResult],
+    submission: Submission,
+    names: Collection[str],
+    apart_from: Collection[str] = (),
+) -> list[str]:
+    """The exercises that are not done yet, and whose functions the code behind `names` calls."""
+    blanks = [each for each in key.exercises if each.id in results and results[each.id].status == "missing"]
+    if not any(each.asks_for for each in blanks):
+        return []
+    statements = [each for piece in reached(submission, names, apart_from=apart_from) for each in piece.statements]
+    calls = [node.func for each in statements for node in ast.walk(each) if isinstance(node, ast.Call)]
+    called = {each.id for each in calls if isinstance(each, ast.Name)}.difference(apart_from)
+    return [each.id for each in blanks if not called.isdisjoint(each.asks_for)]
 
 
 def has_a_loop(submission: Submission, names: Collection[str], apart_from: Collection[str]) -> bool:

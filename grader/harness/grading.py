@@ -97,8 +97,10 @@ class Grader:
         self, attempt: Attempt, results: dict[str, ExerciseResult], leads: list[Lead]
     ) -> dict[str, ExerciseResult]:
         from grader.mending.mender import Mender
+        from grader.mending.standing import Standing
 
-        return Mender(self.key, self.sandbox, attempt.submission, results, attempt.reveal).mend(leads)
+        standing = Standing(self.key, attempt.submission, results, leads)
+        return Mender(self.key, self.sandbox, standing, attempt.reveal).mend()
 
     def _whole(self, attempt: Attempt, results: dict[str, ExerciseResult], only: Collection[str] | None) -> Result:
         final = {

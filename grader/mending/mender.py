@@ -1,7 +1,6 @@
 """Mends one submission, exercise by exercise. The search proposes, and the kind's own grading confirms."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
 from contextlib import closing
 
 from msgspec import Struct
@@ -23,8 +22,8 @@ from grader.kinds.leads import Lead, Search
 from grader.kinds.load_limits import count_slow
 from grader.mending import telling
 from grader.mending.searcher import proposals
+from grader.mending.standing import Standing
 from grader.results.model import ExerciseResult
-from grader.submission.model import Submission
 
 
 class _Confirmed(Struct, frozen=True):
@@ -37,29 +36,23 @@ class _Confirmed(Struct, frozen=True):
 class Mender:
     """An edit that is found for one exercise stays in place for the later ones, so it is charged once."""
 
-    def __init__(
-        self, key: Key, sandbox: Sandbox, submission: Submission, results: Mapping[str, ExerciseResult], reveal: bool
-    ) -> None:
-        self._key, self._sandbox, self._submission, self._reveal = key, sandbox, submission, reveal
+    def __init__(self, key: Key, sandbox: Sandbox, standing: Standing, reveal: bool) -> None:
+        self._key, self._sandbox, self._standing, self._reveal = key, sandbox, standing, reveal
         self._mended = Mended()
-        self._after_edits = dict(results)  # what the mended code gets
         self._edits: list[tuple[str, Change]] = []  # each with the exercise that is charged for it
-        self._leads: list[Lead] = []
         self._unmended: list[Lead] = []
         self._known_hangs = 0
 
-    def mend(self, leads: Iterable[Lead]) -> dict[str, ExerciseResult]:
-        """The result by id of each that lost points, with what the search adds."""
-        order = [exercise.id for exercise in self._key.exercises]
-        self._leads = sorted(leads, key=lambda lead: order.index(lead.exercise.id))
-        self._after_edits |= {lead.exercise.id: lead.result for lead in self._leads}
-        leads = [lead for lead in self._leads if lead.result.status != "passed"]
+    def mend(self) -> dict[str, ExerciseResult]:
+        """The result by id of each exercise that lost points, with what the search adds."""
+        order = self._standing.order
+        leads = [lead for lead in self._standing.leads if not self._standing.passes(lead)]
         self._known_hangs = max((count_slow(lead.search.stops) for lead in leads if lead.search), default=0)
         results = {lead.exercise.id: self._mend(lead) for lead in leads}
         # A fault that was hidden behind another may have been found since, in a later exercise.
         for lead in list(self._unmended):
             place = order.index(lead.exercise.id)
-            charged = [order.index(each) for each, change in self._edits if self._reaches(lead, change)]
+            charged = [order.index(each) for each, change in self._edits if self._standing.reaches(lead, change)]
             if max(charged, default=0) > place and place not in charged:
                 self._unmended.remove(lead)
                 results[lead.exercise.id] = max(results[lead.exercise.id], self._mend(lead), key=_score)
@@ -70,7 +63,7 @@ class Mender:
         exercise = lead.exercise
         told = now = lead.result
         base, left = self._mended, lead if lead.search else None
-        shared = [(charged, change) for charged, change in self._edits if self._reaches(lead, change)]
+        shared = [(charged, change) for charged, change in self._edits if self._standing.reaches(lead, change)]
         if shared:
             after, remaining = self._regrade(lead, base)
             if _score(after) < _score(told) and not (told.carried or told.mistakes):
@@ -78,10 +71,10 @@ class Mender:
             elif _score(after) >= _score(told):
                 now, left = after, remaining
                 told = telling.carried(told, after, shared)
-        self._after_edits[exercise.id] = now
+        self._standing.results[exercise.id] = now
         if now.status == "passed":
             return told
-        if left is None or left.search is None:
+        if left is None or left.search is None or self._standing.calls_a_blank(lead, left.search.lent):
             self._unmended.append(lead)
             return told
         work = self._work(left, left.search, base)
@@ -96,17 +89,17 @@ class Mender:
         gap = likeliest_gap(program, work.starters, _failing(now))
         if gap is None or (found and any(gap.meets(change) for change in found.proposal.changes)):
             return told
-        own = self._own(lead)
+        own = self._standing.code(lead)
         return telling.with_gap(told, own, base.as_handed_in(own, gap))
 
     def _work(self, lead: Lead, search: Search, base: Mended) -> SearchEffort:
         return SearchEffort(
-            files=files_of(base.apply(self._own(lead))),
+            files=files_of(base.apply(self._standing.code(lead))),
             asked=lead.names,
             starters=self._starters(),
-            sound=self._passed(lead, unaided=False),
-            proven=self._passed(lead, unaided=True),
-            failing=self._failing_too(lead),
+            sound=self._standing.names_passed(lead, unaided=False),
+            proven=self._standing.names_passed(lead, unaided=True),
+            failing=self._standing.names_failed(lead),
             lent=[each.name for each in search.lent],
             script=lead.script,
         )
@@ -117,39 +110,36 @@ class Mender:
         assert lead.search
         if not any(map(program.may_edit, program.pieces)):
             return None
+        own = self._standing.code(lead)
         partial = None
         with closing(proposals(self._attempt(lead, base), lead.search, work, program)) as proposed:
             for proposal in proposed:
-                if lead.exercise.broken_rule(base.plus(self._own(lead), proposal.sources).apply(self._own(lead))):
+                if lead.exercise.broken_rule(base.plus(own, proposal.sources).apply(own)):
                     continue
                 tried = self._confirm(lead, base, proposal)
                 if tried.result.mistakes and (not tried.is_nearer or _writes_much(program, proposal)):
                     continue  # the mistake would be the search's own, not the student's
                 is_gain = partial is None and len(proposal.changes) == 1 and telling.groups_gained(now, tried.result)
-                if not (tried.is_nearer or is_gain) or self._breaks_another(lead, base, program, tried):
+                if not (tried.is_nearer or is_gain) or self._breaks_another(lead, base, tried):
                     continue
                 if tried.is_nearer:
-                    return self._through_a_mistake(lead, base, program, tried) or tried
+                    return self._through_a_mistake(lead, base, program, tried)
                 partial = replace(tried, proposal=replace(proposal, complete=False))
         return partial
 
-    def _breaks_another(self, lead: Lead, base: Mended, program: Program, tried: _Confirmed) -> bool:
-        """An edit of code that has served another exercise well must leave that one right."""
-        tested = [program.pieces[index] for index in program.tested]
-        helpers = [piece for piece in tested if piece.names.scope.bound.isdisjoint(lead.names)]
-        inside = [change for change in tried.proposal.changes if any(piece.holds(change) for piece in helpers)]
-        changes = [base.as_handed_in(self._own(lead), change) for change in inside]
-        touched = [each for each in self._passing() if any(self._reaches(each, change) for change in changes)]
-        return any(self._regrade(each, tried.mended)[0].status != "passed" for each in touched)
+    def _breaks_another(self, lead: Lead, base: Mended, tried: _Confirmed) -> bool:
+        changes = [base.as_handed_in(self._standing.code(lead), change) for change in tried.proposal.changes]
+        passing = filter(self._standing.passes, self._standing.sharing(lead, changes))
+        return any(self._regrade(other, tried.mended)[0].status != "passed" for other in passing)
 
     def _confirm(self, lead: Lead, base: Mended, proposal: Proposal) -> _Confirmed:
-        mended = base.plus(self._own(lead), proposal.sources)
+        mended = base.plus(self._standing.code(lead), proposal.sources)
         result, left = self._regrade(lead, mended)
         assert lead.search
         is_headway = bool(result.mistakes and left and lead.search.headway.is_made(left.wrong))
         return _Confirmed(replace(proposal, complete=True), mended, result, result.status == "passed" or is_headway)
 
-    def _through_a_mistake(self, lead: Lead, base: Mended, program: Program, whole: _Confirmed) -> _Confirmed | None:
+    def _through_a_mistake(self, lead: Lead, base: Mended, program: Program, whole: _Confirmed) -> _Confirmed:
         """A known mistake keeps its own share, so a slip on top of it must not pass for two slips."""
         exercise = lead.exercise
         if len(whole.proposal.changes) > 1 and exercise.near_miss and exercise.known_mistakes:
@@ -158,16 +148,16 @@ class Mender:
                 keeps_less = _score(tried.result) < exercise.near_miss * _score(whole.result)
                 if tried.result.mistakes and (tried.is_nearer or keeps_less):
                     return tried
-        return None
+        return whole
 
     def _credit(self, lead: Lead, base: Mended, told: ExerciseResult, found: _Confirmed) -> ExerciseResult:
-        exercise, own = lead.exercise, self._own(lead)
+        exercise, own = lead.exercise, self._standing.code(lead)
         changes = [base.as_handed_in(own, change) for change in found.proposal.changes]
         if not found.proposal.complete:
             return telling.partly_mended(told, found.result, own, changes)
         shared = self._charged_already(changes, found.mended)
         fresh = [change for change in changes if not _among(change, shared)]
-        self._after_edits[exercise.id] = found.result
+        self._standing.results[exercise.id] = found.result
         if base is self._mended:
             self._mended = found.mended
             self._edits += [*shared, *((exercise.id, change) for change in fresh)]
@@ -186,45 +176,21 @@ class Mender:
     def _charged_already(self, changes: list[Change], mended: Mended) -> list[tuple[str, Change]]:
         """Those of the edits whose fault has cost an earlier exercise points, perhaps under a mistake's name."""
         for earlier in self._unmended:
-            inside = [change for change in changes if self._reaches(earlier, change)]
-            if inside and _score(self._regrade(earlier, mended)[0]) > _score(self._after_edits[earlier.exercise.id]):
+            inside = [change for change in changes if self._standing.reaches(earlier, change)]
+            if inside and _score(self._regrade(earlier, mended)[0]) > _score(self._standing.result(earlier)):
                 return [(earlier.exercise.id, change) for change in inside]
         return []
-
-    def _reaches(self, lead: Lead, change: Change) -> bool:
-        return any(piece.holds(change) for piece in reached(self._own(lead), lead.names, lead.script))
 
     def _regrade(self, lead: Lead, mended: Mended) -> tuple[ExerciseResult, Lead | None]:
         return lead.regrade(self._attempt(lead, mended))
 
     def _attempt(self, lead: Lead, mended: Mended) -> Attempt:
-        attempt = self._sandbox.attempt(mended.apply(self._own(lead)), self._reveal)
-        return replace(attempt, earlier=self._after_edits, known_hangs=self._known_hangs)
-
-    def _own(self, lead: Lead) -> Submission:
-        return self._submission.about(lead.exercise.file)
+        attempt = self._sandbox.attempt(mended.apply(self._standing.code(lead)), self._reveal)
+        return replace(attempt, earlier=self._standing.results, known_hangs=self._known_hangs)
 
     def _starters(self) -> list[str]:
         supplied = [decode_source(data).text for path, data in self._key.files.items() if path.endswith(".py")]
         return [*(text for path, text in self._key.starter.items() if path.endswith(".py")), *supplied]
-
-    def _failing_too(self, lead: Lead) -> list[str]:
-        """What other exercises ask for and found wrong."""
-        wrong = {each.id for each in self._after_edits.values() if each.status not in ("passed", "pending", "missing")}
-        names = [name for each in self._key.exercises if each.id in wrong for name in each.asks_for]
-        return [name for name in names if name not in lead.names]
-
-    def _passed(self, lead: Lead, unaided: bool) -> list[str]:
-        """What other exercises ask for and found right, `unaided` by any excuse of a fault.
-
-        A class may serve this exercise too.
-        """
-        passed = [each.exercise for each in self._passing()]
-        passed = [each for each in passed if not (unaided and self._after_edits[each.id].carried)]
-        return [name for each in passed for name in each.asks_for if name not in lead.exercise.asks_for]
-
-    def _passing(self) -> list[Lead]:
-        return [lead for lead in self._leads if self._after_edits[lead.exercise.id].status == "passed"]
 
 
 def _writes_much(program: Program, proposal: Proposal) -> bool:

@@ -430,3 +430,21 @@ def test_a_right_function_is_not_broken_to_suit_a_wrong_caller(write, tmp_path):
         result = graded(grader, RIGHT)
     assert scores(result) == [8, 8, 0]
     assert 2 not in [pointer.source.marked for pointer in result.exercises[2].look_at]
+
+
+def test_no_edit_works_around_a_function_that_is_not_written(thin_key):
+    stub = edited(("return [x for x in xs if x > 0]", "pass"), ("len(positives(xs))", "len(positives(xs) or [])"))
+    text = stub.replace(
+        "for x in positives(xs):\n        result += x", "for x in positives(xs):\n        result += max(x, 0)"
+    )
+    with closing(Grader(public(thin_key), Options())) as handout:
+        result = graded(handout, text)
+    assert scores(result) == [0, 0, 0]
+    assert not any(exercise.look_at for exercise in result.exercises)
+
+
+def test_a_fault_is_not_laid_to_a_function_that_the_code_never_calls(write, tmp_path):
+    files = THINLY_TESTED | {"2.yaml": spec("summary") + "\nuses: [positives, total]"}
+    text = edited(("return [x for x in xs if x > 0]", "pass"), ("for x in positives(xs)", "for x in xs"))
+    with closing(Grader(load_key(str(write(tmp_path, files))), Options())) as grader:
+        assert graded(grader, text).exercises[2].carried == ["total"]

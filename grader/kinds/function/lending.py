@@ -7,6 +7,7 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
+from grader.diagnosis.student_code import names_mentioned
 from grader.key.model import Key
 from grader.kinds.compiling import compiled_to_lend
 from grader.kinds.function import explain
@@ -65,7 +66,7 @@ def judge_after_lending(
         # Two faults together gave a known mistake's outputs by chance, so only the right outputs count.
         own = judge_function(key, unnamed, submission, seen, earlier, reveal)
     if lent.status == "passed":
-        return replace(_with_verdict(exercise, own, lent), example=None, source=None, trace=[])
+        return replace(_with_verdict(exercise, submission, own, lent), example=None, source=None, trace=[])
     at_fault = _own_faults(exercise, seen, again)
     if lent.mistakes and not at_fault:
         # The student's code never does what that name says: it takes the reference's function to bring it out.
@@ -73,7 +74,7 @@ def judge_after_lending(
     if (lent.score or 0, bool(lent.mistakes)) <= (own.score or 0, bool(own.mistakes)):
         return own
     own = judge_function(key, unnamed, submission, seen, earlier, reveal, at_fault)
-    return _with_verdict(exercise, own, lent)
+    return _with_verdict(exercise, submission, own, lent)
 
 
 def _differ(exercise: FunctionKey, seen: Observation, again: Observation) -> bool:
@@ -93,9 +94,11 @@ def _own_faults(exercise: FunctionKey, seen: Observation, again: Observation) ->
     return [index for index in both if first[index].failure or not second[index].failure]
 
 
-def _with_verdict(exercise: FunctionKey, own: ExerciseResult, lent: ExerciseResult) -> ExerciseResult:
+def _with_verdict(
+    exercise: FunctionKey, submission: Submission, own: ExerciseResult, lent: ExerciseResult
+) -> ExerciseResult:
     """Of the run with the reference's functions, only the verdict is shown."""
-    faulty = [*own.carried, *own.fix_first]
+    faulty = _those_used(exercise, submission, [*own.carried, *own.fix_first])
     message = explain.carried(exercise, faulty, whole=lent.status == "passed")
     status = lent.status
     if lent.mistakes:
@@ -106,6 +109,15 @@ def _with_verdict(exercise: FunctionKey, own: ExerciseResult, lent: ExerciseResu
         status = "failed"
     verdict = {"status": status, "score": lent.score, "groups": lent.groups, "mistakes": lent.mistakes}
     return replace(own, **verdict, carried=faulty, fix_first=[], fingerprint="", message=message)
+
+
+def _those_used(exercise: FunctionKey, submission: Submission, faulty: list[str]) -> list[str]:
+    """The student's code need not call all that the reference does."""
+    if len(faulty) == 1:
+        return faulty
+    names = {*exercise.routine.names, *names_mentioned(submission, exercise.routine.names)}
+    owners = {owner for name, owner in exercise.uses.items() if name in names}
+    return [each for each in faulty if each in owners] or faulty
 
 
 def _lent_for(name: str, source: str, owner: FunctionKey, seen: Observation) -> Lent:

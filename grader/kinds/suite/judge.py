@@ -7,6 +7,7 @@ from itertools import count
 from msgspec.structs import replace
 
 from grader.diagnosis import mistakes
+from grader.diagnosis.student_code import blanks_called
 from grader.kinds.attempts import Attempt
 from grader.kinds.suite import explain
 from grader.kinds.suite.key import SuiteKey
@@ -71,7 +72,9 @@ def judge(
         return named
     message = " ".join([result.message, *list(unwritten.values())[:3]])
     signs = [(outcome.test.id, _sign(outcome)) for outcome in shown]
-    return replace(result, message=message, fingerprint=_hash((exercise.id, signs)) if signs else "")
+    fix_first = blanks_called(attempt.key, earlier, attempt.submission, exercise.asks_for)
+    fingerprint = _hash((exercise.id, signs)) if signs else ""
+    return replace(result, message=message, fix_first=fix_first, fingerprint=fingerprint)
 
 
 def wrong_outputs(run: SuiteRun) -> dict[int, Value]:

@@ -91,3 +91,51 @@ def test_a_name_in_the_prose_of_a_test_is_not_asked_for(make_suite, grade):
     folder = make_suite(reference, files, tests=list(files))
     assert "digits" not in load_key(str(folder)).starter["work.py"]
     assert "digits" not in grade({"work.py": "def size(n):\n    return 1\n"}, folder)["exercises"]["work"]["message"]
+
+
+SHOP = """\
+def tax(price):
+    return price // 10
+
+class Till:
+    def __init__(self):
+        self.taken = 0
+
+    def ring(self, price):
+        due = price + tax(price)
+        self.taken += due
+
+def sell(till, price):
+    till.ring(price)
+"""
+TILL_TEST = """\
+from work import Till
+def test_it():
+    till = Till()
+    till.ring(30)
+    assert till.taken == 33
+"""
+
+
+@pytest.fixture(scope="module")
+def shop(make_suite):
+    files = {
+        "tax_test.py": "from work import tax\ndef test_tax(): assert tax(50) == 5",
+        "till.py": TILL_TEST,
+        "sell.py": TILL_TEST.replace("import Till", "import Till, sell").replace("till.ring(", "sell(till, "),
+    }
+    for place, name in enumerate(["till", "sell"], 2):
+        spec = {"id": name, "title": name, "kind": "suite", "file": "work.py", "prompt": "", "tests": [f"{name}.py"]}
+        files[f"{place}-{name}.yaml"] = yaml.safe_dump(spec)
+    return make_suite(SHOP, files)
+
+
+def test_a_class_that_serves_two_exercises_is_not_broken_for_one_of_them(shop, grade):
+    source = SHOP.replace("till.ring(price)", "till.ring(price + tax(price))")
+    assert grade({"work.py": source}, shop, search=True)["exercises"]["sell"]["repair"]["lines"] == [13]
+
+
+def test_a_function_that_is_not_written_is_the_one_to_fix_first(shop, grade):
+    results = grade({"work.py": SHOP.replace("return price // 10", "pass")}, shop, search=True)["exercises"]
+    assert [results[name]["fix_first"] for name in ("work", "till", "sell")] == [[], ["work"], ["work"]]
+    assert not any(result["look_at"] for result in results.values())
