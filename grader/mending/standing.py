@@ -49,7 +49,7 @@ class Standing:
 
     def names_failed(self, lead: Lead) -> list[str]:
         """What other exercises ask for and found wrong."""
-        failed = [other.exercise for other in self._others(lead) if not self.passes(other)]
+        failed = [other.exercise for other in self._others(lead) if not self._is_sound(other, lead)]
         return [name for each in failed for name in each.asks_for if name not in lead.names]
 
     def names_passed(self, lead: Lead, unaided: bool) -> list[str]:
@@ -57,9 +57,13 @@ class Standing:
 
         A class may serve this exercise too.
         """
-        passed = [other for other in self._others(lead) if self.passes(other)]
+        passed = [other for other in self._others(lead) if self._is_sound(other, lead)]
         exercises = [other.exercise for other in passed if not (unaided and self.result(other).carried)]
         return [name for each in exercises for name in each.asks_for if name not in lead.exercise.asks_for]
+
+    def _is_sound(self, other: Lead, lead: Lead) -> bool:
+        """One that passed may have a fault that only `lead` shows."""
+        return self.passes(other) and other.exercise.id not in self.result(lead).fix_first
 
     def _others(self, lead: Lead) -> list[Lead]:
         return [other for other in self.leads if other.exercise.id != lead.exercise.id]

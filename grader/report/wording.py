@@ -55,11 +55,12 @@ def failed_tests(exercise: ExerciseResult) -> list[tuple[str, TestDetail]]:
 def first_to_fix(result: Result) -> ExerciseResult | None:
     """A fault that others depend on; else the attempt that lost most; else the earliest blank."""
     causes = {cause for exercise in result.exercises for cause in exercise.fix_first + exercise.carried}
+    to_fix = {exercise.id for exercise in result.exercises if needs_work(exercise)}
 
     def urgency(exercise: ExerciseResult) -> tuple[bool, bool, float]:
         # With no points at all, what looks like an attempt is mostly the starter's own code.
         attempted = exercise.status != "missing" and result.score != 0
-        return not exercise.fix_first, exercise.id in causes, lost(exercise) if attempted else 0
+        return to_fix.isdisjoint(exercise.fix_first), exercise.id in causes, lost(exercise) if attempted else 0
 
     required = [exercise for exercise in result.exercises if not exercise.bonus]
     return max(filter(needs_work, required), key=urgency, default=None)

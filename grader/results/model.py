@@ -186,7 +186,7 @@ class ExerciseResult(Struct, frozen=True, kw_only=True):
     mistakes: list[str] = []
     carried: list[str] = []
     message: str = ""
-    fix_first: list[str] = []  # failed exercises whose fault may be what fails this one
+    fix_first: list[str] = []  # earlier exercises whose fault may be what fails this one
     groups: list[GroupResult] = []
     parts: list[PartResult] = []
     example: Example | None = None

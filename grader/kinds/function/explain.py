@@ -102,10 +102,19 @@ def after_other_calls(exercise: FunctionKey) -> str:
 
 
 def carried(exercise: FunctionKey, exercises: list[str], whole: bool) -> str:
-    names = " and ".join(f"`{name}`" for name, owner in exercise.uses.items() if owner in exercises)
+    names = _used(exercise, exercises)
     if whole:
         return f"This goes wrong only through the fault in {names}, which is not charged again here."
     return f"The fault in {names} is not charged again here, but this exercise shows another as well."
+
+
+def missed(exercise: FunctionKey, exercises: list[str]) -> str:
+    names = _used(exercise, exercises)
+    return f"It passes with the reference's {names} in place of yours, so look there for what the earlier cases missed."
+
+
+def _used(exercise: FunctionKey, exercises: list[str]) -> str:
+    return " and ".join(f"`{name}`" for name, owner in exercise.uses.items() if owner in exercises)
 
 
 def _has_figure(definition: Definition, heading: str, submission: Submission) -> bool:

@@ -14,7 +14,8 @@ from grader.kinds.base import Judged
 from grader.kinds.function import explain
 from grader.kinds.function.judge import judge_function, mistakes_not_made, wrong_outputs
 from grader.kinds.function.key import FunctionKey
-from grader.kinds.function.lending import judge_after_lending, to_lend
+from grader.kinds.function.lending import judge_after_lending, lent_of, to_lend
+from grader.kinds.function.missed import with_missed_fault
 from grader.kinds.function.observation import Observation
 from grader.kinds.function.observe import Observer, ToTrace
 from grader.kinds.function.one_answer import judge_unshared, without_answer
@@ -83,6 +84,23 @@ def _is_spoilt_by_others(exercise: FunctionKey, result: ExerciseResult, seen: Ob
     return not wrong_outputs(exercise, observer.observe([exercise]).outcomes[exercise.id])
 
 
+def _may_show_a_missed_fault(exercise: FunctionKey, key: Key, result: ExerciseResult, seen: Observation) -> bool:
+    """Code that hangs is not waited for again, and a notebook is not run again for one variable."""
+    is_unexplained = result.status != "passed" and not result.mistakes
+    return is_unexplained and bool(key.lendable) and not exercise.has_one_answer and _fails_quickly(exercise, seen)
+
+
+def _void_as_failed(key: Key, at_fault: list[str], earlier: Mapping[str, ExerciseResult]) -> dict[str, ExerciseResult]:
+    """A void exercise's fault costs nothing later, whether or not its own cases showed it."""
+    void = [earlier[each.id] for each in key.exercises if each.void and each.id in at_fault]
+    return {each.id: replace(each, status="failed") for each in void if each.status == "passed"}
+
+
+def _passes_with(key: Key, exercise: FunctionKey, observer: Observer, seen: Observation, lenders: list[str]) -> bool:
+    again = lent_run(observer, exercise, lent_of(key, exercise, seen, lenders))
+    return not wrong_outputs(exercise, again.outcomes[exercise.id])
+
+
 def _fails_quickly(exercise: FunctionKey, seen: Observation) -> bool:
     outcomes = seen.outcomes[exercise.id]
     hangs = any(outcome.failure and outcome.failure.cause in SLOW for outcome in outcomes)
@@ -101,8 +119,9 @@ def _grade(
         return judge_unshared(key, exercise, submission, seen), None
     result = judge_function(key, exercise, submission, seen, earlier, reveal)
     is_attempted = result.status == "passed" or not explain.absence(key, exercise, submission, seen)
-    may_share = is_attempted and result.status != "passed" and _follows_a_fault(exercise, key, earlier)
-    if may_share:
+    is_wrong = is_attempted and result.status != "passed"
+    may_share = is_wrong and _follows_a_fault(exercise, key, earlier)
+    if may_share or (is_wrong and not result.mistakes):
         from grader.kinds.function import sharing
 
         if inferred := sharing.inferred_uses(exercise, submission, seen, earlier):
@@ -117,6 +136,10 @@ def _grade(
         result = sharing.without_shared_mistake(key, exercise, submission, result, wrong, earlier)
     if not lent and _is_spoilt_by_others(exercise, result, seen, observer):
         result = replace(result, message=explain.after_other_calls(exercise))
+    elif not lent and is_wrong and _may_show_a_missed_fault(exercise, key, result, seen):
+        result = with_missed_fault(exercise, result, earlier, partial(_passes_with, key, exercise, observer, seen))
+        if void := _void_as_failed(key, result.fix_first, earlier):
+            return _grade(exercise, attempt, observer, seen, {**earlier, **void})
     result = with_exhibits(exercise, result, seen, observer)
     if exercise.has_one_answer and not reveal:
         result = without_answer(exercise, result, seen)

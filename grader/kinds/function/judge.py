@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Collection, Mapping
+from itertools import takewhile
 
 from msgspec.structs import replace
 
@@ -106,9 +107,17 @@ def judge_function(
 
 
 def faulty_among(earlier: Mapping[str, ExerciseResult], exercise: FunctionKey) -> list[str]:
-    """The exercises that this one builds on and that were not passed."""
+    """The exercises that this one builds on and that were not passed.
+
+    One that passed with a fault takes the place of the exercise that showed that fault.
+    """
+    before = takewhile(lambda result: result.id != exercise.id, earlier.values())
+    blamed = {name for result in before for name in result.fix_first}
     builds_on = [used for used in earlier.values() if used.id in exercise.uses.values()]
-    return [used.id for used in builds_on if used.status not in ("passed", "pending")]
+    missed = {used.id for used in builds_on if used.status == "passed" and used.id in blamed}
+    failed = [used for used in builds_on if used.status not in ("passed", "pending")]
+    faulty = missed | {used.id for used in failed if not (used.fix_first and missed.issuperset(used.fix_first))}
+    return [used.id for used in builds_on if used.id in faulty]
 
 
 def wrong_outputs(exercise: FunctionKey, outcomes: list[Outcome]) -> dict[int, Value]:

@@ -29,12 +29,16 @@ def to_lend(
     """The faulty functions that the exercise builds on, if they may be why it got `own`."""
     if not (own.fix_first or own.carried) or not key.lendable:
         return []
-    faulty = faulty_among(earlier, exercise)
+    return lent_of(key, exercise, seen, faulty_among(earlier, exercise))
+
+
+def lent_of(key: Key, exercise: FunctionKey, seen: Observation, exercise_ids: list[str]) -> list[Lent]:
+    """The functions of those exercises that this one builds on."""
     owners = {each.id: each for each in key.exercises if isinstance(each, FunctionKey)}
     return [
         _lent_for(name, key.lendable[lent_name(owners[owner].file, name)], owners[owner], seen)
         for name, owner in exercise.uses.items()
-        if owner in faulty
+        if owner in exercise_ids
     ]
 
 
