@@ -14,8 +14,8 @@ from grader.kinds.base import Judged
 from grader.kinds.function import explain
 from grader.kinds.function.judge import judge_function, mistakes_not_made, wrong_outputs
 from grader.kinds.function.key import FunctionKey
-from grader.kinds.function.lending import judge_after_lending, lent_of, to_lend
-from grader.kinds.function.missed import with_missed_fault
+from grader.kinds.function.lending import judge_after_lending, lent_run, to_lend
+from grader.kinds.function.missed import void_as_failed, with_missed_fault
 from grader.kinds.function.observation import Observation
 from grader.kinds.function.observe import Observer, ToTrace
 from grader.kinds.function.one_answer import judge_unshared, without_answer
@@ -27,7 +27,7 @@ from grader.kinds.leads import Lead
 from grader.kinds.load_limits import SLOW
 from grader.results.failures import skipped_notes
 from grader.results.model import ExerciseResult
-from grader.sandbox.wire import PRINT_LIMIT, Lent
+from grader.sandbox.wire import PRINT_LIMIT
 
 
 def grade_functions(exercises: list[FunctionKey], attempt: Attempt) -> Judged:
@@ -61,18 +61,6 @@ def first_run(observer: Observer, exercises: Sequence[FunctionKey], to_trace: To
     return seen
 
 
-def lent_run(observer: Observer, exercise: FunctionKey, lent: list[Lent]) -> Observation:
-    """Sparing a new child saves a tenth of the time of a class that has many carried faults.
-
-    Code that keeps state may have left some behind in a package. Then such a run counts only if every case is right.
-    """
-    again = observer.observe_in_same_child(exercise, lent)
-    if again is None:
-        return observer.observe([exercise], lent)
-    is_doubtful = wrong_outputs(exercise, again.outcomes[exercise.id]) and may_vary(observer.attempt.submission)
-    return observer.observe([exercise], lent) if is_doubtful else again
-
-
 def _is_spoilt_by_others(exercise: FunctionKey, result: ExerciseResult, seen: Observation, observer: Observer) -> bool:
     """Hidden cases run last, when other exercises' calls may have changed what the code keeps."""
     if result.status == "passed" or result.mistakes or len(seen.outcomes) < 2 or not _fails_quickly(exercise, seen):
@@ -82,23 +70,6 @@ def _is_spoilt_by_others(exercise: FunctionKey, result: ExerciseResult, seen: Ob
     if not may_vary(observer.attempt.submission, exercise.routine.names):
         return False
     return not wrong_outputs(exercise, observer.observe([exercise]).outcomes[exercise.id])
-
-
-def _may_show_a_missed_fault(exercise: FunctionKey, key: Key, result: ExerciseResult, seen: Observation) -> bool:
-    """Code that hangs is not waited for again, and a notebook is not run again for one variable."""
-    is_unexplained = result.status != "passed" and not result.mistakes
-    return is_unexplained and bool(key.lendable) and not exercise.has_one_answer and _fails_quickly(exercise, seen)
-
-
-def _void_as_failed(key: Key, at_fault: list[str], earlier: Mapping[str, ExerciseResult]) -> dict[str, ExerciseResult]:
-    """A void exercise's fault costs nothing later, whether or not its own cases showed it."""
-    void = [earlier[each.id] for each in key.exercises if each.void and each.id in at_fault]
-    return {each.id: replace(each, status="failed") for each in void if each.status == "passed"}
-
-
-def _passes_with(key: Key, exercise: FunctionKey, observer: Observer, seen: Observation, lenders: list[str]) -> bool:
-    again = lent_run(observer, exercise, lent_of(key, exercise, seen, lenders))
-    return not wrong_outputs(exercise, again.outcomes[exercise.id])
 
 
 def _fails_quickly(exercise: FunctionKey, seen: Observation) -> bool:
@@ -136,9 +107,9 @@ def _grade(
         result = sharing.without_shared_mistake(key, exercise, submission, result, wrong, earlier)
     if not lent and _is_spoilt_by_others(exercise, result, seen, observer):
         result = replace(result, message=explain.after_other_calls(exercise))
-    elif not lent and is_wrong and _may_show_a_missed_fault(exercise, key, result, seen):
-        result = with_missed_fault(exercise, result, earlier, partial(_passes_with, key, exercise, observer, seen))
-        if void := _void_as_failed(key, result.fix_first, earlier):
+    elif not lent and is_wrong and _fails_quickly(exercise, seen):
+        result = with_missed_fault(exercise, result, observer, seen, earlier)
+        if void := void_as_failed(key, result.fix_first, earlier):
             return _grade(exercise, attempt, observer, seen, {**earlier, **void})
     result = with_exhibits(exercise, result, seen, observer)
     if exercise.has_one_answer and not reveal:

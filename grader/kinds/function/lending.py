@@ -7,13 +7,14 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from grader.diagnosis.student_code import names_mentioned
+from grader.diagnosis.student_code import may_vary, names_mentioned
 from grader.key.model import Key
 from grader.kinds.compiling import compiled_to_lend
 from grader.kinds.function import explain
 from grader.kinds.function.judge import faulty_among, judge_function, wrong_outputs
 from grader.kinds.function.key import FunctionKey, lent_name
 from grader.kinds.function.observation import Observation
+from grader.kinds.function.observe import Observer
 from grader.results.model import ExerciseResult
 from grader.sandbox.wire import Lent
 from grader.submission.model import Submission
@@ -40,6 +41,18 @@ def lent_of(key: Key, exercise: FunctionKey, seen: Observation, exercise_ids: li
         for name, owner in exercise.uses.items()
         if owner in exercise_ids
     ]
+
+
+def lent_run(observer: Observer, exercise: FunctionKey, lent: list[Lent]) -> Observation:
+    """Sparing a new child saves a tenth of the time of a class that has many carried faults.
+
+    Code that keeps state may have left some behind in a package. Then such a run counts only if every case is right.
+    """
+    again = observer.observe_in_same_child(exercise, lent)
+    if again is None:
+        return observer.observe([exercise], lent)
+    is_doubtful = wrong_outputs(exercise, again.outcomes[exercise.id]) and may_vary(observer.attempt.submission)
+    return observer.observe([exercise], lent) if is_doubtful else again
 
 
 def judge_after_lending(

@@ -1,27 +1,47 @@
 """Finds a fault that an earlier function's own cases missed, by lending the reference's in its place."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 from msgspec.structs import replace
 
+from grader.key.model import Key
 from grader.kinds.function import explain
+from grader.kinds.function.judge import wrong_outputs
 from grader.kinds.function.key import FunctionKey
+from grader.kinds.function.lending import lent_of, lent_run
+from grader.kinds.function.observation import Observation
+from grader.kinds.function.observe import Observer
 from grader.results.model import ExerciseResult
 
 
 def with_missed_fault(
     exercise: FunctionKey,
     own: ExerciseResult,
+    observer: Observer,
+    seen: Observation,
     earlier: Mapping[str, ExerciseResult],
-    passes_with: Callable[[list[str]], bool],
 ) -> ExerciseResult:
     """This exercise is charged for it. It has the function under `fix_first`, so later ones are lent that.
 
-    `passes_with` runs every case with the functions of those exercises lent.
+    A notebook is not run again for the sake of one variable.
     """
+    key = observer.attempt.key
+    if own.status == "passed" or own.mistakes or exercise.has_one_answer or not key.lendable:
+        return own
+
+    def passes_with(exercise_ids: list[str]) -> bool:
+        again = lent_run(observer, exercise, lent_of(key, exercise, seen, exercise_ids))
+        return not wrong_outputs(exercise, again.outcomes[exercise.id])
+
     passed = [each.id for each in earlier.values() if each.id in exercise.uses.values() and each.status == "passed"]
     if not passed or not passes_with(passed):
         return own
-    enough = ([each] for each in passed if [each] == passed or passes_with([each]))
-    at_fault = next(enough, passed)
+    enough_alone = ([each] for each in passed if len(passed) > 1 and passes_with([each]))
+    at_fault = next(enough_alone, passed)
     return replace(own, fix_first=at_fault, message=f"{own.message} {explain.missed(exercise, at_fault)}")
+
+
+def void_as_failed(key: Key, at_fault: list[str], earlier: Mapping[str, ExerciseResult]) -> dict[str, ExerciseResult]:
+    """A void exercise's fault costs nothing later, whether or not its own cases showed it."""
+    void = [earlier[each.id] for each in key.exercises if each.void and each.id in at_fault]
+    return {each.id: replace(each, status="failed") for each in void if each.status == "passed"}

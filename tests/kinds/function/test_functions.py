@@ -9,8 +9,8 @@ from grader.harness.grading import Grader
 from grader.harness.options import Options
 from grader.kinds import loading
 from grader.kinds.compiling import compiled_to_lend
-from grader.kinds.function.grade import lent_run
 from grader.kinds.function.judge import wrong_outputs
+from grader.kinds.function.lending import lent_run
 from grader.kinds.function.observe import Observer
 from grader.sandbox.watch import Child
 from grader.sandbox.wire import Calls, Lent
