@@ -40,20 +40,19 @@ class Mender:
         self._key, self._sandbox, self._standing, self._reveal = key, sandbox, standing, reveal
         self._mended = Mended()
         self._edits: list[tuple[str, Change]] = []  # each with the exercise that is charged for it
+        self._edits_tried: dict[str, int] = {}  # by exercise, how many of them it has been graded with
         self._unmended: list[Lead] = []
         self._known_hangs = 0
 
     def mend(self) -> dict[str, ExerciseResult]:
         """The result by id of each exercise that lost points, with what the search adds."""
-        order = self._standing.order
         leads = [lead for lead in self._standing.leads if not self._standing.passes(lead)]
         self._known_hangs = max((count_slow(lead.search.stops) for lead in leads if lead.search), default=0)
         results = {lead.exercise.id: self._mend(lead) for lead in leads}
         # A fault that was hidden behind another may have been found since, in a later exercise.
         for lead in list(self._unmended):
-            place = order.index(lead.exercise.id)
-            charged = [order.index(each) for each, change in self._edits if self._standing.reaches(lead, change)]
-            if max(charged, default=0) > place and place not in charged:
+            charged = [each for each, change in self._edits if self._standing.reaches(lead, change)]
+            if len(charged) > self._edits_tried[lead.exercise.id] and lead.exercise.id not in charged:
                 self._unmended.remove(lead)
                 results[lead.exercise.id] = max(results[lead.exercise.id], self._mend(lead), key=_score)
         results = {name: telling.with_root_causes(result, results) for name, result in results.items()}
@@ -64,6 +63,7 @@ class Mender:
         told = now = lead.result
         base, left = self._mended, lead if lead.search else None
         shared = [(charged, change) for charged, change in self._edits if self._standing.reaches(lead, change)]
+        self._edits_tried[exercise.id] = len(shared)
         if shared:
             after, remaining = self._regrade(lead, base)
             if _score(after) < _score(told) and not (told.carried or told.mistakes):

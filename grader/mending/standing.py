@@ -16,8 +16,8 @@ class Standing:
         self, key: Key, submission: Submission, results: Mapping[str, ExerciseResult], leads: Sequence[Lead]
     ) -> None:
         self._key, self._submission = key, submission
-        self.order = [exercise.id for exercise in key.exercises]
-        self.leads = sorted(leads, key=lambda lead: self.order.index(lead.exercise.id))
+        order = [exercise.id for exercise in key.exercises]
+        self.leads = sorted(leads, key=lambda lead: order.index(lead.exercise.id))
         # What the code gets with the edits that are made so far.
         self.results = {**results, **{lead.exercise.id: lead.result for lead in leads}}
 

@@ -448,3 +448,16 @@ def test_a_fault_is_not_laid_to_a_function_that_the_code_never_calls(write, tmp_
     text = edited(("return [x for x in xs if x > 0]", "pass"), ("for x in positives(xs)", "for x in xs"))
     with closing(Grader(load_key(str(write(tmp_path, files))), Options())) as grader:
         assert graded(grader, text).exercises[2].carried == ["total"]
+
+
+def test_an_edit_that_only_the_last_exercise_finds_is_charged_in_the_first_alone(write, tmp_path):
+    hidden_only = "[{xs: [2, 3]}, {xs: [-4, 5]}, {xs: [1, 4], hidden: true}]"
+    files = {
+        "assignment.yaml": THINLY_TESTED["assignment.yaml"],
+        "right.py": RIGHT.replace("total(xs) + 100", "sum(positives(xs)) + 100"),
+        "0.yaml": spec("total").replace(CASES, hidden_only),
+        "1.yaml": spec("count").replace(CASES, hidden_only),
+        "2.yaml": spec("summary"),
+    }
+    with closing(Grader(load_key(str(write(tmp_path, files))), Options())) as grader:
+        assert scores(graded(grader, files["right.py"].replace("x > 0", "x > 1"))) == [0, 8, 8]
