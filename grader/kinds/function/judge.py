@@ -107,17 +107,18 @@ def judge_function(
 
 
 def faulty_among(earlier: Mapping[str, ExerciseResult], exercise: FunctionKey) -> list[str]:
-    """The exercises that this one builds on and that were not passed.
-
-    One that passed with a fault takes the place of the exercise that showed that fault.
-    """
-    before = takewhile(lambda result: result.id != exercise.id, earlier.values())
-    blamed = {name for result in before for name in result.fix_first}
+    """The exercises that this one builds on and that failed, or that passed with a fault which has shown since."""
     builds_on = [used for used in earlier.values() if used.id in exercise.uses.values()]
-    missed = {used.id for used in builds_on if used.status == "passed" and used.id in blamed}
-    failed = [used for used in builds_on if used.status not in ("passed", "pending")]
-    faulty = missed | {used.id for used in failed if not (used.fix_first and missed.issuperset(used.fix_first))}
-    return [used.id for used in builds_on if used.id in faulty]
+    failed = {used.id for used in builds_on if used.status not in ("passed", "pending")}
+    passed = {used.id for used in builds_on if used.status == "passed"}
+    missed: set[str] = set()
+    for result in takewhile(lambda each: each.id != exercise.id, earlier.values()):
+        causes = {*result.fix_first, *result.carried}
+        if first_shown := (causes & passed) - missed:
+            missed |= first_shown
+            if causes <= failed | missed:  # its own code is right, as it passes with these lent
+                failed.discard(result.id)
+    return [used.id for used in builds_on if used.id in failed | missed]
 
 
 def wrong_outputs(exercise: FunctionKey, outcomes: list[Outcome]) -> dict[int, Value]:

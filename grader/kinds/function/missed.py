@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from grader.key.model import Key
 from grader.kinds.function import explain
-from grader.kinds.function.judge import wrong_outputs
+from grader.kinds.function.judge import faulty_among, wrong_outputs
 from grader.kinds.function.key import FunctionKey
 from grader.kinds.function.lending import lent_of, lent_run
 from grader.kinds.function.observation import Observation
@@ -29,16 +29,20 @@ def with_missed_fault(
     if own.status == "passed" or own.mistakes or exercise.has_one_answer or not key.lendable:
         return own
 
+    faulty = faulty_among(earlier, exercise)
+
     def passes_with(exercise_ids: list[str]) -> bool:
-        again = lent_run(observer, exercise, lent_of(key, exercise, seen, exercise_ids))
+        again = lent_run(observer, exercise, lent_of(key, exercise, seen, faulty + exercise_ids))
         return not wrong_outputs(exercise, again.outcomes[exercise.id])
 
-    passed = [each.id for each in earlier.values() if each.id in exercise.uses.values() and each.status == "passed"]
+    builds_on = [each for each in earlier.values() if each.id in exercise.uses.values()]
+    passed = [each.id for each in builds_on if each.status == "passed" and each.id not in faulty]
     if not passed or not passes_with(passed):
         return own
     enough_alone = ([each] for each in passed if len(passed) > 1 and passes_with([each]))
     at_fault = next(enough_alone, passed)
-    return replace(own, fix_first=at_fault, message=f"{own.message} {explain.missed(exercise, at_fault)}")
+    message = f"{own.message} {explain.missed(exercise, faulty + at_fault)}"
+    return replace(own, fix_first=own.fix_first + at_fault, message=message)
 
 
 def void_as_failed(key: Key, at_fault: list[str], earlier: Mapping[str, ExerciseResult]) -> dict[str, ExerciseResult]:

@@ -24,6 +24,8 @@ def kind_of(value: object) -> str:
     for base in (list, tuple, dict):
         if issubclass(kind, base):
             return base.__name__
+    if kind.__module__ in ("builtins", "itertools") and hasattr(kind, "__next__"):
+        return "iterator"
     return kind.__name__[:60] if kind.__module__ == "builtins" else "object"
 
 
@@ -43,6 +45,8 @@ def shape_of(value: Any) -> Shape:
 
 def is_akin(kind: str, other: str) -> bool:
     """Whether a value of one kind can be made one of the other, and still be the same answer."""
+    if kind in SEQUENCES and other == "iterator":
+        return True
     return kind == other or any(kind in family and other in family for family in (SEQUENCES, NUMBERS))
 
 
@@ -60,6 +64,8 @@ def recast(value: Any, wanted: Shape) -> Any:
         return namedtuple("Answer", wanted.names, rename=True)(*value)
     if kind == wanted.kind:
         return value
+    if wanted.kind == "iterator":
+        return iter(value)
     if wanted.kind in ("array", "numpy number"):
         return sys.modules["numpy"].asarray(value)[()] if "numpy" in sys.modules else value
     plain = value.tolist() if kind in ("array", "numpy number") else value

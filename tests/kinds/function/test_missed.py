@@ -68,10 +68,34 @@ def test_a_later_caller_still_pays_for_a_fault_of_its_own(results):
     assert scores(results(NO_TOP, ("- 5", "- 6"), search=False)) == [8, 8, 0, 0, 8]
 
 
-def test_it_costs_nothing_if_the_function_s_exercise_is_void(grade, write, tmp_path):
+def test_it_is_found_beside_a_fault_that_its_own_exercise_showed(results):
+    assert scores(results(NO_TOP, ("2 * x", "3 * x"), search=False)) == [8, 0, 0, 8, 8]
+
+
+def test_a_caller_with_a_fault_of_its_own_is_still_lent_to_its_callers(grade, write, tmp_path):
+    files = specs() | {"solution.py": RIGHT.replace("boosted(x) * 1000", "penalised(x) * 1000")}
+    text = files["solution.py"].replace(*NO_TOP).replace("- 5", "- 6")
+    assert scores(grade({"solution.py": text}, write(tmp_path, files))["exercises"]) == [8, 8, 0, 0, 8]
+
+
+@pytest.mark.parametrize(("slip", "expected"), [("- 5", [8, 8, 8, 8, 8]), ("- 6", [8, 8, 8, 4, 8])])
+def test_it_costs_nothing_if_the_function_s_exercise_is_void(grade, write, tmp_path, slip, expected):
     files = specs()
     files["0.yaml"] = files["0.yaml"].replace("title: T", "void: true, title: T")
-    assert scores(grade({"solution.py": RIGHT.replace(*NO_TOP)}, write(tmp_path, files))["exercises"]) == [8] * 5
+    text = RIGHT.replace(*NO_TOP).replace("- 5", slip)
+    assert scores(grade({"solution.py": text}, write(tmp_path, files), search=True)["exercises"]) == expected
+
+
+def test_a_right_generator_is_not_blamed_for_a_caller_that_uses_it_twice(grade, write, tmp_path):
+    right = "def upto(x):\n    return list(range(x))\n"
+    right += "def spread(x):\n    xs = upto(x)\n    return sum(xs) - sum(xs) / 2\n"
+    files = {"assignment.yaml": specs()["assignment.yaml"], "solution.py": right}
+    files |= {
+        f"{place}.yaml": specs()["1.yaml"].replace("double", name) for place, name in enumerate(["upto", "spread"])
+    }
+    text = right.replace("return list(range(x))", "yield from range(x)")
+    got = grade({"solution.py": text}, write(tmp_path, files))["exercises"]
+    assert (scores(got), got["spread"]["fix_first"]) == ([8, 0], [])
 
 
 def test_the_search_mends_the_function_and_not_a_caller_that_could_make_up_for_it(results):
