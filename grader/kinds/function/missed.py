@@ -4,7 +4,9 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
+from grader.diagnosis.student_code import reached
 from grader.key.model import Key
+from grader.kinds.attempts import Attempt
 from grader.kinds.function import explain
 from grader.kinds.function.judge import faulty_among, wrong_outputs
 from grader.kinds.function.key import FunctionKey
@@ -37,12 +39,26 @@ def with_missed_fault(
 
     builds_on = [each for each in earlier.values() if each.id in exercise.uses.values()]
     passed = [each.id for each in builds_on if each.status == "passed" and each.id not in faulty]
-    if not passed or not passes_with(passed):
+    if not passed or not (key.search or _may_move_a_score(exercise, observer.attempt, passed)):
+        return own
+    if not passes_with(passed):
         return own
     enough_alone = ([each] for each in passed if len(passed) > 1 and passes_with([each]))
     at_fault = next(enough_alone, passed)
     message = f"{own.message} {explain.missed(exercise, faulty + at_fault)}"
     return replace(own, fix_first=own.fix_first + at_fault, message=message)
+
+
+def _may_move_a_score(exercise: FunctionKey, attempt: Attempt, passed: list[str]) -> bool:
+    """Whether one of them is void, or a later exercise runs its code other than through this one."""
+    exercises = attempt.key.exercises
+    if any(each.void for each in exercises if each.id in passed):
+        return True
+    place = [each.id for each in exercises].index(exercise.id)
+    later = {name for each in exercises[place + 1 :] if isinstance(each, FunctionKey) for name in each.routine.names}
+    code = reached(attempt.submission, later, apart_from=exercise.functions)
+    mentioned = later.union(*(piece.names.mentioned for piece in code))
+    return any(name in mentioned for name, owner in exercise.uses.items() if owner in passed)
 
 
 def void_as_failed(key: Key, at_fault: list[str], earlier: Mapping[str, ExerciseResult]) -> dict[str, ExerciseResult]:
