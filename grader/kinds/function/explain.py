@@ -110,7 +110,7 @@ def carried(exercise: FunctionKey, exercises: list[str], whole: bool) -> str:
 
 def missed(exercise: FunctionKey, exercises: list[str]) -> str:
     names = _used(exercise, exercises)
-    return f"It passes with the reference's {names} in place of yours, so look there, and at what this passes it."
+    return f"It passes with the reference's {names} in place of yours, so look there and at how it is called."
 
 
 def _used(exercise: FunctionKey, exercises: list[str]) -> str:
