@@ -61,9 +61,9 @@ def definitions_reached(submission: Submission, names: Collection[str]) -> set[s
     return {each.name for each in statements if isinstance(each, DEFINITIONS)}
 
 
-def names_mentioned(submission: Submission, names: Collection[str]) -> set[str]:
+def names_mentioned(submission: Submission, names: Collection[str], apart_from: Collection[str] = ()) -> set[str]:
     """What the code behind `names` may take from the rest, whether or not that is there."""
-    return {name for piece in reached(submission, names) for name in piece.names.mentioned}
+    return {name for piece in reached(submission, names, apart_from=apart_from) for name in piece.names.mentioned}
 
 
 def blanks_called(

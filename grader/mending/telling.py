@@ -87,7 +87,7 @@ def with_root_causes(own: ExerciseResult, others: Mapping[str, ExerciseResult]) 
 
     def causes(name: str) -> list[str]:
         other = others.get(name)
-        return other.carried if other and other.status == "passed" and other.carried else [name]
+        return other.carried if other and other.status == "passed" else [name]
 
     first = dict.fromkeys(cause for name in own.fix_first for cause in causes(name))
     return replace(own, fix_first=[name for name in first if name != own.id])

@@ -416,12 +416,14 @@ def thin_key(write, tmp_path_factory):
     return load_key(str(write(tmp_path_factory.mktemp("thin"), THINLY_TESTED)))
 
 
-@pytest.mark.parametrize("as_given", [lambda key: key, public], ids=["staff", "handout"])
-def test_a_fault_that_its_own_exercise_misses_is_charged_once_and_shown_where_it_is(thin_key, as_given):
+@pytest.mark.parametrize(
+    ("as_given", "carried"), [(lambda key: key, "positives"), (public, "total")], ids=["staff", "handout"]
+)
+def test_a_fault_that_its_own_exercise_misses_is_charged_once_and_shown_where_it_is(thin_key, as_given, carried):
     with closing(Grader(as_given(thin_key), Options())) as grader:
         result = graded(grader, edited(("x > 0", "x > 1")))
     assert scores(result) == [8, 4, 8]
-    assert result.exercises[1].repair.lines == [2]
+    assert (result.exercises[1].repair.lines, result.exercises[2].carried) == ([2], [carried])
 
 
 def test_a_right_function_is_not_broken_to_suit_a_wrong_caller(write, tmp_path):

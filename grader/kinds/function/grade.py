@@ -107,7 +107,7 @@ def _grade(
         result = sharing.without_shared_mistake(key, exercise, submission, result, wrong, earlier)
     if not lent and _is_spoilt_by_others(exercise, result, seen, observer):
         result = replace(result, message=explain.after_other_calls(exercise))
-    elif is_wrong and _fails_quickly(exercise, seen):
+    elif is_wrong and result.status != "passed" and not result.mistakes and _fails_quickly(exercise, seen):
         result = with_missed_fault(exercise, result, observer, seen, earlier)
         if void := void_as_failed(key, result.fix_first, earlier):
             return _grade(exercise, attempt, observer, seen, {**earlier, **void})

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from grader.diagnosis.student_code import reached
+from grader.diagnosis.student_code import names_mentioned
 from grader.key.model import Key
 from grader.kinds.attempts import Attempt
 from grader.kinds.function import explain
@@ -28,7 +28,7 @@ def with_missed_fault(
     A notebook is not run again for the sake of one variable.
     """
     key = observer.attempt.key
-    if own.status == "passed" or own.mistakes or exercise.has_one_answer or not key.lendable:
+    if exercise.has_one_answer or not key.lendable:
         return own
 
     faulty = faulty_among(earlier, exercise)
@@ -56,8 +56,7 @@ def _may_move_a_score(exercise: FunctionKey, attempt: Attempt, passed: list[str]
         return True
     place = [each.id for each in exercises].index(exercise.id)
     later = {name for each in exercises[place + 1 :] if isinstance(each, FunctionKey) for name in each.routine.names}
-    code = reached(attempt.submission, later, apart_from=exercise.functions)
-    mentioned = later.union(*(piece.names.mentioned for piece in code))
+    mentioned = later | names_mentioned(attempt.submission, later, apart_from=exercise.functions)
     return any(name in mentioned for name, owner in exercise.uses.items() if owner in passed)
 
 

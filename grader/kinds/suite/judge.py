@@ -7,7 +7,6 @@ from itertools import count
 from msgspec.structs import replace
 
 from grader.diagnosis import mistakes
-from grader.diagnosis.student_code import blanks_called
 from grader.kinds.attempts import Attempt
 from grader.kinds.suite import explain
 from grader.kinds.suite.key import SuiteKey
@@ -70,6 +69,8 @@ def judge(
         result = replace(result, status="error" if _is_broken(exercise, code.loaded) else "missing")
     if not unwritten and (named := _with_known_mistakes(result, exercise, run, attempt, earlier)):
         return named
+    from grader.diagnosis.student_code import blanks_called
+
     message = " ".join([result.message, *list(unwritten.values())[:3]])
     signs = [(outcome.test.id, _sign(outcome)) for outcome in shown]
     fix_first = blanks_called(attempt.key, earlier, attempt.submission, exercise.asks_for)
